@@ -1,0 +1,1 @@
+"""The practice app, the demo and the benchmarks."""
