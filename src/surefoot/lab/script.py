@@ -1,0 +1,33 @@
+"""The baseline: the clinic's task as a careful Playwright script, keyed to the patient's name."""
+
+from playwright.sync_api import Page
+
+from surefoot.lab.clinic import PASSWORD, USERNAME
+
+
+def sign_in(page: Page, url: str) -> None:
+    form = f"{url}/sign-in"
+    page.goto(form, wait_until="commit")
+    page.get_by_label("Username").fill(USERNAME)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Sign In").click()
+    page.wait_for_url(lambda current: current != form, wait_until="commit")
+
+
+def add_encounter(page: Page, url: str, patient: str, note: str) -> None:
+    """Save a triage note. Raises Playwright's `Error` if no row, or more than one, has exactly that name."""
+    # The whole list has to be there, or a namesake further down would go unseen.
+    page.goto(f"{url}/referrals", wait_until="domcontentloaded")
+    # Finding the row by role takes seconds on a list of thousands; XPath takes milliseconds.
+    row = page.locator(f"//tr[td = {_xpath_string(patient)}]")
+    row.get_by_role("button", name="Open").click()
+    page.get_by_role("button", name="New Encounter").click()
+    page.get_by_role("button", name="Triage").click()
+    page.get_by_label("Note").fill(note)
+    page.get_by_role("button", name="Save Encounter").click()
+    page.get_by_role("status").filter(has_text="Encounter saved.").wait_for()
+
+
+def _xpath_string(text: str) -> str:
+    """XPath has no escapes, so an apostrophe is spliced in between quoted parts."""
+    return "concat('', '" + text.replace("'", "', \"'\", '") + "')"
