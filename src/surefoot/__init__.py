@@ -1,0 +1,33 @@
+"""Show a GUI task once; replay it for every row of a sheet, on the right record or not at all.
+
+`__all__` is the whole public API. Every submodule is private.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from surefoot.batch.runner import run
+    from surefoot.errors import SurefootError
+    from surefoot.replay.result import Heal, Outcome, Result
+    from surefoot.workflow.model import Workflow
+    from surefoot.workflow.read import load
+
+__all__ = ["Heal", "Outcome", "Result", "SurefootError", "Workflow", "load", "run"]
+
+# Loaded on first use, so that `surefoot --help` does not wait for Playwright.
+_HOMES = {
+    "Heal": "replay.result",
+    "Outcome": "replay.result",
+    "Result": "replay.result",
+    "SurefootError": "errors",
+    "Workflow": "workflow.model",
+    "load": "workflow.read",
+    "run": "batch.runner",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'surefoot' has no attribute {name!r}")
+    return getattr(import_module(f"surefoot.{_HOMES[name]}"), name)

@@ -1,0 +1,1 @@
+"""Recording a demonstration, and compiling it into a workflow."""

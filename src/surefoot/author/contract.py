@@ -1,0 +1,125 @@
+"""What a commit must send, and what the page must say afterwards, both as demonstrated."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from surefoot.author import binding
+from surefoot.author.binding import Known
+from surefoot.author.recording import Act, Sent
+from surefoot.match.records import ALTERNATIVES
+from surefoot.match.requests import field_pattern, is_choice
+from surefoot.match.text import fits, normal, words
+from surefoot.match.values import same_value
+from surefoot.screen import Request
+from surefoot.workflow import template
+from surefoot.workflow.model import Write
+
+_SUCCESS = re.compile(
+    r"\b(saved|success\w*|updated|added|created|changed|edited|done|recorded|submitted|sent|approved|complete\w*"
+    r"|stored|filed|booked|deleted|removed|thank\w*|ok)\b",
+    re.IGNORECASE,
+)
+_KEY_FIELD = re.compile(r"(^|[._\[-]|[a-z](?=[IK]))(id|pk|key|Id|ID|Key|mrn|no|number|code)\]?$")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A value that the person entered."""
+
+    act: Act
+    text: str
+    pattern: str
+    code: str = ""
+
+    def fields(self, request: Request) -> dict[str, str]:
+        """The request's fields that hold it, each with the pattern of its value."""
+        if self.act.verb != "fill":
+            return {name: self.pattern for name, value in request.fields if is_choice(value, self.text, [self.code])}
+        if equal := [name for name, value in request.fields if same(self.text, value)]:
+            return dict.fromkeys(equal, self.pattern)
+        inside = {}
+        for name, value in request.fields if len(self.text) >= 4 else ():  # as in a rich-text box's markup
+            before, found, after = normal(value).partition(normal(self.text))
+            if found:
+                inside[name] = template.ANY_TEXT * bool(before) + self.pattern + template.ANY_TEXT * bool(after)
+        return inside
+
+
+def same(text: str, sent: str) -> bool:
+    return any(same_value(text, sent, order) for order in (None, "day first", "month first"))
+
+
+def _names_record(own: Known, context: str, *, alone: bool) -> bool:
+    """Whether a value equal to this one is the same thing. `1` is also a page, a user and a quantity."""
+    if own.source and not own.like_a_key:
+        return own.is_about(context) and (own.hidden or own.value.isdigit())
+    return len(own.value) >= 3 or own.is_about(context) or (alone and not own.source)
+
+
+def route(request: Request, known: Sequence[Known], *, operation: bool = True) -> str:
+    """Known values are bound. Any other segment that may be the record's own can be anything."""
+    segments = request.path.split("/")
+    record_words = {word for own in known if not own.hidden for word in words(own.value)}
+    bound = []
+    for index, segment in enumerate(segments):
+        own = binding.whole(segment, known) if segment else None
+        slug = len(words(segment)) > 1 and set(words(segment)) <= record_words
+        if own and _names_record(own, segments[index - 1], alone=segments.count(segment) == 1):
+            bound.append(own.stand_in)
+        elif slug or (own and own.hidden) or (re.search(r"\d", segment) and not re.fullmatch(r"v\d+(\.\d+)?", segment)):
+            bound.append(template.ANY_TEXT)
+        else:
+            bound.append(template.escape(segment))
+    return f"{request.method} {'/'.join(bound)} {template.escape(request.operation) * operation}".rstrip()
+
+
+def write(sent: Sent, entries: Iterable[Entry], record: Sequence[Known], inputs: Sequence[Known]) -> Write:
+    request = sent.request
+    carries: dict[str, str] = {}
+    chosen_operation = False
+    for entry in entries:
+        if fields := entry.fields(request):
+            carries[_any_of(fields)] = next(iter(fields.values()))
+            chosen_operation |= any(value == request.operation for name, value in request.fields if name in fields)
+    taken = {name for key in carries for name in key.split(ALTERNATIVES)}
+    for own in record:
+        equal = [
+            name
+            for name, value in request.fields
+            if normal(value) == normal(own.value) and field_pattern(name) not in taken
+        ]
+        keyed = [name for name in equal if _KEY_FIELD.search(name)]
+        names = [name for name in keyed or equal if _names_record(own, name, alone=len(keyed) == 1)]
+        if names:
+            carries[_any_of(names)] = own.stand_in
+    status = sent.status if 200 <= sent.status < 400 else None
+    return Write(route(request, [*record, *inputs], operation=not chosen_operation), carries, status)
+
+
+def _any_of(names: Iterable[str]) -> str:
+    return ALTERNATIVES.join(dict.fromkeys(map(field_pattern, names)))
+
+
+def confirmation(act: Act, earlier: Sequence[Act], known: Sequence[Known], values: Mapping[str, str]) -> str:
+    """The message that said it had worked, or nothing if there was none."""
+    old = {element.value for own in earlier for element in own.screen.elements}
+    # A banner may quote things that only the record's own page showed. Those can be anything.
+    facts = {element.value for element in act.screen.elements if element.role != "button" and len(element.value) >= 4}
+    usable = [own for own in known if not own.hidden and (len(own.value) >= 3)]
+    others = [
+        Known(text, template.ANY_TEXT)
+        for text in facts
+        if not binding.whole(text, usable) and not _SUCCESS.search(text) and " " in text
+    ]
+    options = []
+    for order, text in enumerate(act.shown):
+        said = _SUCCESS.search(template.known_text(binding.exact(text.value, usable)))
+        passing = re.search(r"ing\b.{0,20}(…|\.\.\.)$|^\w+ing$|please wait", text.value, re.IGNORECASE)
+        if text.value in old or passing or len(text.value) > 200 or not (said or text.notice):
+            continue
+        keep = _SUCCESS if said else re.compile(r"[^\W\d]")
+        pattern = binding.loose(text.value, [*usable, *others], keep).pattern
+        if words(template.known_text(pattern)) and fits(template.bind(pattern, values), text.value):
+            options.append((not said, not text.notice, order, pattern))
+    return min(options)[-1] if options else ""

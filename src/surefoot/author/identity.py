@@ -1,0 +1,179 @@
+"""Which record the demonstration was about, and which of its cells say so."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from surefoot.author import binding
+from surefoot.author.binding import Known
+from surefoot.author.recording import Act
+from surefoot.match import records
+from surefoot.match.text import fits, normal, words
+from surefoot.screen import Field, Group, Screen
+from surefoot.workflow import template
+
+_CHANGING = re.compile(
+    r"\d:\d\d|\bago\b|\b(today|yesterday|now)\b|^\d+ ?(s|m|h|d|(sec|min|hour|day|week)\w*)\b", re.IGNORECASE
+)
+_NAMING = {"id", "name", "number", "no", "nr", "code", "key", "ref", "mrn", "email", "born", "birth", "dob", "sku"}
+
+
+@dataclass(frozen=True)
+class Pick:
+    """A record chosen from a list."""
+
+    group: Group
+    row: dict[str, str]
+    by: tuple[Known, ...] = ()  # the inputs that name it
+
+
+def key(field: Field) -> str:
+    """A label is enough. A class may be regenerated, so the place in the card stands behind it."""
+    first, last = field.names[0], field.names[-1]
+    return f"{first}{records.ALTERNATIVES}{last}" if first.startswith(".") and first != last else first
+
+
+def neighbours(screen: Screen, group: Group, field: Field) -> list[str]:
+    """What the other records of the list have in this cell."""
+    name = records.column(screen, key(field))
+    others = (other for other in screen.groups if other.list == group.list and other is not group)
+    return [cell.value for other in others if (cell := records.cell(other, name))]
+
+
+def is_distinct(screen: Screen, group: Group, field: Field) -> bool:
+    return normal(field.value) not in map(normal, neighbours(screen, group, field))
+
+
+def _visible(act: Act, group: Group, typed_in: Collection[str] = ()) -> Iterator[Field]:
+    """The record's own cells: not its buttons, and not the boxes that the person types in."""
+    for field in group.fields:
+        inside = [own for ref in field.controls if (own := act.screen.element(ref))]
+        typed = any(own.name in typed_in and own.value == field.value for own in inside if own.role in records.BOXES)
+        labels = [own for own in inside if own.role in ("button", "link")]
+        button = bool(labels) and normal(" ".join(own.name for own in labels)) == normal(field.value)
+        static = button and (
+            not is_distinct(act.screen, group, field)
+            or labels[0].role == "button"
+            and group.kind == "row"
+            and not neighbours(act.screen, group, field)
+        )
+        shared = static and all(normal(other) == normal(field.value) for other in neighbours(act.screen, group, field))
+        if (
+            field.value
+            and not field.hidden
+            and not typed
+            and not shared
+            and records.cell(group, normal(field.names[0]))
+        ):
+            yield field
+
+
+def by_inputs(act: Act, inputs: Sequence[Known], kinds: Collection[str], typed_in: Collection[str]) -> Pick | None:
+    """The innermost record around the act that has inputs for cells."""
+    for group in act.screen.around(act.element) if act.element else ():
+        if group.kind not in kinds:
+            continue
+        options = []
+        for order, field in enumerate(_visible(act, group, typed_in)):
+            seen = binding.loose(field.value, inputs)
+            others = neighbours(act.screen, group, field)
+            usual = not others or any(fits(template.widened(seen.pattern), other) for other in others)
+            if seen.of and seen.literal <= 3 and (usual or not seen.literal):
+                titled = any(own.is_about(field.names[0]) for own in seen.of)
+                options.append(((seen.literal + seen.wild, not titled, order), field, seen))
+        row: dict[str, str] = {}
+        used: list[Known] = []
+        for _, field, seen in sorted(options, key=lambda option: option[0]):
+            if any(own not in used for own in seen.of):
+                row[key(field)] = seen.pattern
+                used += [own for own in seen.of if own not in used]
+        if row:
+            return Pick(group, row, tuple(used))
+    return None
+
+
+def data_cells(act: Act, group: Group) -> list[Field]:
+    """Each piece of text once, less clocks and ages."""
+    cells = {normal(field.value): field for field in reversed(list(_visible(act, group)))}
+    ordered = [field for field in group.fields if cells.get(normal(field.value)) is field]
+    steady = [field for field in ordered if not _CHANGING.search(field.value)]
+    # Of a line and its pieces, the pieces: one of them may be a clock.
+    return [
+        field
+        for field in steady
+        if "\n" not in field.value or not any(own is not field and own.value in field.value for own in steady)
+    ]
+
+
+def by_itself(act: Act, group: Group, echoes: Collection[str], typed_in: Collection[str]) -> Pick | None:
+    """With no input to name it: the cells that tell the record from its neighbours, and that a write leaves alone."""
+    allowed = list(_visible(act, group, typed_in))
+    cells = [field for field in data_cells(act, group) if field in allowed]
+    distinct = [field for field in cells if is_distinct(act.screen, group, field)]
+
+    def names_it(field: Field) -> bool:
+        proper = re.fullmatch(r"[^\W\d_]\S*( [^\W\d_]\S*)+", field.value) and field.value == field.value.title()
+        echoed = any(re.search(rf"(?<!\w){re.escape(normal(field.value))}(?!\w)", echo) for echo in echoes)
+        return bool(_NAMING & set(words(field.names[0]))) or (field in distinct and bool(proper or echoed))
+
+    first = next((field for field in distinct if words(field.value)), None)
+    chosen = [field for field in cells if names_it(field) or field is first]
+    for attempt in chosen, [field for field in cells if field in chosen or field in distinct], cells:
+        row = {key(field): template.escape(field.value) for field in attempt}
+        rivals = [other for other, _ in records.matching(act.screen, row) if other.list == group.list] if row else []
+        if rivals == [group]:
+            return Pick(group, row)
+    return None
+
+
+def other_cells(act: Act, pick: Pick, taken: Collection[str]) -> list[Known]:
+    """What else the chosen row says about its record, seen and unseen, to be remembered if it turns up again."""
+    found: list[Known] = []
+    names = {*taken, template.EXISTING}
+
+    def add(value: str, about: str, cell: str, pattern: str = "{}", *, hidden: bool = False) -> None:
+        if not binding.whole(value, [*pick.by, *found]):
+            name = "_".join(words(about)[:3]) or "cell"
+            while name in names:
+                name += "_"
+            names.add(name)
+            hole = template.hole(name)
+            found.append(Known(value, hole, about, (cell, pattern.replace("{}", hole, 1)), hidden))
+
+    for field in data_cells(act, pick.group):
+        if pick.row.get(key(field)) == template.escape(field.value) and not pick.by:
+            found.append(Known(field.value, template.escape(field.value), field.names[0]))
+        elif key(field) not in pick.row and is_distinct(act.screen, pick.group, field) and len(field.value) <= 80:
+            add(field.value, field.names[0], key(field))
+    for field in pick.group.fields:
+        if field.hidden and field.names[0] != "link":
+            if len({own.value for own in pick.group.fields if own.names == field.names}) == 1 and field.value:
+                add(field.value, field.names[0], field.names[0], hidden=True)
+        elif field.hidden:
+            others = [
+                own.value
+                for other in act.screen.groups
+                if other.list == pick.group.list and other is not pick.group
+                for own in other.fields
+                if own.names == field.names
+            ]
+            for value, about, pattern in _keys_in_link(field.value, others):
+                add(value, about, "link", pattern, hidden=True)
+    return found
+
+
+def _keys_in_link(link: str, others: Sequence[str]) -> Iterator[tuple[str, str, str]]:
+    """The pieces of an address that are this record's own, each with the piece before it and a pattern."""
+    pieces = re.split(r"([/?&=#])", link)
+    shared = {piece for other in others for piece in re.split(r"[/?&=#]", other)}
+    own = [
+        bool(re.fullmatch(r"[\w.~-]+", piece)) and (piece not in shared if others else bool(re.search(r"\d", piece)))
+        for piece in pieces
+    ]
+    for index in (index for index in range(2, len(pieces), 2) if own[index]):
+        before = "".join(
+            template.ANY_TEXT if own[n] else template.escape(piece) for n, piece in enumerate(pieces[:index])
+        )
+        rest = pieces[index + 1 :]
+        after = "".join(rest[:1]) + template.ANY_TEXT * any(rest[1:])
+        yield pieces[index], f"{pieces[index - 2]} id", f"{before}{{}}{after}"

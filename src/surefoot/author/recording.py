@@ -1,0 +1,102 @@
+"""`recording.jsonl`: a header, then one event to a line, each on disk as soon as it has happened."""
+
+import bisect
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from surefoot.errors import SurefootError
+from surefoot.screen import Element, Request, Screen
+
+FILE = "recording.jsonl"
+FORMAT = 1
+ACTIONS = ("click", "type", "select", "press", "go_to")
+
+_SCREEN = TypeAdapter(Screen)
+_ELEMENTS = TypeAdapter(list[Element])
+_REQUEST = TypeAdapter(Request)
+
+
+@dataclass(eq=False)
+class Sent:
+    request: Request
+    status: int = 0
+
+
+@dataclass(eq=False)
+class Act:
+    """One thing that the person did, with the screen just before it and what followed it."""
+
+    verb: str
+    screen: Screen
+    element: Element | None = None
+    value: str | None = None
+    before: str = ""  # text of the box that the person kept
+    secret: str = ""
+    box: Element | None = None  # that a suggestion was chosen for
+    confirm: str | None = None
+    sent: list[Sent] = field(default_factory=list)
+    shown: list[Element] = field(default_factory=list)
+
+
+@dataclass
+class Recording:
+    url: str
+    inputs: Mapping[str, str]
+    acts: list[Act]
+    unprompted: list[Sent]  # requests from before the first act
+
+
+def read(folder: Path) -> Recording:
+    path = folder / FILE
+    try:
+        header, *events = _lines(path)
+        if header["format"] != FORMAT:
+            raise SurefootError(f"{path} has format {header['format']}, which this surefoot cannot read. Upgrade it.")
+        return _assembled(header, sorted(events, key=lambda event: event["at"]))
+    except FileNotFoundError:
+        raise SurefootError(f"There is no {path}. Give a folder that `surefoot record -o` wrote.") from None
+    except OSError as error:
+        raise SurefootError(f"Cannot read {path}: {error.strerror}.") from None
+    except (ValueError, KeyError, TypeError):
+        raise SurefootError(f"{path} is damaged. Record the task again.") from None
+
+
+def _lines(path: Path) -> Iterator[dict[str, Any]]:
+    with path.open("rb") as lines:
+        yield from (json.loads(line) for line in lines if line.endswith(b"\n"))  # a crash may cut the last one short
+
+
+def _assembled(header: dict[str, Any], events: list[dict[str, Any]]) -> Recording:
+    recording = Recording(header["url"], header["inputs"], [], [])
+    acts = recording.acts
+    times: list[float] = []
+    statuses = {event["number"]: event["status"] for event in events if event["event"] == "reply"}
+    for event in (event for event in events if event["event"] in ACTIONS):
+        screen = _SCREEN.validate_python(event.get("screen", {}))
+        acts.append(Act(event["event"], screen, screen.element(event.get("target", "")), event.get("value")))
+        times.append(event["at"])
+    for event in events:
+        earlier = acts[: bisect.bisect_right(times, event["at"])]
+        match event["event"], earlier[-1] if earlier else None:
+            case "request", act:
+                sent = Sent(_REQUEST.validate_python(event["request"]), statuses.get(event["number"], 0))
+                (act.sent if act else recording.unprompted).append(sent)
+            case "typed", _:
+                boxes = (act for act in reversed(earlier) if act.verb == "type" and act.element)
+                if typing := next((act for act in boxes if act.element and act.element.ref == event["target"]), None):
+                    typing.value, typing.before = event["value"], event["before"]
+                    typing.secret = event.get("secret", "")
+            case "shown", Act() as act:
+                act.shown += _ELEMENTS.validate_python(event["texts"])
+            case "confirmed", Act() as act:
+                act.confirm = event["value"]
+            case "declined", Act() as act:
+                act.verb = "undone"
+            case "double_click", Act() as act:
+                act.verb = "second_click"
+    return recording

@@ -1,0 +1,142 @@
+"""The plainest description of a control that the real matcher resolves to the demonstrated one."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from surefoot.author import binding, identity
+from surefoot.author.binding import Known
+from surefoot.author.recording import Act
+from surefoot.errors import SurefootError
+from surefoot.match.find import CLICKABLE, Found, find, roles_for
+from surefoot.match.text import fits, normal
+from surefoot.screen import Element, Group
+from surefoot.workflow import template
+from surefoot.workflow.model import Evidence, Step, Target
+from surefoot.workflow.words import quoted
+
+
+def aimed(
+    step: Step, act: Act, name: str, pick: identity.Pick | None, known: Sequence[Known], values: Mapping[str, str]
+) -> Step:
+    """`name` is the control's name as a template. `pick` is the record that it lies in."""
+    element = act.box or act.element
+    assert element
+    for target in _candidates(step, act, element, name, pick, known):
+        attempt = replace(step, target=target)
+        match = find(act.screen, target.bind(values), roles_for(attempt))
+        if isinstance(match, Found) and _is_same(match, element, target):
+            return attempt
+    raise SurefootError(
+        f"Nothing on the screen tells the {element.role} {quoted(element.name)} from the others like it. "
+        "Record again, and choose it by something that a person can read."
+    )
+
+
+def _is_same(match: Found, element: Element, target: Target) -> bool:
+    if target.role == "cell":
+        return match.record is not None and match.record.ref in element.groups
+    if target.role == "text":
+        return match.element.place == element.place
+    return match.element.ref == element.ref or (bool(element.does) and match.element.does == element.does)
+
+
+def _candidates(
+    step: Step, act: Act, element: Element, name: str, pick: identity.Pick | None, known: Sequence[Known]
+) -> Iterator[Target]:
+    listed = next((group for group in act.screen.around(element) if group.kind in ("row", "card")), None)
+    rows = [pick.row] if pick else [{}]
+    if (
+        step.verb == "fill"
+        and not pick
+        and listed
+        and listed.kind == "row"
+        and not element.value
+        and not identity.data_cells(act, listed)
+    ):
+        yield Target(name, which="empty")  # a new line of a table, which other records may have more of
+    own = None if pick or not listed else identity.by_itself(act, listed, (), ())
+    clicked = step.verb in ("click", "double_click")
+    for row, group in [(rows[0], pick.group if pick else None), *([(own.row, own.group)] if own else [])]:
+        plain = Target(name, row=row)
+        if clicked and group and _is_data(act, element, group, name):
+            plain = _cell(element, group, row)
+        elif element.role in ("spot", "text"):
+            if listed:
+                continue
+            plain = Target(name, "text", within=template.escape(element.place))
+        elif clicked and element.role not in CLICKABLE:
+            plain = replace(plain, role=element.role)
+        yield plain
+        sections = group.sections if plain.role == "cell" and group else element.sections
+        yield from (replace(plain, within=binding.numbers_wild(section, known)) for section in sections)
+        if clicked and not plain.role:
+            yield replace(plain, role=element.role)
+        if step.verb == "fill":
+            yield replace(plain, which="empty")
+    # By count, and only among controls: a record is never known by its position.
+    if not listed or pick or not identity.data_cells(act, listed):
+        roles = roles_for(replace(step, target=Target(name)))
+        twins = [other for other in act.screen.elements if other.role in roles and other.name == element.name]
+        twins = [other for other in twins if not pick or pick.group.ref in other.groups]
+        if element in twins:
+            yield Target(name, row=rows[0], which=f"{twins.index(element) + 1} of {len(twins)}")
+
+
+def _is_data(act: Act, element: Element, group: Group, name: str) -> bool:
+    """Whether the thing clicked is named by the record's own text, as against "Open" or "Edit $name"."""
+    if element.role in ("spot", "text") or "\n" in element.name:
+        return True
+    if template.names(name):
+        return (
+            template.has_wildcard(name)
+            or any(kind == "name" and part for kind, part in template.parts(name))
+            and not template.known_text(name)
+            and any(element.ref in field.controls or field.ref.startswith(element.ref) for field in group.fields)
+        )
+    others = [other for other in act.screen.groups if other.list == group.list and other is not group]
+    names = {normal(own.name) for own in act.screen.elements if any(other.ref in own.groups for other in others)}
+    cells = [
+        field
+        for field in identity.data_cells(act, group)
+        if element.ref in field.controls and field.value == element.name
+    ]
+    if others:
+        return bool(cells) and normal(element.name) not in names
+    return (
+        bool(cells)
+        and group.kind == "row"
+        and not any(word in normal(cells[0].names[0]) for word in ("column", "action"))
+    )
+
+
+def _cell(element: Element, group: Group, row: Mapping[str, str]) -> Target:
+    """The cell that was clicked or, for a click on the record as a whole, the cell that names it."""
+    holding = [field for field in group.fields if element.ref in field.controls]
+    return Target(template.escape(identity.key(holding[0]) if holding else next(iter(row))), "cell", row)
+
+
+def evidence_for(act: Act, step: Step, pick: identity.Pick | None, known: Sequence[Known]) -> Evidence | None:
+    """None for whatever must never heal: cells, suggestions, items of a list, and names that hold the record's."""
+    element, target = act.box or act.element, step.target
+    if not element or not target or target.role in ("cell", "text") or element.role == "option":
+        return None
+    kin = [own for own in act.screen.elements if own.role == element.role]
+    in_list = any(group.kind in ("row", "card") for group in act.screen.around(element))
+    if template.names(target.name) and (step.verb != "choose" or in_list):
+        return None
+    if in_list and not target.row and element.role == "link":
+        return None
+    if pick:
+        data = {normal(field.value) for field in pick.group.fields} - {normal(element.name)}
+        beside = [
+            own for own in kin if pick.group.ref in own.groups and (own.role != "link" or normal(own.name) not in data)
+        ]
+        return Evidence(element.role, tuple(dict.fromkeys(own.name for own in beside)))
+    kin = [
+        own
+        for own in kin
+        if own is element or not any(fits(template.escape(value.value), own.name) for value in known if value.source)
+    ]
+    beside = dict.fromkeys(own.name for own in kin if own.area == element.area)
+    elsewhere = dict.fromkeys(own.name for own in kin if own.name not in beside)
+    return Evidence(element.role, tuple(beside), tuple(elsewhere))

@@ -1,0 +1,1 @@
+"""A sheet in, a result for each row out."""

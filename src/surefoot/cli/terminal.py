@@ -1,0 +1,49 @@
+"""What the commands share: arguments, prompts and Ctrl-C."""
+
+import contextlib
+import getpass
+import signal
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+
+from surefoot.batch import secrets
+from surefoot.errors import SurefootError
+from surefoot.workflow.words import quoted
+
+
+def pairs(arguments: Iterable[str]) -> dict[str, str]:
+    found = {}
+    for argument in arguments:
+        name, equals, value = argument.partition("=")
+        if not equals or not name.strip():
+            raise SurefootError(f"--input {quoted(argument)} has no name and value. Write it as --input NAME=VALUE.")
+        if name.strip() in found:
+            raise SurefootError(f"--input {name} is given twice. Remove one.")
+        found[name.strip()] = value
+    return found
+
+
+def ask_secrets(names: Iterable[str]) -> dict[str, str]:
+    """From the environment, else from a prompt if there is a terminal."""
+    return secrets.resolve(names, {}, (lambda name: getpass.getpass(f"{name}: ")) if sys.stdin.isatty() else None)
+
+
+@contextlib.contextmanager
+def interruptible(notice: str = "") -> Iterator[threading.Event]:
+    """The first Ctrl-C or SIGTERM only sets the event. A second one ends the process at once."""
+    stop = threading.Event()
+    numbers = (signal.SIGINT, signal.SIGTERM)
+
+    def request_stop(number: int, _frame: object) -> None:
+        stop.set()
+        signal.signal(number, signal.SIG_DFL)
+        if notice:
+            print(notice, file=sys.stderr)
+
+    previous = [signal.signal(number, request_stop) for number in numbers]
+    try:
+        yield stop
+    finally:
+        for number, handler in zip(numbers, previous, strict=True):
+            signal.signal(number, handler)

@@ -1,0 +1,196 @@
+"""Screen + target -> Found, Missing, Ambiguous or Incomplete. The record comes first, then the control inside it."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from surefoot.match import heal
+from surefoot.match.records import BOXES, cell, closest, column, matching
+from surefoot.match.text import fits, normal
+from surefoot.screen import Element, Field, Group, Screen
+from surefoot.workflow.model import Evidence, Step, Target
+from surefoot.workflow.template import escape, plain
+from surefoot.workflow.words import listed, quoted
+
+CLICKABLE = ("button", "link", "tab", "menuitem", "option", "radio", "checkbox", "combobox")
+ROLES = {
+    "click": CLICKABLE,
+    "double_click": CLICKABLE,
+    "choose": ("radio", "option", "button", "tab", "menuitem", "link"),
+    "suggestion": ("option",),
+    "fill": ("textbox",),
+    "press": BOXES,
+    "tick": ("checkbox",),
+    "untick": ("checkbox",),
+}
+
+
+def roles_for(step: Step) -> Collection[str]:
+    """The kinds of control that a step can mean."""
+    return BOXES if step.verb == "choose" and step.value else ROLES[step.verb]
+
+
+@dataclass(frozen=True)
+class Found:
+    element: Element
+    record: Group | None = None
+    cells: tuple[Field, ...] = ()  # those that identify the record
+    healed_from: str | None = None
+
+
+@dataclass(frozen=True)
+class Missing:
+    reason: str
+    record: Group | None = None  # set if the record is there and only the control is not
+    no_record: bool = False
+
+
+@dataclass(frozen=True)
+class Ambiguous:
+    reason: str
+
+
+@dataclass(frozen=True)
+class Incomplete:
+    reason: str
+
+
+Match = Found | Missing | Ambiguous | Incomplete
+
+
+def find(screen: Screen, target: Target, roles: Collection[str], evidence: Evidence | None = None) -> Match:
+    """`target` is bound. With `evidence`, a control that is gone may be found under a new name."""
+    if screen.truncated and target.row:
+        return Incomplete("Too many rows are like this one to compare them all. Search first, or add a key column.")
+    roles = (target.role,) if target.role else roles
+    match = _find(screen, target, roles)
+    if isinstance(match, Missing) and not match.no_record and evidence:
+        return _healed(screen, target, evidence, match)
+    return match
+
+
+def _find(screen: Screen, target: Target, roles: Collection[str]) -> Match:
+    controls = [element for element in screen.elements if element.role in roles and _under(element, target.within)]
+    named = [element for element in controls if fits(target.name, element.name)]
+    if not target.row:
+        return _one(named, target, controls)
+
+    matches = {group.ref: (group, cells) for group, cells in matching(screen, target.row)}
+    if target.role == "cell":
+        matches = {ref: match for ref, match in matches.items() if _under(match[0], target.within)}
+        if any(group.kind != "lone" for group, _ in matches.values()):
+            matches = {ref: match for ref, match in matches.items() if match[0].kind != "lone"}
+        inside = {ref: _cell_control(screen, group, target) for ref, (group, _) in matches.items()}
+    else:
+        inside = {ref: _held(screen, group, named, target) for ref, (group, _) in matches.items()}
+
+    # A namesake in the same list is a twin even if it lacks the control. One in a side panel is the same record.
+    lists = {matches[ref][0].list for ref in inside if inside[ref]}
+    rivals = [group for group, _ in matches.values() if group.list in lists]
+    rivals = _innermost(rivals or [group for group, _ in matches.values() if group.kind in ("row", "card")])
+    if len(rivals) > 1:
+        return Ambiguous(f"{len(rivals)} rows match. Add an input that tells them apart, or do this one by hand.")
+    rivals = rivals or _innermost(group for group, _ in matches.values() if _held(screen, group, controls, target))
+    if not rivals:
+        return Missing(_no_record(screen, target), no_record=True)
+    record, cells = matches[rivals[0].ref]
+    match = _one(inside[record.ref], target, [element for element in controls if record.ref in element.groups])
+    if isinstance(match, Found):
+        return replace(match, record=record, cells=cells)
+    return replace(match, record=record) if isinstance(match, Missing) else match
+
+
+def _under(thing: Element | Group, within: str) -> bool:
+    titles = (*thing.sections, thing.place) if isinstance(thing, Element) else thing.sections
+    return not within or any(fits(within, title) for title in titles)
+
+
+def _innermost(groups: Iterable[Group]) -> list[Group]:
+    groups = list(groups)
+    outer = {ref for group in groups for ref in group.groups}
+    return [group for group in groups if group.ref not in outer]
+
+
+def _held(screen: Screen, record: Group, controls: list[Element], target: Target) -> list[Element]:
+    """The record's own controls: not those of another record nested in it, as under "Results for Jane"."""
+    columns = [(column(screen, key), pattern) for key, pattern in target.row.items()]
+
+    def own(element: Element) -> bool:
+        for group in screen.around(element):
+            if group.ref == record.ref:
+                return True
+            others = (
+                field and not fits(pattern, field.value) for name, pattern in columns for field in [cell(group, name)]
+            )
+            if (record.kind == "lone" or group.kind in ("row", "card")) and any(others):
+                return False
+        return False
+
+    return [element for element in controls if record.ref in element.groups and own(element)]
+
+
+def _cell_control(screen: Screen, record: Group, target: Target) -> list[Element]:
+    """A cell is clicked on its link if it has exactly one."""
+    field = cell(record, column(screen, plain(target.name)))
+    if not field:
+        return []
+    links = [element for ref in field.controls if (element := screen.element(ref)) and element.role == "link"]
+    return links if len(links) == 1 else [Element(field.ref, "cell", field.value, groups=(record.ref,))]
+
+
+def _one(named: Sequence[Element], target: Target, others: Sequence[Element]) -> Match:
+    name = quoted(plain(target.name))
+    if target.which == "empty":
+        if named and all(element.value for element in named):
+            return Missing(f"No {name} is empty.")
+        named = [element for element in named if not element.value]
+    elif target.which and named:
+        position, count = map(int, target.which.split(" of "))
+        if len(named) != count:
+            return Ambiguous(f"There are {len(named)} of {name}, not {count} as demonstrated.")
+        named = [named[position - 1]]
+    if not named:
+        near = closest(plain(target.name), (element.name for element in others))
+        return Missing(f"There is no {name}." + (f" Closest: {listed(near)}." if near else ""))
+    if len({element.does or element.ref for element in named}) > 1:
+        return Ambiguous(f"There are {len(named)} of {name}, and nothing says which one is meant.")
+    return Found(named[0])
+
+
+def _no_record(screen: Screen, target: Target) -> str:
+    columns = [column(screen, key) for key in target.row]
+    rows = [[cell(group, name) for name in columns] for group in screen.groups]
+    texts = [", ".join(field.value for field in row if field) for row in rows if all(row)]
+    if not texts:
+        titles = [field.names[0] for group in screen.groups[:1] if group.kind == "row" for field in group.fields]
+        shown = f" The columns are {listed(title for title in titles if ' > ' not in title)}." if titles else ""
+        return f"No row on this screen has {' and '.join(target.row)}.{shown}"
+    near = closest(", ".join(plain(pattern) for pattern in target.row.values()), texts)
+    return f"No such row among {len(texts) + screen.omitted}." + (f" Closest: {listed(near)}." if near else "")
+
+
+def _healed(screen: Screen, target: Target, evidence: Evidence, missing: Missing) -> Match:
+    old = plain(target.name)
+    kin = [element for element in screen.elements if element.role == evidence.role]
+    if missing.record:
+        data = {normal(field.value) for field in missing.record.fields if evidence.role == "link"}
+        kin = [element for element in kin if missing.record.ref in element.groups]
+        likely = [element for element in kin if heal.same_meaning(old, element.name)]
+        kin = [element for element in kin if element in likely or normal(element.name) not in data]
+    present = [element.name for element in kin]
+    candidates = [element for element in kin if heal.same_meaning(old, element.name)]
+    for candidate in candidates:
+        beside = (element.name for element in kin if missing.record or element.area == candidate.area)
+        if heal.renamed(old, *heal.changes(evidence, beside, present)) == candidate.name:
+            match = _find(screen, replace(target, name=escape(candidate.name)), (evidence.role,))
+            alone = len({normal(element.name) for element in candidates if _is_new(element, evidence)}) == 1
+            if isinstance(match, Found) and alone:
+                return replace(match, healed_from=old)
+    gone, arrived = heal.changes(evidence, present, present)
+    if arrived and len(arrived) <= 3 and old in gone:
+        advice = f"New here: {listed(arrived)}. If that is the same {evidence.role}, put its name in workflow.yaml."
+        return replace(missing, reason=f"There is no {quoted(old)}. {advice}")
+    return missing
+
+
+def _is_new(element: Element, evidence: Evidence) -> bool:
+    return bool(heal.changes(evidence, [element.name], [])[1])

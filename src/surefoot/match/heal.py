@@ -1,0 +1,64 @@
+"""Whether a renamed control is the same control. Only meaning counts: never an id, a place or likeness of spelling."""
+
+import re
+from collections.abc import Iterable
+
+from surefoot.match.text import normal
+from surefoot.workflow.model import Evidence
+
+_SYNONYMS = {
+    "view": "open", "show": "open",
+    "submit": "save", "submitted": "saved",
+    "add": "new", "create": "new",
+    "modify": "edit", "change": "edit",
+    "find": "search",
+    "continue": "next",
+    "log": "sign", "notes": "note", "comments": "comment",
+}  # fmt: skip
+
+# Nouns that name the thing acted on and cannot change what happens to it. A list of harmful words could never be
+# complete, so any word that is not here halts.
+_NEUTRAL_NOUNS = """
+    account address appointment assessment booking card case changes chart client comment consultation contact customer
+    data detail details document employee encounter entry form info information invoice issue item level member message
+    note order page patient person priority product profile record referral request row settings status student
+    supplier task text ticket type user vendor visit
+"""
+_NEUTRAL = frozenset(_NEUTRAL_NOUNS.split())
+
+
+def meaning(name: str) -> list[str]:
+    """The words of a name, less decoration such as `+` or `…`, with synonyms made equal."""
+    spaced = normal(name).replace("login", "log in").split()
+    bare = (word.strip("+…→›»✓✔.:*") for word in spaced)
+    return [_SYNONYMS.get(word, word) for word in bare if word]
+
+
+def one_wording(text: str) -> str:
+    """The same text with synonyms made equal, so that "Note submitted" confirms what "Note saved" did."""
+    return re.sub(r"[^\W\d]+", lambda word: _SYNONYMS.get(word[0].lower(), word[0]), text)
+
+
+def same_meaning(old: str, new: str) -> bool:
+    before, after = meaning(old), meaning(new)
+    if not before or after[: len(before)] != before:
+        return False
+    added = after[len(before) :]
+    # Either a synonym or more words, never both at once.
+    return not added or (normal(new).startswith(normal(old)) and set(added) <= _NEUTRAL)
+
+
+def changes(evidence: Evidence, beside: Iterable[str], everywhere: Iterable[str]) -> tuple[list[str], list[str]]:
+    """The names that have gone from beside a control, and those that have arrived there."""
+    present = {normal(name) for name in everywhere}
+    known = {normal(name) for name in (*evidence.beside, *evidence.elsewhere)}
+    gone = [name for name in evidence.beside if normal(name) not in present]
+    return gone, [name for name in dict.fromkeys(beside) if normal(name) not in known]
+
+
+def renamed(old: str, gone: list[str], arrived: list[str]) -> str | None:
+    """The new name of `old`, if everything that went and came pairs off, one to one, by meaning."""
+    pairs = [(before, after) for before in gone for after in arrived if same_meaning(before, after)]
+    if not len(gone) == len(arrived) == len(pairs) == len(dict(pairs)) == len({after for _, after in pairs}):
+        return None
+    return next((after for before, after in pairs if normal(before) == normal(old)), None)

@@ -1,0 +1,69 @@
+"""Which record? The whole cell, in its own column, exactly. Nothing here heals."""
+
+import difflib
+from collections.abc import Iterable, Mapping
+from urllib.parse import unquote, urlsplit
+
+from surefoot.match.text import fits, normal
+from surefoot.screen import Element, Field, Group, Screen
+from surefoot.workflow.model import ANYWHERE
+
+ALTERNATIVES = " | "
+ADDRESS = "page address"
+"""The place of the page's own address, for a screen that shows the record nowhere else."""
+BOXES = ("textbox", "select", "combobox")
+
+
+def column(screen: Screen, key: str) -> str:
+    """The name that a key such as `.name | div 1` has on this screen: the first of its names that any record uses."""
+    names = [normal(key), *(normal(name) for name in key.split(ALTERNATIVES))]
+    if len(names) == 2:
+        return names[0]
+    used = {normal(name) for group in screen.groups for field in group.fields for name in field.names}
+    return next((name for name in names if name in used), names[0])
+
+
+def cell(group: Group, name: str) -> Field | None:
+    """The group's field of this name, which comes from `column`. Two columns with one title are no column."""
+    found = [field for field in group.fields if any(normal(own) == name for own in field.names)]
+    return found[0] if len(found) == 1 else None
+
+
+def matching(screen: Screen, row: Mapping[str, str]) -> list[tuple[Group, tuple[Field, ...]]]:
+    """Each group whose cells are these, with those cells."""
+    wanted = [(column(screen, key), pattern) for key, pattern in row.items()]
+    found = []
+    for group in screen.groups:
+        cells = [field for name, pattern in wanted if (field := cell(group, name)) and fits(pattern, field.value)]
+        if len(cells) == len(wanted):
+            found.append((group, tuple(cells)))
+    return found
+
+
+def closest(wanted: str, texts: Iterable[str]) -> list[str]:
+    """Near misses, for messages only."""
+    return difflib.get_close_matches(wanted, list(dict.fromkeys(texts)), 3, 0.4)
+
+
+def facts(screen: Screen, picked_list: str = "") -> list[Element]:
+    """What the screen says about the record that is open: texts and box values, outside any list of records."""
+    address = urlsplit(screen.address)
+    path = unquote(address.path + f"?{address.query}" * bool(address.query))
+    found = [Element("", "text", "", path + f"#{unquote(address.fragment)}" * bool(address.fragment), place=ADDRESS)]
+    for element in screen.elements:
+        listed = any(group.kind in ("row", "card") or group.list == picked_list for group in screen.around(element))
+        if element.place and not listed:
+            found.append(element)
+    return found
+
+
+def on_record(known: list[Element], place: str, pattern: str) -> list[Element]:
+    """The facts that show the wanted record at this place. None do if a box there shows another."""
+    there = at(known, place)
+    if place != ANYWHERE and any(fact.role in BOXES and not fits(pattern, fact.value) for fact in there):
+        return []
+    return [fact for fact in there if fits(pattern, fact.value)]
+
+
+def at(known: list[Element], place: str) -> list[Element]:
+    return [fact for fact in known if place == ANYWHERE or normal(fact.place) == normal(place)]

@@ -1,0 +1,1 @@
+"""One row through one workflow, on any surface."""

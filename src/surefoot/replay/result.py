@@ -1,0 +1,35 @@
+"""What became of a row."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+Outcome = Literal["verified", "unverified", "skipped", "halted", "refuted", "unknown"]
+
+
+@dataclass(frozen=True)
+class Heal:
+    """A control that was found under a new name."""
+
+    step: int
+    was: str
+    now: str
+
+
+@dataclass(frozen=True)
+class Result:
+    row: int
+    """Counts the rows of data from 1."""
+    inputs: Mapping[str, str]
+    outcome: Outcome
+    reason: str
+    """For a row that needs a person: the step, what was seen, and what to do, a line each."""
+    heals: tuple[Heal, ...]
+    seconds: float
+    screenshot: Path | None = None
+
+    @property
+    def ok(self) -> bool:
+        """Whether the row needs nobody's attention."""
+        return self.outcome in ("verified", "unverified", "skipped")

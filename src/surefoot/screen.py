@@ -1,0 +1,163 @@
+"""What a surface sees, and what it can be asked to do, as plain data."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, Protocol
+
+Ref = str
+"""Names one thing on the screen for as long as that thing exists. Never stored in a workflow."""
+
+
+@dataclass(frozen=True, slots=True)
+class Element:
+    """A control, or a piece of text (role `text`). A line break in a name or value is a visual one."""
+
+    ref: Ref
+    role: str
+    name: str
+    value: str = ""
+    checked: bool | None = None
+    enabled: bool = True
+    groups: tuple[Ref, ...] = ()  # innermost first
+    sections: tuple[str, ...] = ()  # the titles that it stands under, innermost first
+    area: Ref = ""  # the row, form or dialog that holds it
+    place: str = ""  # where a text stands: its label, "heading 2", or the tags around it
+    format: str = ""  # of a box: "date", "password", "readonly", ...
+    options: tuple[tuple[str, str], ...] = ()  # of a select: (label, code)
+    code: str = ""  # what the app sends for it when it is chosen
+    does: str = ""  # equal for controls with one effect, such as two links to one address
+    problem: str = ""  # why the app would refuse its value
+    notice: bool = False  # a text marked as a message to the user
+    distance: int = 0  # in a recording: levels from the element acted on up to one that holds both
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """One cell of a record. It answers to any of its names, of which the first is the most telling."""
+
+    ref: Ref
+    names: tuple[str, ...]
+    value: str
+    controls: tuple[Ref, ...] = ()
+    hidden: bool = False  # a link's address or a data attribute: a person cannot see it
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """Something that may be a record.
+
+    A `row` stands under column headers. A `card` repeats with the same controls. A `block` merely has siblings that
+    look like it. A `lone` box has none, as when a search leaves one card.
+    """
+
+    ref: Ref
+    kind: Literal["row", "card", "block", "lone"]
+    fields: tuple[Field, ...]
+    list: str = ""  # equal for the groups of one list
+    groups: tuple[Ref, ...] = ()  # those around it, innermost first
+    sections: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Screen:
+    address: str = ""
+    elements: tuple[Element, ...] = ()
+    groups: tuple[Group, ...] = ()
+    omitted: int = 0  # records of long lists that cannot match the hints
+    truncated: bool = False  # records that might match were left out too
+    loading: bool = False  # requests that the last action started are under way
+    ticking: bool = False  # short timers that the last action started are pending
+
+    @cached_property
+    def _by_ref(self) -> dict[Ref, Element | Group]:
+        things: tuple[Element | Group, ...] = (*self.elements, *self.groups)
+        return {thing.ref: thing for thing in things}
+
+    def element(self, ref: Ref) -> Element | None:
+        found = self._by_ref.get(ref)
+        return found if isinstance(found, Element) else None
+
+    def around(self, thing: Element | Group) -> Iterator[Group]:
+        """The groups that hold this, innermost first."""
+        return (group for ref in thing.groups if isinstance(group := self._by_ref.get(ref), Group))
+
+
+def joined(top: Screen, frames: list[Screen]) -> Screen:
+    """One screen from a page and the frames in it."""
+    parts = [top, *frames]
+    return Screen(
+        top.address,
+        tuple(element for part in parts for element in part.elements),
+        tuple(group for part in parts for group in part.groups),
+        sum(part.omitted for part in parts),
+        any(part.truncated for part in parts),
+        any(part.loading for part in parts),
+        any(part.ticking for part in parts),
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Hints:
+    """Lets a surface skip work. It must still report everything that could match."""
+
+    wanted: tuple[str, ...] = ()  # a record matters only if it holds all the words of one of these
+    records: bool = False  # whether the fields of groups are needed
+    calm: bool = False  # worth waiting for timers too
+    again: bool = False  # the last screen would not do: worth waiting for a change
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    """`value` is the address to open, the text to fill in, the option to select or the key to press."""
+
+    verb: Literal["open", "click", "double_click", "hover", "fill", "select", "press", "leave"]
+    ref: Ref = ""
+    value: str = ""
+    secret: bool = False
+    confirm: Callable[[str], bool] | None = None  # whether to answer this question from the browser with OK
+
+
+Guard = tuple[Ref, ...]
+"""Things that must still read as they did on the last screen, at the moment that the action lands."""
+
+
+class Surface(Protocol):
+    def observe(self, hints: Hints) -> Screen: ...
+
+    def act(self, action: Action, guard: Guard) -> None:
+        """Raises NotSent or MaybeSent."""
+
+    def screenshot(self) -> bytes: ...
+
+    def close(self) -> None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """An outgoing request, with its query and body flattened into named values."""
+
+    method: str
+    path: str
+    fields: tuple[tuple[str, str], ...] = ()
+    operation: str = ""  # what tells calls to one path apart: a JSON-RPC method or a GraphQL operation
+    kind: Literal["page", "call", "beacon"] = "call"
+
+    @property
+    def route(self) -> str:
+        return f"{self.method} {self.path} {self.operation}".rstrip()
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    status: int  # 0 if the connection failed
+    complaint: str = ""  # what a JSON body says went wrong, whatever the status
+
+
+class Gate(Protocol):
+    """Decides on each request of a surface that can hold them. Called from the surface's own thread."""
+
+    def admit(self, request: Request) -> Literal["pass", "watch", "block"]: ...
+
+    def replied(self, request: Request, reply: Reply) -> None:
+        """The answer to a request that was admitted with `watch`."""

@@ -1,0 +1,1 @@
+"""A Chromium page as a surface, and as something to record."""

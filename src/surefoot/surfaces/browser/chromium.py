@@ -1,0 +1,108 @@
+"""Starts or joins a Chromium, and runs Playwright for it on a thread of its own.
+
+On that thread held requests are answered whatever the caller is doing, and every call can have a deadline.
+"""
+
+import asyncio
+import contextlib
+import os
+import shutil
+import sys
+import threading
+from collections.abc import Coroutine
+from pathlib import Path
+from typing import Any, TypeVar
+
+from playwright.async_api import Browser, BrowserContext, Error, Playwright, async_playwright
+
+from surefoot.errors import SurefootError
+
+T = TypeVar("T")
+
+_COMMANDS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge")
+_INSTALLED = (
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
+    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+    r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
+)
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-pings"]
+
+
+def launch_options(bundled: str) -> dict[str, Any]:
+    """Playwright's options for the user's own browser if there is one, else for Playwright's, which is at `bundled`."""
+    chosen = os.environ.get("SUREFOOT_BROWSER")
+    if chosen and not shutil.which(chosen):
+        raise SurefootError(f"SUREFOOT_BROWSER names {chosen}, which is not a program. Correct it, or unset it.")
+    path = next(filter(None, map(shutil.which, [chosen] if chosen else [*_COMMANDS, *_INSTALLED, bundled])), None)
+    if not path:
+        install = f"{Path(sys.executable)} -m playwright install chromium"
+        raise SurefootError(f"No browser found. Install Chromium, Chrome or Edge, or run: {install}")
+    root = hasattr(os, "geteuid") and os.geteuid() == 0  # Chromium refuses to start sandboxed as root
+    return {"executable_path": path, "args": _QUIET, "chromium_sandbox": not root, "handle_sigint": False}
+
+
+def first_line(error: Error) -> str:
+    return error.message.splitlines()[0].split(": ", 1)[-1]
+
+
+class Chromium:
+    browser: Browser
+    context: BrowserContext
+    _playwright: Playwright
+
+    def __init__(self, attach: str | None, *, headed: bool) -> None:
+        self.attached = attach is not None
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="surefoot-browser", daemon=True)
+        self._thread.start()
+        try:
+            self.call(self._start(attach, headed))
+        except BaseException:
+            self.close()
+            raise
+
+    def call(self, work: Coroutine[Any, Any, T], seconds: float | None = None) -> T:
+        """Raises TimeoutError after `seconds`."""
+        return asyncio.run_coroutine_threadsafe(asyncio.wait_for(work, seconds), self._loop).result()
+
+    async def _start(self, attach: str | None, headed: bool) -> None:
+        self._playwright = await async_playwright().start()
+        chromium = self._playwright.chromium
+        if attach is not None:
+            try:
+                self.browser = await chromium.connect_over_cdp(attach, timeout=20_000)
+            except Error as error:
+                advice = "Start Chromium with --remote-debugging-port=9222 and give --attach http://127.0.0.1:9222."
+                raise SurefootError(f"Cannot attach to a browser: {first_line(error)}. {advice}") from None
+            self.context = self.browser.contexts[0]
+            return
+        options = launch_options(chromium.executable_path)
+        if headed and sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+            raise SurefootError("There is no display to show a browser on. Run this on a desktop, or use --attach.")
+        try:
+            self.browser = await chromium.launch(headless=not headed, **options)
+        except Error as error:
+            cause = "its sandbox is not allowed here" if "sandbox" in error.message[:200] else first_line(error)
+            advice = "Check that it starts by itself, or set SUREFOOT_BROWSER to another."
+            raise SurefootError(f"{options['executable_path']} did not start: {cause}. {advice}") from None
+        window: dict[str, Any] = {"no_viewport": True} if headed else {"viewport": {"width": 1280, "height": 900}}
+        self.context = await self.browser.new_context(**window)
+
+    async def _stop(self) -> None:
+        if hasattr(self, "browser"):
+            with contextlib.suppress(Error):
+                await self.browser.close()  # an attached browser is only disconnected
+        if hasattr(self, "_playwright"):
+            await self._playwright.stop()
+        for task in asyncio.all_tasks() - {asyncio.current_task()}:
+            if task.get_coro().__name__ != "wait_for":  # type: ignore[union-attr]
+                task.cancel()
+
+    def close(self) -> None:
+        with contextlib.suppress(TimeoutError):
+            self.call(self._stop(), 20)
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()

@@ -1,0 +1,130 @@
+// One look at the page, in the shape of `surefoot.screen.Screen`. It collects and does not decide.
+
+const LONGEST_TEXT = 400;
+const MOST_TEXTS = 1500;
+
+/** @typedef {{el: Element, read: () => string, was: string}} Reading */
+/** What each ref read as at the last look. @type {Map<string, Reading>} */
+let readings = new Map();
+
+/** @param {Element} el @param {string} suffix @param {() => string} read */
+function note(el, suffix, read) {
+  const ref = refOf(el) + suffix;
+  readings.set(ref, { el, read, was: read() });
+  return ref;
+}
+
+/** @param {Part} part */
+const notePart = (part) => note(part.el, part.own ? "o" : "t", () => readPart(part));
+
+/** What makes a control the one that was found, whatever its state. @param {Element} el */
+const identityOf = (el) => [givenName(el), effectOf(el), ...candidatesOf(el).filter(isListed).map((own) => refOf(own.el))].join("\n");
+
+/** @param {Candidate} candidate */
+const isListed = ({ kind }) => kind === "row" || kind === "card";
+
+/** @param {Element} el @param {boolean} withSecrets */
+function describeControl(el, withSecrets) {
+  const role = roleOf(el);
+  const inRecord = candidatesOf(el).some(isListed);
+  const name = nameOf(el, inRecord);
+  const input = /** @type {HTMLInputElement} */ (el);
+  const value = () => (isBox(el) && (withSecrets || !isPassword(el)) ? contentOf(el) : "");
+  const dialog = isBox(el) && chainOf(el).some((around) => around.matches(DIALOG)) ? "dialog " : "";
+  return {
+    ref: note(el, "", () => `${identityOf(el)}\0${value()}\n${checkedOf(el)}`),
+    role,
+    name,
+    value: value(),
+    checked: checkedOf(el),
+    enabled: isEnabled(el),
+    area: refOf(areaOf(el)),
+    place: isBox(el) && !isPassword(el) ? dialog + name : "",
+    format: isPassword(el) ? "password" : input.readOnly ? "readonly" : el.localName === "input" ? input.type : "",
+    options: el instanceof HTMLSelectElement ? [...el.options].map((option) => [option.label, option.value]) : [],
+    code: isBox(el) ? "" : attr(el, "value") || attr(el, "data-value"),
+    does: effectOf(el),
+    problem: input.willValidate ? input.validationMessage : "",
+  };
+}
+
+/** @param {Candidate} candidate @param {Element | null} acted */
+function describeFields({ el, kind }, acted) {
+  const fields = (kind === "row" ? fieldsOfRow(el) : fieldsOfCard(el)).map(({ part, names }) => ({
+    ref: notePart(part),
+    names,
+    value: readPart(part),
+    controls: [...[part.el].filter(isControl), ...controlsIn(part.el), ...(acted && chainOf(acted).includes(part.el) ? [acted] : [])].map(refOf),
+  }));
+  const hidden = hiddenKeys(el).map((key, index) => ({
+    ref: note(el, `h${index}`, () => (key.el.isConnected ? attr(key.el, key.attribute) : "")),
+    names: [key.name],
+    value: key.value,
+    hidden: true,
+  }));
+  return [...fields.filter(({ names }) => names.length), ...hidden];
+}
+
+/**
+ * @param {{wanted: string[], records: boolean}} hints
+ * @param {{acted: Element | null} | null} recording  in a recording, what the person is acting on
+ */
+function collect(hints, recording) {
+  forget();
+  want(hints.wanted);
+  readings = new Map();
+  const body = document.body;
+  if (!body || !innerWidth || !innerHeight) return { address: location.href };
+  const acted = recording?.acted ?? null;
+  const actedChain = chainOf(acted);
+
+  /** @type {Map<Element, Candidate>} */
+  const groups = new Map();
+  const matters = cached(
+    /** @param {Element} el @returns {boolean} */
+    (el) => {
+      const [own, outer] = candidatesOf(el);
+      if (own.kind !== "lone" || actedChain.includes(el)) return true;
+      return hints.records && (holdsAnyWord(fold(deepText(el))) || (outer?.kind === "lone" && matters(outer.el)));
+    },
+  );
+  /** @param {Element} el */
+  const groupsOf = (el) =>
+    candidatesOf(el)
+      .filter((candidate) => matters(candidate.el))
+      .map((candidate) => groups.set(candidate.el, candidate) && `${refOf(candidate.el)}g`);
+  /** @param {Element} el */
+  const whereIs = (el) => ({
+    groups: groupsOf(el),
+    sections: sectionsOf(el),
+    distance: acted ? actedChain.findIndex((around) => chainOf(el).includes(around)) : 0,
+  });
+  /** @param {Part} part @param {string} ref */
+  const describeText = (part, ref) => {
+    const text = readPart(part).slice(0, LONGEST_TEXT + 1);
+    return { ref, role: "text", name: text, value: text, place: placeOf(part), notice: isNotice(part.el), ...whereIs(part.el) };
+  };
+
+  const controls = controlsIn(body).map((el) => ({ ...describeControl(el, !recording), ...whereIs(el) }));
+  const parts = partsIn(body).filter(({ el }) => !isBox(el));
+  const loose = parts.filter((part) => {
+    if (candidatesOf(part.el).some(isListed)) return groupsOf(part.el) && false;
+    return readPart(part).length <= LONGEST_TEXT;
+  });
+  const texts = loose.slice(0, MOST_TEXTS).map((part) => describeText(part, notePart(part)));
+  if (acted && !isControl(acted)) texts.push({ ...describeText({ el: acted, own: false }, refOf(acted)), role: "spot" });
+
+  const described = [];
+  for (const [el, candidate] of groups) {
+    const [, ...outer] = groupsOf(el);
+    described.push({
+      ref: `${refOf(el)}g`,
+      kind: candidate.kind,
+      fields: hints.records ? describeFields(candidate, acted) : [],
+      list: `${refOf(parentOf(el) ?? el)} ${isListed(candidate) ? el.localName : lookOf(el)}`,
+      groups: outer,
+      sections: sectionsOf(el),
+    });
+  }
+  return { address: location.href, elements: [...controls, ...texts], groups: described, ...thinning };
+}

@@ -1,0 +1,202 @@
+// What each control is, what it is called, and what state it is in.
+
+/** @type {Record<string, string>} */
+const ARIA_ROLES = {
+  button: "button",
+  link: "link",
+  tab: "tab",
+  treeitem: "menuitem",
+  menuitem: "menuitem",
+  menuitemradio: "radio",
+  menuitemcheckbox: "checkbox",
+  option: "option",
+  radio: "radio",
+  checkbox: "checkbox",
+  switch: "checkbox",
+  combobox: "combobox",
+};
+
+const declaredRole = cached((/** @type {Element} */ el) => {
+  if (el instanceof HTMLInputElement) {
+    if (/^(checkbox|radio)$/.test(el.type)) return el.type;
+    if (/^(submit|button|reset|image)$/.test(el.type)) return "button";
+    return /^(file|hidden)$/.test(el.type) ? "" : "textbox";
+  }
+  if (el instanceof HTMLSelectElement) return "select";
+  if (el instanceof HTMLTextAreaElement) return "textbox";
+  if (el instanceof HTMLElement && el.isContentEditable && !el.parentElement?.isContentEditable) return "textbox";
+  if (Object.hasOwn(ARIA_ROLES, attr(el, "role"))) return ARIA_ROLES[attr(el, "role")];
+  if (/^(button|summary)$/.test(el.localName)) return "button";
+  return el.localName === "a" && el.hasAttribute("href") ? "link" : "";
+});
+
+/** Not a control by its markup, yet made to be clicked. */
+const invitesClicks = cached((/** @type {Element} */ el) => {
+  if (declaredRole(el) || el.localName === "label") return false;
+  if (/** @type {HTMLElement} */ (el).onclick) return true;
+  const parent = parentOf(el);
+  return styleOf(el).cursor === "pointer" && parent !== null && styleOf(parent).cursor !== "pointer";
+});
+
+/** A div or an icon that serves as a button. Anything bigger, such as a whole row, is a record to click on. */
+const isImprovised = cached(
+  /** @param {Element} el @returns {boolean} */
+  (el) =>
+    invitesClicks(el) &&
+    el.localName !== "tr" &&
+    sizeOf(el) <= 8 &&
+    !textOf(el).includes("\n") &&
+    !controlsIn(el).length &&
+    !chainOf(parentOf(el)).some((around) => /^(button|link)$/.test(declaredRole(around))),
+);
+
+/** @param {Element} el @returns {string} */
+const roleOf = (el) => declaredRole(el) || (isImprovised(el) ? "button" : "");
+
+/** @param {Element} el */
+const isBox = (el) => /^(textbox|select|combobox)$/.test(declaredRole(el));
+
+const controlsIn = cached(
+  /** @param {Element} el @returns {Element[]} */
+  (el) => kidsOf(el).flatMap((kid) => [...(isControl(kid) ? [kid] : []), ...controlsIn(kid)]),
+);
+
+/** @param {Element} el */
+const isControl = (el) => Boolean(roleOf(el)) && !(isBox(el) && isClipped(el));
+
+/** @param {Element} el @returns {Element[]} */
+const labelsOf = (el) => [.../** @type {HTMLInputElement} */ (el.labels ?? [])].filter(isShown);
+
+/** @param {string} text */
+const asLabel = (text) => text.replace(/\n/g, " ").replace(/^[\s*]+|[\s:*]+$/g, "");
+
+/** @param {Element} el */
+function labelledBy(el) {
+  const root = /** @type {Document} */ (el.getRootNode());
+  const labels = attr(el, "aria-labelledby")
+    .split(/\s+/)
+    .map((id) => (id ? root.getElementById(id) : null));
+  return tidy(labels.map((label) => (label && !el.contains(label) ? label.textContent : "")).join(" "));
+}
+
+/** The nearest text just before (or after) an element, looking past wrappers. @param {Element} el @param {1 | -1} step */
+function neighbourOf(el, step) {
+  for (const [depth, inner] of chainOf(el).entries()) {
+    const parent = parentOf(inner);
+    if (!parent || depth > 3) break;
+    const nodes = nodesOf(parent);
+    for (let index = nodes.indexOf(inner) + step; nodes[index]; index += step) {
+      const node = nodes[index];
+      if (node instanceof Element && [node, ...controlsIn(node)].some((other) => isBox(other) && !isClipped(other))) return null;
+      const text = node instanceof Text ? tidy(node.data) : proseOf(node);
+      if (hasWord(text)) return text.length <= 60 ? { node, text } : null;
+    }
+  }
+  return null;
+}
+
+/** The text before an element, if it is plainly a label. @param {Element} el */
+function captionOf(el) {
+  const before = neighbourOf(el, -1);
+  if (!before || before.text.includes("\n")) return "";
+  const { node, text } = before;
+  const marked = node instanceof Element && (/^(label|dt|th)$/.test(node.localName) || /label/i.test(attr(node, "class")));
+  return marked || /:\s*\*?$/.test(text) ? asLabel(text) : "";
+}
+
+/** @param {string} text */
+function digest(text) {
+  let hash = 0;
+  for (const char of text) hash = (Math.imul(hash, 31) + char.charCodeAt(0)) >>> 0;
+  return hash.toString(36);
+}
+
+/** A name for a control that shows only a picture, taken from the picture itself. @param {Element} el */
+function iconName(el) {
+  const parts = [el, ...el.querySelectorAll("*")];
+  const described = parts.map((part) => attr(part, "alt") || attr(part, "aria-label") || attr(part, "title")).find(hasWord);
+  if (described || hasWord(el.textContent ?? "")) return tidy(described ?? el.textContent ?? "");
+  if (textOf(el)) return textOf(el);
+  const drawing = parts.flatMap((part) => [
+    ...["d", "points", "src"].map((name) => attr(part, name)),
+    part.localName === "use" ? attr(part, "href") + attr(part, "xlink:href") : "",
+    ...[getComputedStyle(part), getComputedStyle(part, "::before"), getComputedStyle(part, "::after")].flatMap((style) =>
+      [style.content, style.backgroundImage, style.maskImage].filter((value) => !/^(none|normal)$/.test(value)),
+    ),
+  ]);
+  const source = drawing.join("").replaceAll(location.origin, "");
+  return `[icon ${/(?:^|[/#])([a-z_-]{3,30})(?:\.\w{3}\W*)?$/i.exec(source)?.[1] ?? digest(source)}]`;
+}
+
+/** The name that the page gives a control. Empty for a box that has none. */
+const givenName = cached(
+  /** @param {Element} el @returns {string} */
+  (el) => {
+    const field = isBox(el) || (el instanceof HTMLInputElement && roleOf(el) !== "button");
+    if (!field) {
+      const text = el instanceof HTMLInputElement ? el.value || el.alt || el.type : textOf(el);
+      return hasWord(text) ? text : labelledBy(el) || asLabel(labelsOf(el).map(proseOf).join(" ")) || iconName(el);
+    }
+    const label = labelsOf(el).map((own) => proseOf(own) || tidy(own.textContent ?? "") || attr(own.querySelector("img") ?? own, "alt"));
+    return asLabel(
+      label.find(hasWord) ||
+        labelledBy(el) ||
+        (isBox(el) && columnOf(el)) ||
+        attr(el, "aria-label") ||
+        (isBox(el) && captionOf(el)) ||
+        attr(el, "placeholder") ||
+        attr(el, "title"),
+    );
+  },
+);
+
+/** In a record, the text beside a box is the record's own, so it cannot name the box. @param {Element} el @param {boolean} inRecord */
+function nameOf(el, inRecord) {
+  if (givenName(el)) return givenName(el);
+  const beside = isBox(el) ? neighbourOf(el, -1) : neighbourOf(el, 1);
+  const close = beside && parentOf(beside.node) !== document.body;
+  if (beside && (isBox(el) ? !inRecord && (close || parentOf(el) === document.body) : parentOf(beside.node) === parentOf(el))) {
+    return asLabel(beside.text);
+  }
+  return columnOf(el) || `[${attr(el, "name").replace(/\d+/g, "") || attr(el, "type") || roleOf(el)} box]`;
+}
+
+/** Boxes that have held a password, even if the page now shows it. @type {WeakSet<Element>} */
+const passwords = new WeakSet();
+
+/** @param {Element} el */
+function isPassword(el) {
+  if (el instanceof HTMLInputElement && (el.type === "password" || /password/.test(el.autocomplete))) passwords.add(el);
+  return passwords.has(el);
+}
+
+/** @param {Element} el */
+function contentOf(el) {
+  if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join("\n");
+  if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value;
+  if (declaredRole(el) === "textbox") return /** @type {HTMLElement} */ (el).innerText.replace(/\n$/, "");
+  return textOf(el).split("\n").filter(hasWord).join("\n");
+}
+
+/** @param {Element} el */
+function checkedOf(el) {
+  if (el instanceof HTMLInputElement && /^(checkbox|radio)$/.test(el.type)) return el.checked;
+  const state = attr(el, "aria-checked") || attr(el, "aria-pressed") || attr(el, "aria-selected");
+  if (state) return state === "true";
+  return /(^|[\s_-])(active|selected|checked|pressed|on)($|\s)/i.test(attr(el, "class")) ? true : null;
+}
+
+/** @param {Element} el */
+const isEnabled = (el) =>
+  !el.matches(":disabled") &&
+  !el.closest("[aria-disabled=true],[inert]") &&
+  !el.classList.contains("disabled") &&
+  !el.parentElement?.matches("li.disabled");
+
+/** Equal for two controls that must have the same effect. @param {Element} el */
+function effectOf(el) {
+  if (el instanceof HTMLAnchorElement) return /^(#?$|#!$|javascript:)/.test(attr(el, "href")) ? "" : el.href;
+  const submits = (el instanceof HTMLButtonElement || el instanceof HTMLInputElement) && el.type === "submit";
+  if (!submits || !el.form || el.onclick || Object.keys(el.dataset).length) return "";
+  return [refOf(el.form), el.name, el.value, attr(el, "formaction")].join(" ");
+}

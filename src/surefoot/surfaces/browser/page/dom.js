@@ -1,0 +1,148 @@
+// The page as a person sees it: through shadow roots, without what is hidden.
+// The files in this folder are joined into one function scope; see script.py for the order.
+
+/** @type {Map<Node, unknown>[]} */
+const caches = [];
+
+/**
+ * Remembers answers until `forget`, which is called before each look at the page.
+ * @template {Node} N
+ * @template T
+ * @param {(node: N) => T} work
+ * @returns {(node: N) => T}
+ */
+function cached(work) {
+  /** @type {Map<Node, T>} */
+  const answers = new Map();
+  caches.push(answers);
+  return (node) => {
+    if (!answers.has(node)) answers.set(node, work(node));
+    return /** @type {T} */ (answers.get(node));
+  };
+}
+
+function forget() {
+  for (const answers of caches) answers.clear();
+}
+
+const documentId = Math.random().toString(36).slice(2, 8);
+/** @type {WeakMap<Element, string>} */
+const refs = new WeakMap();
+let refCount = 0;
+
+/** @param {Element} el */
+function refOf(el) {
+  if (!refs.has(el)) refs.set(el, `${documentId}:${++refCount}`);
+  return /** @type {string} */ (refs.get(el));
+}
+
+/** @param {Element} el @param {string} name */
+const attr = (el, name) => el.getAttribute(name) ?? "";
+
+/** @param {Node} node @returns {Element | null} */
+function parentOf(node) {
+  const slot = node instanceof Element || node instanceof Text ? node.assignedSlot : null;
+  return slot ?? (node.parentNode instanceof ShadowRoot ? node.parentNode.host : node.parentElement);
+}
+
+/** The element and those around it, innermost first. @param {Element | null} el */
+function chainOf(el) {
+  const chain = [];
+  for (; el && el !== document.documentElement; el = parentOf(el)) chain.push(el);
+  return chain;
+}
+
+/** @param {Element} el @returns {Node[]} */
+function flatNodes(el) {
+  const assigned = el instanceof HTMLSlotElement ? el.assignedNodes() : [];
+  return assigned.length ? assigned : [...(el.shadowRoot ?? el).childNodes];
+}
+
+const styleOf = cached((/** @type {Element} */ el) => getComputedStyle(el));
+const displayOf = cached((/** @type {Element} */ el) => styleOf(el).display);
+
+const isShown = cached(
+  /** @param {Element} el @returns {boolean} */
+  (el) => {
+    if (el.checkVisibility({ visibilityProperty: true })) return true;
+    if (displayOf(el) === "contents") return isShown(parentOf(el) ?? document.documentElement);
+    return el instanceof HTMLInputElement && [...(el.labels ?? [])].some(isShown) && /checkbox|radio/.test(el.type);
+  },
+);
+
+/** There for screen readers only, or the native half of a custom widget. */
+const isClipped = cached((/** @type {Element} */ el) => {
+  if (styleOf(el).position !== "absolute") return false;
+  const box = el.getBoundingClientRect();
+  return (box.width <= 1 && box.height <= 1 && styleOf(el).overflow !== "visible") || box.right < -2000;
+});
+
+/** The text nodes and elements directly inside, less the records of a long list that cannot matter. */
+const nodesOf = cached(
+  /** @param {Element} el @returns {(Element | Text)[]} */
+  (el) => {
+    if (/^(svg|select|textarea|iframe|object|canvas)$/.test(el.localName)) return [];
+    const folded = el instanceof HTMLDetailsElement && !el.open;
+    return /** @type {(Element | Text)[]} */ (
+      thinned(el, flatNodes(el)).filter((node) => (node instanceof Element ? isShown(node) : node instanceof Text && !folded))
+    );
+  },
+);
+
+const kidsOf = cached((/** @type {Element} */ el) => nodesOf(el).filter((node) => node instanceof Element));
+
+const sizeOf = cached(
+  /** @param {Element} el @returns {number} */
+  (el) => kidsOf(el).reduce((sum, kid) => sum + sizeOf(kid), 1),
+);
+
+/** @param {Element} el */
+const isInline = (el) => /^(inline|contents)$/.test(displayOf(el)) && el.localName !== "br";
+
+/** @param {string} text */
+const tidy = (text) =>
+  text
+    .replace(/[^\S\n]+/g, " ")
+    .replace(/ ?\n\s*/g, "\n")
+    .trim();
+
+/**
+ * @param {(kid: Element) => boolean} skip
+ * @returns {(el: Element) => string} the visible text as written in the source, with a line break between boxes
+ */
+function textReader(skip) {
+  const raw = cached(
+    /** @param {Element} el @returns {string} */
+    (el) => {
+      let text = "";
+      for (const node of nodesOf(el)) {
+        if (node instanceof Text) text += node.data.replace(/\s+/g, " ");
+        else if (!isClipped(node) && !skip(node)) text += isInline(node) ? raw(node) : `\n${raw(node)}\n`;
+      }
+      return text;
+    },
+  );
+  return cached((el) => tidy(raw(el)));
+}
+
+const textOf = textReader(() => false);
+/** Text without the buttons and boxes that stand in it. */
+const proseOf = textReader((kid) => isBox(kid) || (roleOf(kid) === "button" && !isImprovised(kid)));
+
+/** The text that stands directly in an element, outside its children. @param {Element} el */
+const ownText = (el) => tidy(nodesOf(el).reduce((text, node) => text + (node instanceof Text ? node.data : " "), "").replace(/\s+/g, " "));
+
+/** @param {string} text */
+const hasWord = (text) => /[\p{L}\p{N}]/u.test(text);
+
+/** Equal for siblings made from one template. @param {Element} el */
+const lookOf = (el) => `${el.localName}.${el.classList[0] ?? ""}`;
+
+/** "div 2" for the second div. @param {Element} el @param {(el: Element) => string} kind */
+function ordinal(el, kind = (other) => other.localName) {
+  let count = 1;
+  for (let other = el.previousElementSibling; other; other = other.previousElementSibling) {
+    if (kind(other) === kind(el)) count++;
+  }
+  return `${el.localName} ${count}`;
+}

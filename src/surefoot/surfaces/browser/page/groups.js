@@ -1,0 +1,162 @@
+// Things that may be records, and their fields.
+
+const LARGEST_CARD = 150;
+
+/** @typedef {{el: Element, own: boolean}} Part  A piece of text: all of `el`, or only what stands directly in it. */
+
+/** @param {Element} el */
+const isHighlight = (el) => el.localName === "mark" || /highlight|match|(^|\s)(hl|hit)(\s|$)/i.test(attr(el, "class"));
+
+/** What a cell or a line says: its text, or else what its boxes hold, or else its buttons' text. @param {Element} el */
+function readingOf(el) {
+  const boxes = () => [el, ...controlsIn(el)].filter((box) => isBox(box) && !isPassword(box));
+  return (isBox(el) ? "" : proseOf(el)) || tidy(boxes().map(contentOf).join("\n")) || textOf(el);
+}
+
+/** @param {Part} part */
+const readPart = ({ el, own }) => (own ? ownText(el) : readingOf(el));
+
+/** The lines and the marked-up pieces of lines that this element itself stands for. @param {Element} el @returns {Part[]} */
+function partsAt(el) {
+  if (isBox(el)) return [{ el, own: false }];
+  const text = proseOf(el);
+  if (!text || isClipped(el) || isHighlight(el) || (roleOf(el) === "button" && !isImprovised(el))) return [];
+  const own = ownText(el);
+  const parent = parentOf(el);
+  if (!own && kidsOf(el).some((kid) => proseOf(kid) && (!isInline(kid) || proseOf(kid).includes("\n")))) return [];
+  const whole = isInline(el) && parent && proseOf(parent) === text && !text.includes("\n") ? [] : [{ el, own: false }];
+  const mixed = hasWord(own) && own !== text && !kidsOf(el).some(isHighlight);
+  return mixed ? [...whole, { el, own: true }] : whole;
+}
+
+const partsIn = cached(
+  /** @param {Element} el @returns {Part[]} */
+  (el) => [...partsAt(el), ...(isBox(el) || roleOf(el) === "button" ? [] : kidsOf(el).flatMap(partsIn))],
+);
+
+/** The label of a piece of text. @param {Part} part */
+function labelOfPart({ el, own }) {
+  if (isBox(el)) return givenName(el);
+  const first = nodesOf(el).find((node) => (node instanceof Text ? tidy(node.data) : textOf(node)));
+  if (own) return first instanceof Element && /:$/.test(textOf(first)) ? asLabel(textOf(first)) : "";
+  const label = el.matches("label,dt,th") || /:$/.test(proseOf(el)) ? "" : attr(el, "data-label") || captionOf(el);
+  // A label stands for the whole of what follows it, not for the first piece of that.
+  const before = label && neighbourOf(el, -1);
+  const holder = before && chainOf(el).find((around) => parentOf(around) === parentOf(before.node));
+  return holder && proseOf(holder) !== proseOf(el) ? "" : label;
+}
+
+/** "div 1 > b 1", from just below `root` down to the part. @param {Part} part @param {Element} root */
+function pathOf({ el, own }, root) {
+  const chain = chainOf(el);
+  const steps = chain.slice(0, chain.indexOf(root)).map((step) => ordinal(step));
+  return [...steps.reverse(), ...(own ? ["own text"] : [])].join(" > ") || "text";
+}
+
+/** The controls in an element, each as its place and its name. Records of one list have some in common. */
+const controlMarks = cached(
+  /** @param {Element} el @returns {{path: string, name: string, opens: boolean}[]} */
+  (el) => {
+    const opens = invitesClicks(el) || /^(link|option|radio|checkbox)$/.test(roleOf(el));
+    const name = isControl(el) ? givenName(el) : "";
+    const inner = kidsOf(el).flatMap(controlMarks).map((mark) => ({ ...mark, path: `${el.localName}>${mark.path}` }));
+    return name || opens ? [{ path: el.localName, name, opens }, ...inner] : inner;
+  },
+);
+
+/** @param {Element} el */
+function likenesses(el) {
+  const shape = [...new Set(kidsOf(el).map((kid) => kid.localName))].join();
+  const first = kidsOf(el)[0]?.localName;
+  return new Set(
+    controlMarks(el).flatMap(({ path, name, opens }) => [
+      ...(name ? [`${first} ${path} ${name}`] : []),
+      ...(opens && !isForm(el) ? [`${lookOf(el)} ${shape} ${path}`] : []),
+    ]),
+  );
+}
+
+/** For each likeness and each look, how many children of this element have it. */
+const census = cached((/** @type {Element} */ parent) => {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  for (const kid of kidsOf(parent).filter(mayBeRecord)) {
+    for (const key of [lookOf(kid), ...likenesses(kid)]) counts.set(key, (counts.get(key) ?? 0) + 1);
+  }
+  return counts;
+});
+
+/** @param {Element} el */
+const mayBeRecord = (el) =>
+  !el.matches("body,td,th,tbody,thead,table,label,button,input,select,textarea") &&
+  sizeOf(el) <= LARGEST_CARD &&
+  (!isInline(el) || textOf(el).includes("\n")) &&
+  Boolean(readingOf(el));
+
+/** @typedef {{el: Element, kind: "row" | "card" | "block" | "lone"}} Candidate */
+
+/** The possible records around an element, itself included, innermost first. */
+const candidatesOf = cached(
+  /** @param {Element} el @returns {Candidate[]} */
+  (el) => {
+    const parent = parentOf(el);
+    if (!parent || el === document.body) return [];
+    const outer = candidatesOf(parent);
+    if (columnsOf(el)) return [{ el, kind: "row" }, ...outer];
+    const above = el.previousElementSibling;
+    if (isRow(el) && cellsOf(el).length === 1 && above && columnsOf(above) && (touched.has(above) || isForm(el))) {
+      return candidatesOf(above); // details that unfold under their row
+    }
+    if (outer[0]?.kind === "row" || !mayBeRecord(el)) return outer;
+    const repeated = (/** @type {string} */ key) => (census(parent).get(key) ?? 0) > 1;
+    const kind = [...likenesses(el)].some(repeated) ? "card" : repeated(lookOf(el)) ? "block" : "lone";
+    return [{ el, kind }, ...outer];
+  },
+);
+
+/** @typedef {{part: Part, names: string[]}} NamedPart */
+
+/** @param {Element} row @returns {NamedPart[]} */
+function fieldsOfRow(row) {
+  return (columnsOf(row) ?? []).flatMap(({ cell, title }, index) => {
+    const name = title || `column ${index + 1}`;
+    const pieces = partsIn(cell).filter((part) => readPart(part) !== readingOf(cell));
+    return [
+      { part: { el: cell, own: false }, names: [name] },
+      ...pieces.map((part) => ({ part, names: [`${name} > ${pathOf(part, cell)}`] })),
+    ];
+  });
+}
+
+/** Each piece of text is known by its label, by a class that only it has, and by its place. @param {Element} card @returns {NamedPart[]} */
+function fieldsOfCard(card) {
+  const fields = partsIn(card).map((part) => {
+    const same = chainOf(part.el).slice(0, chainOf(part.el).indexOf(card));
+    const only = kidsOf(part.el).filter((kid) => proseOf(kid) === proseOf(part.el));
+    const classes = part.own ? [] : [...same.slice(0, 1), ...only].flatMap((el) => [...el.classList]);
+    const label = labelOfPart(part);
+    const inside = label && (isBox(part.el) || same.some((el) => el.previousSibling) || part.own || part.el.hasAttribute("data-label"));
+    const words = classes.filter((name) => /^[a-z]+([_-]+[a-z]+)*$/i.test(name)).map((name) => `.${name}`);
+    return { part, names: [...(inside ? [label] : []), ...words, pathOf(part, card)] };
+  });
+  const all = fields.flatMap(({ names }) => names);
+  return fields.map(({ part, names }) => ({ part, names: names.filter((name) => all.indexOf(name) === all.lastIndexOf(name)) }));
+}
+
+/** Where a record's key may be written unseen: addresses, data attributes and hidden inputs. @param {Element} record */
+function hiddenKeys(record) {
+  const keys = [];
+  for (const el of [record, ...record.querySelectorAll("*")].slice(0, LARGEST_CARD)) {
+    for (const name of ["href", "action"].filter((own) => el.matches(`a[${own}],form[${own}]`))) {
+      const url = URL.parse(attr(el, name), document.baseURI);
+      if (url?.protocol.startsWith("http")) keys.push({ el, name: "link", attribute: name, value: url.pathname + url.search + url.hash });
+    }
+    for (const attribute of el.getAttributeNames().filter((own) => /^data-(?!testid).*(id|key|pk)$/.test(own))) {
+      keys.push({ el, name: attribute, attribute, value: attr(el, attribute) });
+    }
+    if (el.matches("input[type=hidden]") && /(^|_|[a-z](?=I))(id|Id|pk)$/.test(attr(el, "name"))) {
+      keys.push({ el, name: `hidden ${attr(el, "name")}`, attribute: "value", value: attr(el, "value") });
+    }
+  }
+  return keys;
+}

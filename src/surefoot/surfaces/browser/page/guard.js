@@ -1,0 +1,158 @@
+// The check at event time. A real click or key reaches the page only while an action is armed, and only if its
+// target and everything that the action relies on still read as they did when the matcher approved them.
+
+/**
+ * @typedef {object} Armed
+ * @property {string} verb
+ * @property {Reading} target
+ * @property {Reading[]} guard
+ * @property {boolean} pressed  the first event has been let through
+ * @property {boolean} done
+ * @property {string} refusal
+ */
+/** @type {Armed | null} */
+let armed = null;
+
+const GUARDED_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick", "keydown", "beforeinput"];
+/** @type {Record<string, string>} */
+const LAST_EVENT = { click: "click", double_click: "dblclick", fill: "beforeinput", press: "keydown" };
+const CHANGED = "The page changed just as the action was about to land.";
+
+/** @param {Element} el */
+const isPresent = (el) => el.isConnected && isShown(el);
+
+/** @param {Reading[]} guard */
+function stillHolds(guard) {
+  forget();
+  return guard.every(({ el, read, was }) => isPresent(el) && read() === was);
+}
+
+/** A target's own state may change under the press; what it is may not. @param {Reading} reading @returns {Reading} */
+const asTarget = ({ el, read, was }) => ({ el, read: () => read().split("\0")[0], was: was.split("\0")[0] });
+
+/** @param {number} x @param {number} y */
+function elementAt(x, y) {
+  let el = document.elementFromPoint(x, y);
+  for (let inner = el?.shadowRoot?.elementFromPoint(x, y); inner && inner !== el; ) {
+    el = inner;
+    inner = el.shadowRoot?.elementFromPoint(x, y);
+  }
+  return el;
+}
+
+/** Whether a click on `hit` is a click on `el`, and not on another control inside it. @param {Element | null} hit @param {Element} el */
+function reaches(hit, el) {
+  const chain = chainOf(hit);
+  const depth = chain.findIndex((around) => around === el || labelsOf(el).includes(around));
+  if (depth < 0) return chainOf(el).some((around) => around === hit && around.shadowRoot); // its text is slotted in
+  return !chain.slice(0, depth).some((inner) => declaredRole(inner));
+}
+
+/** @param {Element} el */
+function pointOn(el) {
+  for (const surface of [el, ...labelsOf(el)]) {
+    for (const box of surface.getClientRects()) {
+      for (const [across, down] of [[0.5, 0.5], [0.1, 0.5], [0.9, 0.5], [0.5, 0.15], [0.5, 0.85]]) {
+        const point = { x: box.left + box.width * across, y: box.top + box.height * down };
+        if (reaches(elementAt(point.x, point.y), el)) return point;
+      }
+    }
+  }
+  return null;
+}
+
+/** @param {Element} el @returns {{x: number, y: number} | {refusal: string}} */
+function aimAt(el) {
+  let point = window === window.top ? pointOn(el) : null;
+  const surface = el.getClientRects().length ? el : (labelsOf(el)[0] ?? el);
+  if (!point) surface.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+  point ??= pointOn(el);
+  if (point) return point;
+  const box = surface.getBoundingClientRect();
+  const cover = elementAt(box.left + box.width / 2, box.top + box.height / 2);
+  const dialog = [...document.querySelectorAll(DIALOG)].find((own) => isShown(own) && !chainOf(el).includes(own));
+  const text = textOf(dialog ?? cover ?? el).split("\n")[0].slice(0, 60);
+  return { refusal: `Something covers it${text && (dialog || cover) ? `: "${text}"` : ""}.` };
+}
+
+/** @param {Event} event */
+function checkEvent(event) {
+  if (!event.isTrusted || armed?.done || (event.type === "click" && !(/** @type {UIEvent} */ (event).detail))) return;
+  if (armed && !armed.refusal) {
+    const hit = event.composedPath().find((node) => node instanceof Element) ?? null;
+    const holds = stillHolds([armed.target, ...armed.guard]);
+    if (holds && (reaches(hit, armed.target.el) || armed.target.el === document.body)) {
+      const modifier = event instanceof KeyboardEvent && /^(Control|Shift|Alt|Meta)$/.test(event.key);
+      armed.pressed = true;
+      armed.done = event.type === LAST_EVENT[armed.verb] && !modifier;
+      return;
+    }
+    // Menus and suggestion lists act on the press, and are gone or covered by the release.
+    const acted = armed.pressed && armed.verb === "click" && (!isPresent(armed.target.el) || !pointOn(armed.target.el));
+    armed.refusal = acted ? "acted" : holds && event.type.startsWith("b") ? "The page took the focus away." : CHANGED;
+  }
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+function guardEvents() {
+  for (const type of GUARDED_EVENTS) addEventListener(type, checkEvent, true);
+}
+
+/** For selects and date boxes, whose pop-ups are no part of the page. @param {Element} el @param {string} value */
+function setDirectly(el, value) {
+  if (el instanceof HTMLSelectElement) el.selectedIndex = [...el.options].findIndex((option) => option.label === value && !option.disabled);
+  else Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value")?.set?.call(el, value);
+  for (const type of ["input", "change"]) el.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+}
+
+/** Some apps copy a box into their model only on key events. @param {Element} el @param {string} type */
+const hintKey = (el, type) => el.dispatchEvent(new KeyboardEvent(type, { key: "Unidentified", bubbles: true, composed: true }));
+
+/**
+ * Gets ready for the real input, or does the action here if it needs none.
+ * @param {{verb: string, ref: string, value: string, secret: boolean, guard: string[]}} action
+ * @returns {{x?: number, y?: number, done?: boolean, refusal?: string}}
+ */
+function arm({ verb, ref, value, secret, guard }) {
+  guardEvents(); // document.open() removes listeners
+  armed = null;
+  const all = guard.map((own) => readings.get(own));
+  const reading = ref ? readings.get(ref) : { el: document.body, read: () => "", was: "" };
+  const others = all.filter((own) => own !== undefined).filter((own) => own !== reading || verb === "press");
+  if (!reading || all.includes(undefined) || !stillHolds([asTarget(reading), ...others])) return { refusal: CHANGED };
+  if (verb === "check") return { done: true };
+  const el = /** @type {HTMLInputElement} */ (reading.el);
+  if (verb === "leave") {
+    el.blur();
+    return { done: true };
+  }
+  const point = ref ? aimAt(el) : {};
+  if ("refusal" in point) return point;
+  touch(el);
+  asked.clear();
+  if (ref && /^(fill|select|press)$/.test(verb)) el.focus({ preventScroll: true });
+  if (secret) el.style.setProperty("-webkit-text-security", "disc");
+  if (verb === "fill" && el.readOnly) return { refusal: "It is read-only." };
+  if (verb === "select" || (verb === "fill" && /^(date|time|datetime-local|month|week|range|color)$/.test(el.type))) {
+    if (!stillHolds([asTarget(reading), ...others])) return { refusal: CHANGED };
+    setDirectly(el, value);
+    return { done: true };
+  }
+  if (verb === "fill") {
+    if (el.isContentEditable) getSelection()?.selectAllChildren(el);
+    else el.select();
+    hintKey(el, "keydown");
+  }
+  if (verb !== "hover") armed = { verb, target: asTarget(reading), guard: others, pressed: false, done: false, refusal: "" };
+  return point;
+}
+
+/** @returns {string} why the armed action did not land, or nothing if it did */
+function disarm() {
+  const action = armed;
+  armed = null;
+  if (action?.done && action.verb === "fill") hintKey(action.target.el, "keyup");
+  if (!action || action.done || action.refusal === "acted") return "";
+  return action.refusal || (action.pressed ? "" : "The page took the focus away, or something covers it.");
+}

@@ -1,0 +1,88 @@
+// Long lists are thinned before anything looks at their rows. What is kept is a superset of what can match.
+
+const LONG_LIST = 30;
+const ENDS_KEPT = 3;
+const NEAR_MISSES_KEPT = 12;
+const MATCHES_KEPT = 400;
+
+/** The words of each wanted text. @type {string[][]} */
+let wanted = [];
+/** Elements acted on, and everything around them. @type {WeakSet<Element>} */
+const touched = new WeakSet();
+const thinning = { omitted: 0, truncated: false };
+
+/** Coarser than the matcher's normaliser, so nothing that it would accept is lost. @param {string} text */
+const fold = (text) => (/[^\t-~]/.test(text) ? text.normalize("NFKD").replace(/\p{M}/gu, "") : text).toUpperCase();
+
+/** @param {string} text @returns {string[]} */
+const wordsOf = (text) => fold(text).match(/[\p{L}\p{N}]+/gu) ?? [];
+
+/** @param {string[]} texts */
+function want(texts) {
+  wanted = texts.map(wordsOf);
+  Object.assign(thinning, { omitted: 0, truncated: false });
+}
+
+/** @param {Element} el */
+function touch(el) {
+  for (const around of chainOf(el)) touched.add(around);
+}
+
+/** All text in a node, hidden or not, with what its boxes hold. @param {Node} node @param {string[]} pieces @returns {string} */
+function deepText(node, pieces = []) {
+  let text = "";
+  if (node instanceof Text) text = node.data;
+  else if (node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement) text = ` ${node.value} `;
+  else if (node instanceof Element) text = flatNodes(node).reduce((all, kid) => all + deepText(kid, pieces), "");
+  pieces.push(text);
+  return text;
+}
+
+/** Holds the wanted words as whole words. For keys like "1", which are part of most rows. @param {Element} el */
+function holdsWholeWords(el) {
+  /** @type {string[]} */
+  const pieces = [];
+  deepText(el, pieces);
+  const own = new Set(wordsOf(pieces.join(" ")));
+  return wanted.some((words) => words.every((word) => own.has(word)));
+}
+
+/** @param {string} text */
+const holdsAnyWord = (text) => wanted.some((words) => words.some((word) => text.includes(word)));
+
+/** The rows of a long form are not records: each has a label of its own. @param {Element} one @param {Element} other */
+function areRecords(one, other) {
+  /** @param {Element} el */
+  const labels = (el) => [...el.querySelectorAll("label,th,dt")].map((label) => label.textContent).join();
+  const hasBoxes = one.querySelector("input:not([type=checkbox],[type=radio],[type=hidden]),select,textarea");
+  if (one.localName !== other.localName || isInline(one) || one.matches("input,select,textarea,label")) return false;
+  return !hasBoxes || labels(one) === labels(other) || Boolean(one.closest("table")?.tHead);
+}
+
+/** @param {Element} list @param {Node[]} nodes */
+function thinned(list, nodes) {
+  if (nodes.length <= LONG_LIST) return nodes;
+  const items = nodes.filter((node) => node instanceof Element);
+  const sample = items[items.length >> 1];
+  if (items.length <= LONG_LIST || !areRecords(sample, items[(items.length >> 1) + 2])) return nodes;
+  const deep =
+    list.querySelector("textarea,input:not([type=checkbox],[type=radio],[type=hidden],[type=submit])") ||
+    [sample, ...sample.querySelectorAll("*")].some((el) => el.shadowRoot);
+
+  const kept = new Set([...items.slice(0, ENDS_KEPT), ...items.slice(-ENDS_KEPT)]);
+  let matches = [];
+  let nearMisses = 0;
+  for (const item of items) {
+    const text = fold(deep ? deepText(item) : (item.textContent ?? ""));
+    if (wanted.some((words) => words.every((word) => text.includes(word)))) matches.push(item);
+    else if (touched.has(item)) kept.add(item);
+    else if (nearMisses < NEAR_MISSES_KEPT && holdsAnyWord(text) && ++nearMisses) kept.add(item);
+  }
+  if (matches.length > LONG_LIST) matches = matches.filter((item) => touched.has(item) || holdsWholeWords(item));
+  thinning.truncated ||= matches.length > MATCHES_KEPT;
+  for (const [index, item] of matches.entries()) if (index < MATCHES_KEPT || touched.has(item)) kept.add(item);
+  // A record's details may unfold in the item after it.
+  const shown = items.filter((item, index) => kept.has(item) || touched.has(items[index - 1]));
+  thinning.omitted += items.length - shown.length;
+  return shown;
+}

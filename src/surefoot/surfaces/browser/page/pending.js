@@ -1,0 +1,117 @@
+// The work that the page still has under way: its own loading, requests, and short timers.
+
+const LONGEST_TIMER = 999; // longer ones are clocks and toasts, not debouncing
+const POLL_GRACE = 250; // a request taken for a poll gets this long to prove that it is none
+
+/** @typedef {{key: string, timer: boolean, firm: boolean, since: number}} Job  A firm job is never given up on. */
+/** @type {Set<Job>} */
+const jobs = new Set();
+/** Requests made since the last action. The same one again is a poll. @type {Set<string>} */
+const asked = new Set();
+/** Paths that have answered, and the keys of the requests to them. @type {Set<string>} */
+const answered = new Set();
+/** Timers that keep firing without adding to the page. @type {Set<string>} */
+const idleTimers = new Set();
+let changes = 0;
+
+const later = window.setTimeout.bind(window);
+
+/** @param {string} key @param {{timer?: boolean, firm?: boolean}} kind @returns {() => void} to call when it is over */
+function begin(key, { timer = false, firm = false } = {}) {
+  const job = { key, timer, firm, since: performance.now() };
+  jobs.add(job);
+  // The page gets a turn to show what arrived.
+  return () => void (timer ? jobs.delete(job) : later(() => jobs.delete(job)));
+}
+
+/** @param {string} address @param {unknown} body */
+function beginRequest(address, body) {
+  const path = URL.parse(address, document.baseURI)?.pathname ?? address;
+  const key = address.replace(/\d{10,}|0\.\d{8,}/g, "");
+  const call = key + (typeof body === "string" ? body.replace(/"id": ?\d+/, "") : "");
+  if (asked.has(call) || /poll|stream|subscribe|socket|comet|heartbeat/i.test(path)) return () => {};
+  asked.add(call);
+  const end = begin(key, { firm: answered.has(path) });
+  return () => {
+    answered.add(path).add(key);
+    end();
+  };
+}
+
+function watchRequests() {
+  const { fetch } = window;
+  window.fetch = (resource, options) => {
+    const end = beginRequest(resource instanceof Request ? resource.url : String(resource), options?.body);
+    return fetch(resource, options).finally(end);
+  };
+  for (const name of /** @type {const} */ (["json", "text"])) {
+    const read = Response.prototype[name];
+    Response.prototype[name] = function () {
+      return read.call(this).finally(begin(`body of ${this.url}`));
+    };
+  }
+  /** @type {WeakMap<XMLHttpRequest, string>} */
+  const addresses = new WeakMap();
+  const { open, send } = XMLHttpRequest.prototype;
+  XMLHttpRequest.prototype.open = function (/** @type {any[]} */ ...given) {
+    addresses.set(this, String(given[1]));
+    Reflect.apply(open, this, given);
+  };
+  XMLHttpRequest.prototype.send = function (body) {
+    this.addEventListener("loadend", beginRequest(addresses.get(this) ?? "", body), { once: true });
+    send.call(this, body);
+  };
+}
+
+function watchTimers() {
+  const { clearTimeout } = window;
+  /** @type {Map<unknown, () => void>} */
+  const ends = new Map();
+  /** @type {Map<string, {size: number, idle: number}>} */
+  const history = new Map();
+  /** @param {unknown} id */
+  const end = (id) => {
+    ends.get(id)?.();
+    ends.delete(id);
+  };
+  window.setTimeout = (handler, delay, ...given) => {
+    if (typeof handler !== "function" || Number(delay) > LONGEST_TIMER) return later(handler, delay, ...given);
+    const key = `timer ${Number(delay) || 0} ${digest(String(handler).slice(0, 200))}`;
+    const id = later(() => {
+      end(id);
+      if (Number(delay) > 0 && !idleTimers.has(key)) {
+        const size = document.getElementsByTagName("*").length;
+        const past = history.get(key);
+        const idle = past && size <= past.size ? past.idle + 1 : 0;
+        history.set(key, { size, idle });
+        if (idle >= 3) idleTimers.add(key);
+      }
+      handler.apply(window, given);
+    }, delay);
+    ends.set(id, begin(key, { timer: true }));
+    return id;
+  };
+  window.clearTimeout = (id) => {
+    end(id);
+    clearTimeout(id);
+  };
+}
+
+function watchLoading() {
+  if (document.readyState === "loading") addEventListener("DOMContentLoaded", begin("the page", { firm: true }));
+  if (document.readyState !== "complete") addEventListener("load", begin("the page's pictures and frames"));
+  new MutationObserver(() => changes++).observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+}
+
+/** @param {string[]} background  keys of work that has been found never to end */
+function pendingJobs(background) {
+  return [...jobs].filter(({ key, timer, since }) =>
+    timer ? !idleTimers.has(key) && !background.includes(key) : !background.includes(key) || performance.now() - since < POLL_GRACE,
+  );
+}
+
+/** @param {() => boolean} ready @param {number} milliseconds */
+async function until(ready, milliseconds) {
+  const deadline = performance.now() + milliseconds;
+  while (!ready() && performance.now() < deadline) await new Promise((resolve) => later(resolve, 2));
+}

@@ -1,0 +1,62 @@
+// Where things stand: under which titles, in which form, at which place.
+
+const HEADING = "h1,h2,h3,h4,h5,h6,[role=heading]";
+const DIALOG = "dialog,[role=dialog],[role=alertdialog],[aria-modal=true]";
+
+/** The heading, legend or opening label that comes before an element among its siblings. @param {Element} el @param {Element} parent */
+function titleBefore(el, parent) {
+  const nodes = nodesOf(parent);
+  const before = nodes.slice(0, nodes.indexOf(el));
+  const heading = before.findLast((node) => node instanceof Element && node.matches(`${HEADING},legend,caption`));
+  if (heading instanceof Element) return textOf(heading);
+  const first = before.find((node) => hasWord(node instanceof Text ? node.data : textOf(node)));
+  if (first instanceof Text) return tidy(first.data);
+  return first && !isControl(first) && sizeOf(first) <= 6 && !controlsIn(first).some((inner) => hasWord(textOf(inner)) || inner.localName === "input")
+    ? proseOf(first)
+    : "";
+}
+
+const sectionsOf = cached(
+  /** @param {Element} el @returns {string[]} */
+  (el) => {
+    const parent = parentOf(el);
+    if (!parent || el === document.body) return [];
+    const landmark = parent.matches(DIALOG) ? "dialog" : parent.matches("nav,[role=navigation]") ? "navigation" : "";
+    const titles = [titleBefore(el, parent), labelledBy(parent) || attr(parent, "aria-label"), landmark].map(asLabel);
+    return [...new Set([...titles.filter((title) => title && title.length <= 80), ...sectionsOf(parent)])];
+  },
+);
+
+const areaOf = cached(
+  /** @param {Element} el @returns {Element} */
+  (el) => {
+    const parent = parentOf(el);
+    return !parent || el.matches(`${DIALOG},form,fieldset,nav,header,footer,aside,main,section,[role=group],[role=radiogroup]`)
+      ? el
+      : areaOf(parent);
+  },
+);
+
+/** Tells one text from another that merely mentions the same name. @param {Part} part */
+function placeOf(part) {
+  const chain = chainOf(part.el);
+  const dialog = chain.some((el) => el.matches(DIALOG)) ? "dialog " : "";
+  const heading = chain.find((el) => el.matches(HEADING));
+  if (heading) {
+    const level = `${dialog}heading ${attr(heading, "aria-level") || /\d/.exec(heading.localName)?.[0] || 2}`;
+    return readPart(part) === proseOf(heading) ? level : `${level} > ${pathOf(part, heading)}`;
+  }
+  const [el, parent, above] = chain;
+  const path = [above?.localName, parent && ordinal(parent, lookOf), ordinal(el), part.own && "own text"];
+  return dialog + (labelOfPart(part) || path.filter(Boolean).join(" > "));
+}
+
+/** @param {Element} el */
+const isNotice = (el) =>
+  chainOf(el)
+    .slice(0, 4)
+    .some(
+      (around) =>
+        around.matches("output,[role=status],[role=alert],[aria-live=polite],[aria-live=assertive]") ||
+        /toast|flash|alert|notice|snackbar|success|error|message(s|list)?(\s|$)|(^|\s)msg/i.test(`${attr(around, "class")} ${attr(around, "id")}`),
+    );

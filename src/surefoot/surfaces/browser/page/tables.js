@@ -1,0 +1,101 @@
+// Which column a cell stands in, in real tables, ARIA grids, and grids made of divs.
+
+/** @param {Element} el */
+const isRow = (el) => el.localName === "tr" || attr(el, "role") === "row";
+
+const cellsOf = cached(
+  /** @param {Element} row @returns {Element[]} */
+  (row) =>
+    kidsOf(row).flatMap((kid) => (displayOf(kid) === "contents" && !/^t[dh]$/.test(kid.localName) ? cellsOf(kid) : [kid])),
+);
+
+/** @param {Element} cell */
+const spanOf = (cell) => Math.max(1, Number(attr(cell, "colspan") || attr(cell, "aria-colspan")) || 1);
+
+/** A column's title, less sort arrows and sort ranks. @param {Element} cell */
+function titleOfColumn(cell) {
+  const lines = (proseOf(cell) || textOf(cell)).split("\n").filter((line) => /[\p{L}#]/u.test(line));
+  return lines.join(" ").replace(/^[^\p{L}\p{N}#]+|[^\p{L}\p{N}#).%]+$/gu, "");
+}
+
+const isHeaderRow = cached((/** @type {Element} */ row) => {
+  const cells = cellsOf(row);
+  if (cells.filter(textOf).length < 1) return false;
+  if (parentOf(row)?.localName === "thead") return true;
+  const marked = cells.filter((cell) => cell.localName === "th" || attr(cell, "role") === "columnheader");
+  return marked.length > 0 && cells.every((cell) => marked.includes(cell) || !textOf(cell)) && !cells.some(isForm);
+});
+
+/** @param {Element} el */
+const isForm = (el) => controlsIn(el).some(isBox);
+
+/** A row of titles that only its class or its bold type marks as one. @param {Element} row */
+function looksLikeHeader(row) {
+  const titles = cellsOf(row).filter(textOf);
+  if (titles.length < 2 || sizeOf(row) > 60 || isForm(row) || titles.some((cell) => /[\d\n]/.test(textOf(cell)))) return false;
+  /** @param {Element} el @returns {boolean} */
+  const bold = (el) => (ownText(el) ? Number(styleOf(el).fontWeight) >= 600 : kidsOf(el).filter(textOf).every(bold));
+  return /head|hdr/i.test(attr(row, "class")) || (!controlsIn(row).length && bold(row));
+}
+
+/** @param {Element} el @returns {Element[]} */
+const rowsIn = (el) => kidsOf(el).flatMap((kid) => (isRow(kid) ? [kid] : kid.localName === "table" ? [] : rowsIn(kid)));
+
+/** @param {Element} row */
+const widthOf = (row) => cellsOf(row).reduce((sum, cell) => sum + spanOf(cell), 0);
+
+/** The header of the rows directly inside this element. */
+const headerOver = cached(
+  /** @param {Element} body @returns {Element | null} */
+  (body) => {
+    const table = chainOf(body).find((el) => el.localName === "table" || /^(table|grid|treegrid)$/.test(attr(el, "role")));
+    const items = kidsOf(body);
+    if (table && items.some(isRow)) {
+      const rows = rowsIn(table);
+      const first = rows.findIndex((row) => !isHeaderRow(row));
+      const headers = first < 0 ? rows : rows.slice(0, first);
+      const titled = (/** @type {Element} */ row) => cellsOf(row).filter(titleOfColumn).length;
+      if (headers.length) return headers.reduce((best, row) => (titled(row) >= titled(best) ? row : best));
+      if (rows.length > 1 && looksLikeHeader(rows[0])) return rows[0];
+      // A scrolling body may have its header in a table of its own, just above.
+      const above = chainOf(table).slice(0, 3).find((el) => el.previousElementSibling)?.previousElementSibling;
+      const split = above?.matches("table") ? above : above?.querySelector("table");
+      return split && isShown(split) && rowsIn(split).every(isHeaderRow) ? (rowsIn(split).at(-1) ?? null) : null;
+    }
+    const last = items.at(-1);
+    const header = [items[0], body.previousElementSibling].find(
+      (row) => row && last && row !== last && isShown(row) && row.localName === last.localName && looksLikeHeader(row),
+    );
+    const same = (/** @type {Element} */ row) => cellsOf(row).map((cell) => cell.localName).slice(0, 2).join();
+    const aligned = (/** @type {Element} */ row, /** @type {Element} */ other) =>
+      Math.abs(cellsOf(row)[1].getBoundingClientRect().left - cellsOf(other)[1].getBoundingClientRect().left) < 12 &&
+      cellsOf(row)[1].getBoundingClientRect().left > cellsOf(row)[0].getBoundingClientRect().left;
+    return header && last && same(header) === same(last) && aligned(header, last) ? header : null;
+  },
+);
+
+/** The cells of a data row with the titles of their columns, or null if it is no such row. */
+const columnsOf = cached((/** @type {Element} */ row) => {
+  const body = parentOf(row);
+  const header = body && cellsOf(row).length ? headerOver(body) : null;
+  if (!header || header === row || (isRow(header) && (!isRow(row) || isHeaderRow(row)))) return null;
+  const titles = cellsOf(header).flatMap((cell) => Array(spanOf(cell)).fill(titleOfColumn(cell)));
+  // A title across a whole form is no column header, and a row that is out of step has no columns we can trust.
+  const spare = widthOf(row) - titles.length;
+  if (new Set(titles).size < Math.min(2, titles.length) || spare < 0 || spare > 1) return null;
+  if (cellsOf(row).length === 1 && titles.length > 1) return null;
+  const shifted = spare === 1 && !textOf(cellsOf(row)[0]);
+  let column = shifted ? -1 : 0;
+  return cellsOf(row).map((cell) => {
+    const title = /** @type {string | undefined} */ (titles[column]);
+    column += spanOf(cell);
+    return { cell, title: title ?? "" };
+  });
+});
+
+/** The title of the column that an element stands in. @param {Element} el */
+function columnOf(el) {
+  const chain = chainOf(el).slice(0, 7);
+  const row = chain.find((around) => around !== el && columnsOf(around));
+  return (row && columnsOf(row)?.find(({ cell }) => chain.includes(cell))?.title) ?? "";
+}

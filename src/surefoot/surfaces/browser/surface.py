@@ -1,0 +1,193 @@
+"""The browser as a Surface: one call into the page to look, then real mouse and keys under the page's guard."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+
+from playwright.async_api import Dialog, Error, Frame, Page
+from pydantic import BaseModel
+
+from surefoot.errors import MaybeSent, NotSent, SurefootError
+from surefoot.screen import Action, Gate, Guard, Hints, Screen, joined
+from surefoot.surfaces.browser import script
+from surefoot.surfaces.browser.chromium import Chromium, first_line
+from surefoot.surfaces.browser.traffic import Traffic
+
+_PATIENCE = 0.8
+"""The share of the timeout after which a request that has never answered is taken for a stream."""
+
+_FRAME_POINT = """(frame, {x, y}) => {
+  const box = frame.getBoundingClientRect(), style = getComputedStyle(frame), scale = box.width / frame.offsetWidth;
+  x = box.left + (frame.clientLeft + parseFloat(style.paddingLeft) + x) * scale;
+  y = box.top + (frame.clientTop + parseFloat(style.paddingTop) + y) * scale;
+  return frame.getRootNode().elementFromPoint(x, y) === frame ? {x, y} : {refusal: "Something covers its frame."};
+}"""
+
+
+class _Look(BaseModel):
+    document: str
+    screen: Screen
+    lingering: list[str]
+    idle: list[str]
+    answered: list[str]
+
+
+class BrowserSurface:
+    def __init__(self, gate: Gate, timeout: float, *, attach: str | None = None, headed: bool = False) -> None:
+        self._timeout = timeout
+        self._script = script.for_replay()
+        self._chromium = Chromium(attach, headed=headed)
+        self._traffic = Traffic(self._chromium, gate)
+        self._pages: list[Page] = []  # the task's tab, then those that it opened
+        self._frames: dict[str, Frame] = {}
+        self._background: set[str] = set()
+        self._acted_at = time.monotonic()
+        self._confirm: Callable[[str], bool] | None = None
+        self._dialog = ""
+        self._chromium.call(self._start())
+
+    async def _start(self) -> None:
+        await self._traffic.start()
+        await self._adopt(await self._chromium.context.new_page())
+
+    async def _adopt(self, page: Page) -> None:
+        self._pages.append(page)
+        page.on("dialog", self._answer)
+        page.on("popup", self._adopt)
+        with contextlib.suppress(Error):
+            await page.add_init_script(self._script)
+            await self._traffic.claim(page)
+
+    @property
+    def _page(self) -> Page:
+        for page in reversed(self._pages):
+            if not page.is_closed():
+                return page
+        raise SurefootError("The browser was closed. Run the rows that are left again.")
+
+    async def _answer(self, dialog: Dialog) -> None:
+        expected = self._confirm is not None and self._confirm(dialog.message)
+        agree = dialog.type in ("beforeunload", "alert") or (dialog.type == "confirm" and expected)
+        if not agree:
+            self._dialog = dialog.message
+        with contextlib.suppress(Error):
+            await (dialog.accept() if agree else dialog.dismiss())
+
+    def observe(self, hints: Hints) -> Screen:
+        try:
+            return self._chromium.call(self._observe(hints), self._timeout)
+        except TimeoutError:
+            return Screen(loading=True)
+
+    async def _observe(self, hints: Hints) -> Screen:
+        frames = self._page.frames
+        asked = asdict(hints) | {"background": list(self._background)}
+        looks = await asyncio.gather(*(self._look(frame, asked) for frame in frames))
+        self._frames = {look.document: frame for frame, look in zip(frames, looks, strict=True) if look}
+        for look in filter(None, looks):
+            self._background = (self._background | set(look.idle)) - set(look.answered)
+            if time.monotonic() - self._acted_at > _PATIENCE * self._timeout:
+                self._background |= set(look.lingering)
+        top, *inner = (look.screen if look else Screen(loading=True) for look in looks)
+        return joined(top, inner)
+
+    async def _look(self, frame: Frame, asked: dict[str, Any]) -> _Look | None:
+        if not frame.url:  # a lazy frame that has not begun to load: a call into it would wait for ever
+            return _Look(document="", screen=Screen(), lingering=[], idle=[], answered=[])
+        try:
+            found = await frame.evaluate("hints => window.__surefoot?.observe(hints)", asked)
+            if found is not None:
+                return _Look.model_validate_json(found)
+            await frame.evaluate(self._script)
+        except Error as error:
+            if "crashed" in error.message:
+                raise SurefootError("The browser's tab crashed. Run the rows that are left again.") from None
+        return None  # it is between two documents
+
+    def act(self, action: Action, guard: Guard) -> None:
+        self._confirm, self._dialog = action.confirm, ""
+        try:
+            self._chromium.call(self._open(action.value) if action.verb == "open" else self._act(action, guard))
+        finally:
+            self._acted_at = time.monotonic()
+        if self._dialog:
+            raise MaybeSent(f"The browser asked {self._dialog!r}, which was not demonstrated. The answer was Cancel.")
+
+    async def _open(self, url: str) -> None:
+        for page in self._pages[1:]:
+            with contextlib.suppress(Error):
+                await page.close()
+        del self._pages[1:]
+        try:
+            if "#" in url:  # the browser would keep the document, and whatever the last row left in it
+                await self._page.goto("about:blank")
+            await self._page.goto(url, wait_until="commit", timeout=self._timeout * 1000)
+        except Error as error:
+            raise NotSent(first_line(error).split(" at ")[0].rstrip(".")) from None
+
+    async def _act(self, action: Action, guard: Guard) -> None:
+        frame = self._frames.get(action.ref.partition(":")[0], self._page.main_frame)
+        try:
+            point = await asyncio.wait_for(self._arm(frame, action, guard), self._timeout)
+        except (Error, TimeoutError):
+            if action.verb in ("select", "fill", "leave"):  # these can take effect in the same call
+                return
+            raise NotSent("The page changed just as the action was about to land.") from None
+        if "refusal" in point:
+            raise NotSent(point["refusal"])
+        if point.get("done"):
+            return
+        try:
+            await asyncio.wait_for(self._send(action, point), self._timeout)
+            refusal = await asyncio.wait_for(frame.evaluate("window.__surefoot?.disarm()"), self._timeout)
+        except (Error, TimeoutError):
+            return  # the page has left, as it does when a link is clicked: the next look shows where to
+        if refusal:
+            raise NotSent(refusal)
+
+    async def _arm(self, frame: Frame, action: Action, guard: Guard) -> dict[str, Any]:
+        call = "action => window.__surefoot.arm(action)"
+        refs: dict[Frame, list[str]] = {frame: []}
+        for ref in filter(None, guard):
+            refs.setdefault(self._frames[ref.partition(":")[0]], []).append(ref)
+        for other in refs.keys() - {frame}:
+            checked: dict[str, Any] = await other.evaluate(call, {"verb": "check", "guard": refs[other]})
+            if "refusal" in checked:
+                return checked
+        point: dict[str, Any] = await frame.evaluate(call, asdict(action) | {"guard": refs[frame], "confirm": None})
+        while frame.parent_frame and "x" in point:
+            holder = await frame.frame_element()
+            point = await holder.evaluate(_FRAME_POINT, point)
+            await holder.dispose()
+            frame = frame.parent_frame
+        return point
+
+    async def _send(self, action: Action, point: dict[str, Any]) -> None:
+        mouse, keyboard = self._page.mouse, self._page.keyboard
+        if action.verb == "fill":
+            await (keyboard.insert_text(action.value) if action.value else keyboard.press("Delete"))
+        elif action.verb == "press":
+            await keyboard.press(action.value)
+        elif action.verb == "hover":
+            await mouse.move(point["x"], point["y"])
+        else:
+            await mouse.click(point["x"], point["y"], click_count=2 if action.verb == "double_click" else 1)
+
+    def screenshot(self) -> bytes:
+        """Empty if the page cannot be pictured."""
+        try:
+            return self._chromium.call(self._page.screenshot(timeout=5000))
+        except (Error, SurefootError):
+            return b""
+
+    def close(self) -> None:
+        # The tabs go while the gate still stands, since a page may try to save as it is left.
+        for page in self._pages if self._chromium.attached else ():
+            with contextlib.suppress(Error, TimeoutError):
+                self._chromium.call(page.goto("about:blank"), 5)
+            with contextlib.suppress(Error, TimeoutError):
+                self._chromium.call(page.close(), 5)
+        self._chromium.close()

@@ -1,0 +1,127 @@
+"""Watches a person use the browser, and reports what they do and what the app sends."""
+
+import asyncio
+import contextlib
+import json
+import threading
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import asdict
+from typing import Any, Literal
+from urllib.parse import urlsplit
+
+from playwright.async_api import Error, Frame, Page
+from pydantic import TypeAdapter
+
+from surefoot.errors import SurefootError
+from surefoot.screen import Reply, Request, Screen, joined
+from surefoot.surfaces.browser import script
+from surefoot.surfaces.browser.chromium import Chromium, first_line
+from surefoot.surfaces.browser.traffic import Traffic
+
+_SCREEN = TypeAdapter(Screen)
+
+
+class Watcher:
+    """Calls `report` with each event, on its own thread. `closed` is set when the person closes the window."""
+
+    def __init__(self, report: Callable[[dict[str, Any]], None], attach: str | None) -> None:
+        self.closed = threading.Event()
+        self._report = report
+        self._chromium = Chromium(attach, headed=True)
+        self._traffic = Traffic(self._chromium, self)
+        self._pages: list[Page] = []
+        self._screens: dict[Frame, Screen] = {}
+        self._numbers: dict[int, int] = {}
+        self._sent = 0
+        self._clock = 0.0  # the browser's clock less ours, in milliseconds
+        self._ready = False
+
+    def open(self, url: str, input_values: Iterable[str]) -> None:
+        self._chromium.call(self._open(url, script.for_recording(input_values)))
+
+    async def _open(self, url: str, source: str) -> None:
+        context = self._chromium.context
+        await self._traffic.start()
+        # On the context, because a new tab must be watched from its first moment. Only our tabs are listened to.
+        await context.expose_binding("__surefootReport", self._on_event)
+        await context.add_init_script(source)
+        context.on("dialog", lambda _: None)  # without a listener, Playwright would answer for the person
+        page = await context.new_page()
+        await self._adopt(page)
+        skew = await page.evaluate("Date.now()") - time.time() * 1000
+        self._clock = skew if abs(skew) > 1000 else 0
+        try:
+            await page.goto(url, wait_until="domcontentloaded", timeout=60_000)
+        except Error as error:
+            await page.close()
+            cause = first_line(error).split(" at ")[0].rstrip(".")
+            raise SurefootError(f"Cannot open the app: {cause}. Check the address, and that the app is up.") from None
+        self._host = urlsplit(url).netloc.rpartition("@")[2]
+        self._ready = True
+
+    async def _adopt(self, page: Page) -> None:
+        if page in self._pages:
+            return
+        self._pages.append(page)
+        page.on("popup", self._adopt)
+        page.on("close", lambda _: self.closed.set() if all(own.is_closed() for own in self._pages) else None)
+        asked_by_page: list[bool] = []
+
+        def navigating(event: dict[str, Any]) -> None:
+            if event["frameId"] != tab:
+                return
+            if self._ready and not asked_by_page and "reload" not in event["navigationType"]:
+                self._report({"event": "go_to", "at": self._now(), "value": event["url"]})
+            asked_by_page.clear()
+
+        with contextlib.suppress(Error):
+            session, tab = await self._traffic.claim(page)
+            session.on(
+                "Page.frameRequestedNavigation", lambda event: asked_by_page.extend([True] * (event["frameId"] == tab))
+            )
+            session.on("Page.frameStartedNavigating", navigating)
+            await session.send("Page.enable")
+
+    def _now(self) -> float:
+        return time.time() * 1000 + self._clock
+
+    async def _on_event(self, source: dict[str, Any], payload: str) -> None:
+        page, frame, event = source["page"], source["frame"], json.loads(payload)
+        joins = page not in self._pages and self._ready and urlsplit(page.url).netloc == self._host
+        if joins or page in self._pages:
+            if "screen" in event:
+                event["screen"] = self._whole(page, frame, _SCREEN.validate_python(event["screen"]))
+            self._report(event)
+        if joins:  # the person has opened the app in another tab
+            await self._adopt(page)
+
+    def _whole(self, page: Page, frame: Frame, screen: Screen) -> Screen:
+        """This frame's screen, with the latest of the page's other frames."""
+        self._screens = {own: kept for own, kept in self._screens.items() if not own.is_detached()} | {frame: screen}
+        top, *inner = (self._screens.get(own, Screen()) for own in page.frames)
+        return joined(top, inner) if frame in page.frames else screen
+
+    def admit(self, request: Request) -> Literal["watch", "pass"]:
+        if request.path.endswith("/favicon.ico"):
+            return "pass"
+        self._sent += 1
+        self._numbers[id(request)] = self._sent
+        self._report({"event": "request", "at": self._now(), "number": self._sent, "request": request})
+        return "watch"
+
+    def replied(self, request: Request, reply: Reply) -> None:
+        self._report({"event": "reply", "at": self._now(), "number": self._numbers.pop(id(request)), **asdict(reply)})
+
+    async def _last_look(self) -> None:
+        for page in self._pages:
+            for frame in page.frames:
+                with contextlib.suppress(Error, TimeoutError):
+                    found = await asyncio.wait_for(frame.evaluate("window.__surefoot?.look()"), 2)
+                    if found:
+                        screen = self._whole(page, frame, _SCREEN.validate_json(found))
+                        self._report({"event": "screen", "at": self._now(), "screen": screen})
+
+    def close(self) -> None:
+        self._chromium.call(self._last_look())
+        self._chromium.close()

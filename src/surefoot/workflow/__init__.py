@@ -1,0 +1,1 @@
+"""The file format: a folder with `workflow.yaml` and, beside it, evidence for healing."""

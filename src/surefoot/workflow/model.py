@@ -1,0 +1,104 @@
+"""A workflow in memory. Every text in it is a template, unless it says otherwise."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal
+
+from surefoot.workflow import template
+
+FORMAT = 1
+FILE = "workflow.yaml"
+
+Verb = Literal["click", "double_click", "fill", "choose", "tick", "untick", "press", "go_to", "on_record", "see"]
+ANYWHERE = "anywhere"
+"""The place of a bare `on_record: $name`."""
+
+
+@dataclass(frozen=True)
+class Target:
+    """Which record (`row`), and which control in it."""
+
+    name: str
+    role: str = ""  # "button", "link", "text", "cell", ...; empty for any that suits the verb
+    row: Mapping[str, str] = field(default_factory=dict)
+    within: str = ""
+    which: str = ""  # "empty", or "2 of 3"
+
+    def bind(self, values: Mapping[str, str]) -> "Target":
+        return replace(
+            self,
+            name=template.bind(self.name, values),
+            row={key: template.bind(value, values) for key, value in self.row.items()},
+            within=template.bind(self.within, values),
+        )
+
+
+@dataclass(frozen=True)
+class Write:
+    """A request that a commit may send once."""
+
+    route: str  # "POST /path", then the operation if there is one; "" for any
+    carries: Mapping[str, str] | None = None  # None: every value filled in, under any name
+    reply: int | None = None
+
+
+@dataclass(frozen=True)
+class Step:
+    verb: Verb
+    target: Target | None = None
+    value: str = ""  # the text to fill in or to see, the option, the key or the address
+    secret: str = ""  # filled in instead of `value`
+    places: Mapping[str, str] = field(default_factory=dict)  # of on_record
+    remember: Mapping[str, str] = field(default_factory=dict)
+    unique: bool = False
+    cleared: bool = False
+    confirm: str | None = None
+    commit: bool = False
+    writes: tuple[Write, ...] = ()  # empty for a commit that sends no request
+    line: int = field(default=0, compare=False)
+
+    def identity(self) -> Iterator[str]:
+        """The templates that say which record is meant."""
+        yield from self.places.values()
+        if self.target:
+            yield from self.target.row.values()
+
+    def templates(self) -> Iterator[str]:
+        yield from (self.value, self.confirm or "", *self.identity())
+        if self.target:
+            yield from (self.target.name, self.target.within)
+        for write in self.writes:
+            yield from (write.route, *(write.carries or {}).values())
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The names, as plain text, of the controls of one role at the time of the demonstration."""
+
+    role: str
+    beside: tuple[str, ...]  # in the same row, form or dialog as the control, itself included
+    elsewhere: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Workflow:
+    """A task that can be repeated. Get one from `surefoot.load`; only `inputs`, `secrets` and `url` are public."""
+
+    url: str
+    inputs: tuple[str, ...]
+    steps: tuple[Step, ...]
+    setup: tuple[Step, ...] = ()
+    start: str = ""  # where each row begins, relative to `url`
+    reads: tuple[str, ...] = ()  # routes that are not GET, yet write nothing
+    dates: Literal["day first", "month first"] | None = None
+    evidence: Mapping[str, Evidence] = field(default_factory=dict, compare=False)
+    folder: Path = field(default=Path(), compare=False)
+
+    @property
+    def commits(self) -> tuple[Step, ...]:
+        return tuple(step for step in self.steps if step.commit)
+
+    @property
+    def secrets(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(step.secret for step in (*self.setup, *self.steps) if step.secret))

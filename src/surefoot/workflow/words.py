@@ -1,0 +1,52 @@
+"""Steps as sentences, for summaries and halt messages."""
+
+from collections.abc import Iterable, Mapping
+
+from surefoot.workflow import template
+from surefoot.workflow.model import ANYWHERE, Step
+
+
+def quoted(text: str) -> str:
+    """Page or user text on one line, with nothing in it that a terminal would act on."""
+    shown = "".join(char if char.isprintable() else " " for char in " ".join(text.split()))
+    return f'"{shown[:117]}..."' if len(shown) > 120 else f'"{shown}"'
+
+
+def listed(texts: Iterable[str]) -> str:
+    return ", ".join(quoted(text) for text in texts)
+
+
+def shown(text: str, values: Mapping[str, str]) -> str:
+    return quoted(template.plain(template.bind(text, values)))
+
+
+def conditions(wanted: Mapping[str, str], values: Mapping[str, str]) -> str:
+    return " and ".join(
+        f"{'the page shows' if key == ANYWHERE else f'{key} is'} {shown(value, values)}"
+        for key, value in wanted.items()
+    )
+
+
+def describe(step: Step, values: Mapping[str, str]) -> str:
+    value = f"the secret {step.secret}" if step.secret else shown(step.value, values)
+    if step.verb == "on_record":
+        return f"check that {conditions(step.places, values)}" if step.places else "stop checking the record"
+    verb = step.verb.replace("_", "-" if step.verb == "double_click" else " ")
+    if not step.target:
+        return f"{verb} {value}"
+    name = shown(step.target.name, values)
+    if step.target.role == "cell":
+        name = f"the {name} cell"
+    if step.verb == "fill":
+        text = f"fill {name} with {value}"
+    elif step.verb in ("choose", "press") and step.value:
+        text = f"{verb} {value} in {name}"
+    else:
+        text = f"{verb} {name}"
+    if step.target.which:
+        text += f" ({step.target.which})"
+    if step.target.within:
+        text += f" in {shown(step.target.within, values)}"
+    if step.target.row:
+        text += f" in the row where {conditions(step.target.row, values)}"
+    return text
