@@ -110,7 +110,7 @@ def test_a_notice_stands_before_the_list_until_it_is_read(page, clinic, watch):
 def test_nothing_is_saved_without_a_newly_required_acuity(page, clinic, watch):
     changed = watch("reqfield")
     script_halts(page, clinic, "Encounter saved")
-    expect(page.get_by_role("alert")).to_contain_text("Acuity is required.")
+    assert page.get_by_label("Acuity").evaluate("box => box.validity.valueMissing")
     assert changed() == Changes()
     page.get_by_label("Acuity").select_option("Routine")
     button(page, "Save Encounter").click()

@@ -52,6 +52,8 @@ class _Compiler:
         self._inputs = binding.of_inputs(recorded.inputs)
         self._evidence: dict[str, Evidence] = {}
         self._setup, self._acts = intent.split_setup(intent.meant(recorded.acts), self._involves_input)
+        while self._setup and self._setup[0].verb == "go_to" and self._setup[0].value == recorded.url:
+            del self._setup[0]
         self._start = self._acts[0].screen.address if self._setup and self._acts else ""
         while self._acts and self._acts[0].verb == "go_to":
             self._start = self._acts.pop(0).value or ""
