@@ -1,10 +1,9 @@
-import shutil
 import sqlite3
 import time
 from contextlib import closing
 
 import pytest
-from playwright.sync_api import Error, expect, sync_playwright
+from playwright.sync_api import Error, expect
 
 from surefoot.lab.clinic import DRIFTS, PASSWORD, USERNAME, Clinic
 from surefoot.lab.clinic.drifts import SLOW_REPLY_SECONDS
@@ -14,20 +13,13 @@ from surefoot.lab.script import add_encounter, sign_in
 JANE = "Jane Sample"
 NOTE = "Walking unaided."
 RIGHT = Changes([(JANE, "Triage", NOTE)], ["MRN-100001"])
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 HALTS = {"missing", "rename", "twin", "notice", "reqfield", "modal-once"}
 PATIENCE_MS = 15_000
 
 
 @pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
-
-
-@pytest.fixture(scope="module")
-def running(browser, tmp_path_factory):
-    with Clinic(tmp_path_factory.mktemp("clinic")) as clinic, browser.new_page() as page:
+def running(person, tmp_path_factory):
+    with Clinic(tmp_path_factory.mktemp("clinic")) as clinic, person.context.new_page() as page:
         page.set_default_timeout(PATIENCE_MS)
         sign_in(page, clinic.url)
         yield clinic, page
@@ -263,9 +255,9 @@ def test_a_bad_encounter_is_refused(page, clinic, watch):
     assert changed() == Changes()
 
 
-def test_only_the_right_password_opens_the_clinic(browser, clinic):
+def test_only_the_right_password_opens_the_clinic(person, clinic):
     before = clinic.sign_ins
-    with browser.new_context(base_url=clinic.url) as stranger:
+    with person.context.browser.new_context(base_url=clinic.url) as stranger:
         assert stranger.request.get("/").url.endswith("/sign-in")
         assert stranger.request.get("/api/encounters").status == 401
         assert stranger.request.post("/sign-in", form={"username": USERNAME, "password": "wrong"}).status == 401
@@ -274,9 +266,9 @@ def test_only_the_right_password_opens_the_clinic(browser, clinic):
     assert clinic.sign_ins == before + 1
 
 
-def test_the_api_reads_without_a_session(browser, clinic):
+def test_the_api_reads_without_a_session(person, clinic):
     account = {"username": USERNAME, "password": PASSWORD, "send": "always"}
-    with browser.new_context(base_url=clinic.url, http_credentials=account) as reader:
+    with person.context.browser.new_context(base_url=clinic.url, http_credentials=account) as reader:
         assert reader.request.get("/api/patients/1").json()["name"] == JANE
         assert reader.request.get("/api/encounters?patient_id=1").json()[-1]["type"] == "Consult"
 

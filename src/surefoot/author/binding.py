@@ -7,7 +7,7 @@ from urllib.parse import unquote, unquote_plus
 
 from surefoot.errors import SurefootError
 from surefoot.match.text import SEPARATOR, normal, tidy, words
-from surefoot.match.values import same_value
+from surefoot.match.values import DATE_ORDERS, same_value
 from surefoot.workflow import template
 from surefoot.workflow.read import check_input_names
 from surefoot.workflow.words import quoted
@@ -29,6 +29,11 @@ class Known:
     @property
     def like_a_key(self) -> bool:
         return bool(re.fullmatch(r"(?=.*[\d@])\S{3,}", self.value)) and not re.fullmatch(r"\d+[.,:]\d+", self.value)
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether the same text elsewhere is hardly chance."""
+        return self.like_a_key or " " in self.value
 
     def is_about(self, name: str) -> bool:
         def stems(text: str) -> set[str]:
@@ -54,9 +59,14 @@ def of_inputs(inputs: Mapping[str, str]) -> list[Known]:
     return [Known(value, template.hole(name), name) for name, value in inputs.items()]
 
 
+def same(meant: str, found: str) -> bool:
+    """The same value, whichever way round the app writes its dates."""
+    return any(same_value(meant, found, order) for order in (None, *DATE_ORDERS))
+
+
 def whole(text: str, known: Iterable[Known]) -> Known | None:
     """The known value that is all of this text."""
-    return next((own for own in known if normal(own.value) == normal(text) or same_value(own.value, text)), None)
+    return next((own for own in known if normal(own.value) == normal(text) or same(own.value, text)), None)
 
 
 def _marked(text: str, known: Sequence[Known]) -> str:

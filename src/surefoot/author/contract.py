@@ -1,19 +1,19 @@
 """What a commit must send, and what the page must say afterwards, both as demonstrated."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from surefoot.author import binding
 from surefoot.author.binding import Known
 from surefoot.author.recording import Act, Sent
+from surefoot.author.subject import Subject
 from surefoot.match.records import ALTERNATIVES
 from surefoot.match.requests import field_pattern, is_choice
 from surefoot.match.text import fits, normal, words
-from surefoot.match.values import same_value
 from surefoot.screen import Request
 from surefoot.workflow import template
-from surefoot.workflow.model import Write
+from surefoot.workflow.model import Step, Write
 
 _SUCCESS = re.compile(
     r"\b(saved|success\w*|updated|added|created|changed|edited|done|recorded|submitted|sent|approved|complete\w*"
@@ -25,18 +25,24 @@ _KEY_FIELD = re.compile(r"(^|[._\[-]|[a-z](?=[IK]))(id|pk|key|Id|ID|Key|mrn|no|n
 
 @dataclass(frozen=True)
 class Entry:
-    """A value that the person entered."""
+    """A value that the person entered, or a plain button that may turn out to be a choice."""
 
+    index: int
     act: Act
     text: str
     pattern: str
     code: str = ""
 
+    def is_part_of(self, commit: Act, acts: Sequence[Act]) -> bool:
+        """A plain button is a choice if it still stands beside the commit, as a segmented one does."""
+        stays = self.act is not commit and self.act.element and commit.screen.element(self.act.element.ref)
+        return self.index <= acts.index(commit) and bool(self.act.verb != "click" or stays)
+
     def fields(self, request: Request) -> dict[str, str]:
         """The request's fields that hold it, each with the pattern of its value."""
         if self.act.verb != "fill":
             return {name: self.pattern for name, value in request.fields if is_choice(value, self.text, [self.code])}
-        if equal := [name for name, value in request.fields if same(self.text, value)]:
+        if equal := [name for name, value in request.fields if binding.same(self.text, value)]:
             return dict.fromkeys(equal, self.pattern)
         inside = {}
         for name, value in request.fields if len(self.text) >= 4 else ():  # as in a rich-text box's markup
@@ -46,8 +52,23 @@ class Entry:
         return inside
 
 
-def same(text: str, sent: str) -> bool:
-    return any(same_value(text, sent, order) for order in (None, "day first", "month first"))
+def entries(acts: Sequence[Act], steps: Sequence[Step], subject: Subject) -> list[Entry]:
+    """What was entered for the record, as against typed to find it or to call up suggestions."""
+    found = []
+    for index, (act, step, following) in enumerate(zip(acts, steps, [*acts[1:], None], strict=True)):
+        element = act.element
+        if not element or not step.target or step.target.role == "cell" or act.secret:
+            continue
+        if act.verb == "fill" and act.entered.strip() and index >= subject.index:
+            suggests = following and following.verb == "choose" and following.element
+            if not (suggests and (suggests.role == "option" or (following and following.box not in (None, suggests)))):
+                found.append(Entry(index, act, act.entered, step.value))
+        elif act.verb == "choose":
+            code = dict(element.options).get(act.entered, element.code)
+            found.append(Entry(index, act, act.entered, step.value or step.target.name, code))
+        elif act.verb == "click" and index > subject.index:
+            found.append(Entry(index, act, element.name, step.target.name, element.code))
+    return found
 
 
 def _names_record(own: Known, context: str, *, alone: bool) -> bool:
@@ -74,16 +95,16 @@ def route(request: Request, known: Sequence[Known], *, operation: bool = True) -
     return f"{request.method} {'/'.join(bound)} {template.escape(request.operation) * operation}".rstrip()
 
 
-def write(sent: Sent, entries: Iterable[Entry], record: Sequence[Known], inputs: Sequence[Known]) -> Write:
+def write(sent: Sent, entered: Iterable[Entry], subject: Subject) -> Write:
     request = sent.request
     carries: dict[str, str] = {}
     chosen_operation = False
-    for entry in entries:
+    for entry in entered:
         if fields := entry.fields(request):
             carries[_any_of(fields)] = next(iter(fields.values()))
             chosen_operation |= any(value == request.operation for name, value in request.fields if name in fields)
     taken = {name for key in carries for name in key.split(ALTERNATIVES)}
-    for own in record:
+    for own in subject.known:
         equal = [
             name
             for name, value in request.fields
@@ -94,16 +115,17 @@ def write(sent: Sent, entries: Iterable[Entry], record: Sequence[Known], inputs:
         if names:
             carries[_any_of(names)] = own.stand_in
     status = sent.status if 200 <= sent.status < 400 else None
-    return Write(route(request, [*record, *inputs], operation=not chosen_operation), carries, status)
+    return Write(route(request, [*subject.known, *subject.inputs], operation=not chosen_operation), carries, status)
 
 
 def _any_of(names: Iterable[str]) -> str:
     return ALTERNATIVES.join(dict.fromkeys(map(field_pattern, names)))
 
 
-def confirmation(act: Act, earlier: Sequence[Act], known: Sequence[Known], values: Mapping[str, str]) -> str:
+def confirmation(acts: Sequence[Act], subject: Subject) -> str:
     """The message that said it had worked, or nothing if there was none."""
-    old = {element.value for own in earlier for element in own.screen.elements}
+    act, known = acts[-1], [*subject.inputs, *subject.known]
+    old = {element.value for own in acts for element in own.screen.elements}
     # A banner may quote things that only the record's own page showed. Those can be anything.
     facts = {element.value for element in act.screen.elements if element.role != "button" and len(element.value) >= 4}
     usable = [own for own in known if not own.hidden and (len(own.value) >= 3)]
@@ -120,6 +142,6 @@ def confirmation(act: Act, earlier: Sequence[Act], known: Sequence[Known], value
             continue
         keep = _SUCCESS if said else re.compile(r"[^\W\d]")
         pattern = binding.loose(text.value, [*usable, *others], keep).pattern
-        if words(template.known_text(pattern)) and fits(template.bind(pattern, values), text.value):
+        if words(template.known_text(pattern)) and fits(template.bind(pattern, subject.values), text.value):
             options.append((not said, not text.notice, order, pattern))
     return min(options)[-1] if options else ""

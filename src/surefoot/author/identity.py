@@ -9,12 +9,13 @@ from surefoot.author.binding import Known
 from surefoot.author.recording import Act
 from surefoot.match import records
 from surefoot.match.text import fits, normal, words
-from surefoot.screen import Field, Group, Screen
+from surefoot.screen import Element, Field, Group, Screen
 from surefoot.workflow import template
 
 _CHANGING = re.compile(
     r"\d:\d\d|\bago\b|\b(today|yesterday|now)\b|^\d+ ?(s|m|h|d|(sec|min|hour|day|week)\w*)\b", re.IGNORECASE
 )
+_HOLE = "\0"
 _NAMING = {"id", "name", "number", "no", "nr", "code", "key", "ref", "mrn", "email", "born", "birth", "dob", "sku"}
 
 
@@ -47,25 +48,26 @@ def is_distinct(screen: Screen, group: Group, field: Field) -> bool:
 def _visible(act: Act, group: Group, typed_in: Collection[str] = ()) -> Iterator[Field]:
     """The record's own cells: not its buttons, and not the boxes that the person types in."""
     for field in group.fields:
+        if field.hidden or not field.value or not records.cell(group, normal(field.names[0])):
+            continue
         inside = [own for ref in field.controls if (own := act.screen.element(ref))]
-        typed = any(own.name in typed_in and own.value == field.value for own in inside if own.role in records.BOXES)
-        labels = [own for own in inside if own.role in ("button", "link")]
-        button = bool(labels) and normal(" ".join(own.name for own in labels)) == normal(field.value)
-        static = button and (
-            not is_distinct(act.screen, group, field)
-            or labels[0].role == "button"
-            and group.kind == "row"
-            and not neighbours(act.screen, group, field)
-        )
-        shared = static and all(normal(other) == normal(field.value) for other in neighbours(act.screen, group, field))
-        if (
-            field.value
-            and not field.hidden
-            and not typed
-            and not shared
-            and records.cell(group, normal(field.names[0]))
-        ):
+        typed = any(own.role in records.BOXES and own.name in typed_in and own.value == field.value for own in inside)
+        if not typed and not _is_buttons(act, group, field, [own for own in inside if own.role in ("button", "link")]):
             yield field
+
+
+def _is_buttons(act: Act, group: Group, field: Field, controls: Sequence[Element]) -> bool:
+    """Whether a cell only says "Edit Delete". A link that every row has is one too, unless they are namesakes."""
+    if not controls or normal(" ".join(own.name for own in controls)) != normal(field.value):
+        return False
+    if _NAMING & set(words(field.names[0])) or _is_proper_name(field.value):
+        return False
+    others = neighbours(act.screen, group, field)
+    return all(other == field.value for other in others) if others else controls[0].role == "button"
+
+
+def _is_proper_name(text: str) -> bool:
+    return bool(re.fullmatch(r"[^\W\d_]\S*( [^\W\d_]\S*)+", text)) and all(word[0].isupper() for word in text.split())
 
 
 def by_inputs(act: Act, inputs: Sequence[Known], kinds: Collection[str], typed_in: Collection[str]) -> Pick | None:
@@ -112,9 +114,10 @@ def by_itself(act: Act, group: Group, echoes: Collection[str], typed_in: Collect
     distinct = [field for field in cells if is_distinct(act.screen, group, field)]
 
     def names_it(field: Field) -> bool:
-        proper = re.fullmatch(r"[^\W\d_]\S*( [^\W\d_]\S*)+", field.value) and field.value == field.value.title()
         echoed = any(re.search(rf"(?<!\w){re.escape(normal(field.value))}(?!\w)", echo) for echo in echoes)
-        return bool(_NAMING & set(words(field.names[0]))) or (field in distinct and bool(proper or echoed))
+        return bool(_NAMING & set(words(field.names[0]))) or (
+            field in distinct and (echoed or _is_proper_name(field.value))
+        )
 
     first = next((field for field in distinct if words(field.value)), None)
     chosen = [field for field in cells if names_it(field) or field is first]
@@ -130,36 +133,37 @@ def other_cells(act: Act, pick: Pick, taken: Collection[str]) -> list[Known]:
     """What else the chosen row says about its record, seen and unseen, to be remembered if it turns up again."""
     found: list[Known] = []
     names = {*taken, template.EXISTING}
-
-    def add(value: str, about: str, cell: str, pattern: str = "{}", *, hidden: bool = False) -> None:
-        if not binding.whole(value, [*pick.by, *found]):
-            name = "_".join(words(about)[:3]) or "cell"
-            while name in names:
-                name += "_"
-            names.add(name)
-            hole = template.hole(name)
-            found.append(Known(value, hole, about, (cell, pattern.replace("{}", hole, 1)), hidden))
-
-    for field in data_cells(act, pick.group):
-        if pick.row.get(key(field)) == template.escape(field.value) and not pick.by:
+    visible = data_cells(act, pick.group)
+    for field in visible:
+        if not pick.by and key(field) in pick.row:
             found.append(Known(field.value, template.escape(field.value), field.names[0]))
-        elif key(field) not in pick.row and is_distinct(act.screen, pick.group, field) and len(field.value) <= 80:
-            add(field.value, field.names[0], key(field))
-    for field in pick.group.fields:
-        if field.hidden and field.names[0] != "link":
-            if len({own.value for own in pick.group.fields if own.names == field.names}) == 1 and field.value:
-                add(field.value, field.names[0], field.names[0], hidden=True)
-        elif field.hidden:
-            others = [
-                own.value
-                for other in act.screen.groups
-                if other.list == pick.group.list and other is not pick.group
-                for own in other.fields
-                if own.names == field.names
-            ]
-            for value, about, pattern in _keys_in_link(field.value, others):
-                add(value, about, "link", pattern, hidden=True)
+    own = [field for field in visible if key(field) not in pick.row and is_distinct(act.screen, pick.group, field)]
+    candidates = [(field.value, field.names[0], key(field), _HOLE, False) for field in own if len(field.value) <= 80]
+    for value, about, cell, pattern, hidden in (*candidates, *_hidden_keys(act, pick.group)):
+        known = [*pick.by, *found]
+        if binding.whole(value, known) or any(other.source and other.source[0] == cell for other in found):
+            continue
+        name = "_".join(words(about.partition(records.ALTERNATIVES)[0])[:3]) or "cell"
+        while name in names:
+            name += "_"
+        names.add(name)
+        pattern = pattern.replace(_HOLE, template.hole(name))
+        fields = records.named(pick.group, records.column(act.screen, cell))
+        if act.element and (reading := records.remembered(fields, pattern, act.element)) and reading[1][name] == value:
+            found.append(Known(value, template.hole(name), about, (cell, pattern), hidden))
     return found
+
+
+def _hidden_keys(act: Act, group: Group) -> Iterator[tuple[str, str, str, str, bool]]:
+    """Each value, what it is about, its cell, and the pattern that finds it there."""
+    others = [other for other in act.screen.groups if other.list == group.list and other is not group]
+    links = [field.value for other in others for field in records.named(other, "link")]
+    for field in (field for field in group.fields if field.hidden and field.value):
+        name = field.names[0]
+        if name != "link" and not is_distinct(act.screen, group, field):
+            continue
+        keys = _keys_in_link(field.value, links) if name == "link" else [(field.value, name, _HOLE)]
+        yield from ((value, about, name, pattern, True) for value, about, pattern in keys)
 
 
 def _keys_in_link(link: str, others: Sequence[str]) -> Iterator[tuple[str, str, str]]:
@@ -176,4 +180,4 @@ def _keys_in_link(link: str, others: Sequence[str]) -> Iterator[tuple[str, str, 
         )
         rest = pieces[index + 1 :]
         after = "".join(rest[:1]) + template.ANY_TEXT * any(rest[1:])
-        yield pieces[index], f"{pieces[index - 2]} id", f"{before}{{}}{after}"
+        yield pieces[index], f"{pieces[index - 2]} id", before + _HOLE + after

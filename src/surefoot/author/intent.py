@@ -189,7 +189,7 @@ def _calendar(act: Act, box: Element, kept: list[Act]) -> None:
 def _forget_paging(act: Act, element: Element, kept: list[Act]) -> None:
     """Which page the record was on is a position. A run reads all the pages."""
     own = next((group for group in act.screen.around(element) if group.kind in ("row", "card") and group.fields), None)
-    if not own or is_pager(element.name) and len(own.fields) < 2:
+    if not own or (is_pager(element.name) and len(own.fields) < 2):
         return
     while kept and kept[-1].verb == "click" and kept[-1].element and is_pager(kept[-1].element.name):
         names = own.fields[0].names

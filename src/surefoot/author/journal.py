@@ -101,7 +101,7 @@ class Journal:
 
         def clean(value: object, key: str = "") -> object:
             if type(value) in _PLAIN:
-                value = _PLAIN[type(value)].dump_python(value, exclude_defaults=True)  # type: ignore[index,arg-type]
+                value = _PLAIN[type(value)].dump_python(value, exclude_defaults=True)  # type: ignore[index]
             if isinstance(value, dict):
                 return {name: clean(inner, name) for name, inner in value.items()}
             if isinstance(value, list | tuple):

@@ -42,6 +42,13 @@ class Act:
     sent: list[Sent] = field(default_factory=list)
     shown: list[Element] = field(default_factory=list)
 
+    @property
+    def entered(self) -> str:
+        """The text that was typed, or the label that was chosen."""
+        if self.verb == "choose" and self.element and self.value is None:
+            return self.element.name
+        return self.value or "" if self.verb in ("fill", "choose") else ""
+
 
 @dataclass
 class Recording:

@@ -51,6 +51,10 @@ class Subject:
         return None if pick and _is_mere_label(act, pick) else pick
 
 
+NOBODY = Subject(-1, None, None, (), (), (), ())
+"""The subject of signing in."""
+
+
 def _may_pick(act: Act) -> bool:
     """A suggestion of one line is known by its name alone."""
     element = act.element
@@ -71,8 +75,13 @@ def _is_mere_label(act: Act, pick: Pick) -> bool:
 
 
 def _entered(acts: Sequence[Act], inputs: Sequence[Known]) -> list[Known]:
-    texts = [act.value or (act.element.name if act.element else "") for act in acts if act.verb in ("fill", "choose")]
-    return [own for own in inputs if any(binding.whole(text, [own]) for text in texts)]
+    """The inputs that these acts typed or chose, alone or within other text."""
+    texts = [act.entered for act in acts]
+    return [own for own in inputs if any(binding.whole(text, [own]) or _mentions(text, own) for text in texts)]
+
+
+def _mentions(text: str, own: Known) -> bool:
+    return len(own.value) > 1 and bool(binding.loose(text, [own]).of)
 
 
 def find_subject(acts: Sequence[Act], inputs: Sequence[Known]) -> Subject:
@@ -152,13 +161,11 @@ def _after_search(acts: Sequence[Act], inputs: Sequence[Known]) -> int:
     if first is None:
         return -1
     key = _entered([acts[first]], inputs)
-    for index in range(first + 1, min(first + 4, len(acts))):
-        old = {(own.place, own.value) for own in acts[first].screen.elements}
-        box = acts[first].box or acts[first].element
-        facts = (own for own in records.facts(acts[index].screen)[1:] if box and own.name != box.name)
-        still_choosing = acts[index].box or acts[index].element and acts[index].element.role == "option"
-        if not still_choosing and any(
-            (own.place, own.value) not in old and binding.loose(own.value, key).of for own in facts
-        ):
+    box = acts[first].box or acts[first].element
+    old = {(own.place, own.value) for own in acts[first].screen.elements}
+    for index, act in list(enumerate(acts))[first + 1 : first + 4]:
+        facts = (own for own in records.facts(act.screen)[1:] if box and own.name != box.name)
+        shown = any((own.place, own.value) not in old and binding.loose(own.value, key).of for own in facts)
+        if shown and _may_pick(act):
             return index - 1 if acts[index - 1].verb != "fill" else -1
     return -1

@@ -14,7 +14,7 @@ def summary(workflow: Workflow) -> dict[str, list[str]]:
         "steps": [f"{number}. {describe(step, {})}" for number, step in numbered],
         "identity": list(dict.fromkeys(line for _, step in numbered for line in _identity(step))),
         "commit": [line for number, step in numbered if step.commit for line in _commit(number, step)],
-        "unguarded": list(_unguarded(workflow)),
+        "unguarded": [*_about_record(workflow), *_about_commits(workflow), *_about_values(workflow), *_rest(workflow)],
     }
 
 
@@ -22,65 +22,66 @@ def _identity(step: Step) -> Iterator[str]:
     if step.target and step.target.row:
         yield f"the row where {conditions(step.target.row, {})}"
     if step.places:
-        yield f"then the page where {conditions(step.places, {})}"
+        yield f"the page where {conditions(step.places, {})}"
 
 
 def _commit(number: int, step: Step) -> Iterator[str]:
     for write in step.writes:
-        carries = f", only if {conditions(write.carries, {})}" if write.carries else ""
-        yield f"step {number} may send {template.plain(write.route)} once{carries}"
+        yield f"step {number} may send {template.plain(write.route)} once" + ", and only if" * bool(write.carries)
+        yield from (f"  {conditions({field: value}, {})}" for field, value in (write.carries or {}).items())
     if not step.writes:
         yield f"step {number}, the last, which sent no request"
 
 
-def _unguarded(workflow: Workflow) -> Iterator[str]:
-    steps = workflow.steps
-    identity = [text for step in steps for text in step.identity()]
-    keys = {name for text in identity for name in template.names(text)}
-    keys |= {name for step in steps for text in step.remember.values() for name in template.names(text)}
-    row = next((step.target.row for step in steps if step.target and step.target.row), None)
-    if not identity:
+def _about_record(workflow: Workflow) -> Iterator[str]:
+    row = next((step.target.row for step in workflow.steps if step.target and step.target.row), None)
+    if not any(text for step in workflow.steps for text in step.identity()):
         yield "Nothing checks which record is open. That is right only for a task that makes a new record."
-    elif row and not keys & set(workflow.inputs):
+    elif row and not workflow.keys & set(workflow.inputs):
         example = quoted(template.plain(next(iter(row.values()))))
-        yield (
-            "No input names the record, so every row writes to this one. To choose it by a column, compile again "
-            f"with one more input: surefoot compile {workflow.folder} --input record={example} --input ..."
-        )
-    held = False
-    for number, step in enumerate(steps, 1):
+        others = "".join(f" --input {name}=..." for name in workflow.inputs)
+        yield "No input names the record, so every row writes to this one. To choose it by a column instead:"
+        yield f"  surefoot compile {workflow.folder} --input record={example}{others}"
+
+
+def _about_commits(workflow: Workflow) -> Iterator[str]:
+    chosen = held = False
+    for number, step in enumerate(workflow.steps, 1):
+        chosen = chosen or any(step.identity())
         held = bool(step.places) if step.verb == "on_record" else held
         if not step.commit:
             continue
-        sent = [text for write in step.writes for text in (write.route, *(write.carries or {}).values())]
-        if identity and not held and not (step.target and step.target.row):
+        if chosen and not held and not any(step.identity()):
             yield f"At step {number} the page does not show which record is open."
+        sent = {name for write in step.writes for text in write.templates() for name in template.names(text)}
         if not step.writes:
             yield f"Step {number} sent no request, so no gate checks it, and a dry run cannot hold back an autosave."
-        elif keys & set(workflow.inputs) and not any(name in keys for text in sent for name in template.names(text)):
-            yield f"The request of step {number} does not name the record in a way that the list showed."
-    carried = {text for step in steps for write in step.writes for text in (write.carries or {}).values()}
-    picked = max(
-        (n for n, step in enumerate(steps) if step.target and step.target.row and step.verb == "click"), default=-1
-    )
-    for number, step in enumerate(steps, 1):
-        value = step.value or (step.target.name if step.target else "")
-        entered = step.verb in ("fill", "choose", "tick", "untick") and not step.cleared and not step.secret
-        suggests = step.verb == "fill" and any(
-            own.verb == "choose" and own.value and own.target and own.target.role != "select" and own.cleared
-            for own in steps[number : number + 1]
-        )
-        if (
-            entered
-            and not suggests
-            and number > picked + 1
-            and carried is not None
-            and not any(value in text for text in carried)
-            and any(own.writes for own in steps)
-        ):
-            yield f"The value of step {number} is read back on the screen, but was not recognised in the request."
-    for route in workflow.reads:
-        yield f"{template.plain(route)} is taken for a read, and passes unchecked. If it writes, remove it from `reads`."
-    if steps[-1].verb != "see":
+        elif chosen and not sent & workflow.keys:
+            yield f"The request of step {number} has no key that the list showed, so the gate cannot check the record."
+
+
+def _about_values(workflow: Workflow) -> Iterator[str]:
+    steps = workflow.steps
+    carried = [text for step in steps for write in step.writes for text in (write.carries or {}).values()]
+    picked = next((number for number, step in enumerate(steps, 1) if step.target and step.target.row), 0)
+    for number, (step, following) in enumerate(zip(steps, [*steps[1:], None], strict=True), 1):
+        if step.verb not in ("fill", "choose", "tick", "untick") or not step.target or step.secret:
+            continue
+        value = step.value or step.target.name
+        looks_up = number < picked or (step.verb == "fill" and following and _completes(following, value))
+        if number < picked and step.verb == "fill" and not template.names(value) and workflow.keys & {*workflow.inputs}:
+            yield f"Step {number} types {quoted(value)} for every row. If that is this record's, make it an input."
+        if not looks_up and any(own.writes for own in steps) and not any(value in text for text in carried):
+            yield f"What step {number} sets is read back on the screen, but was not recognised in the request."
+
+
+def _completes(step: Step, typed: str) -> bool:
+    return step.verb in ("choose", "click") and typed.lower() in (step.value or describe(step, {})).lower()
+
+
+def _rest(workflow: Workflow) -> Iterator[str]:
+    for route in map(template.plain, workflow.reads):
+        yield f"{route} is taken for a read, and passes unchecked. If it writes, remove it from `reads`."
+    if workflow.steps[-1].verb != "see":
         yield "No message confirmed the write, so only the app's reply is checked."
     yield "The app's own data is not read, so a finished row is reported as unverified."

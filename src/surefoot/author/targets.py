@@ -8,7 +8,7 @@ from surefoot.author.binding import Known
 from surefoot.author.recording import Act
 from surefoot.errors import SurefootError
 from surefoot.match.find import CLICKABLE, Found, find, roles_for
-from surefoot.match.text import fits, normal
+from surefoot.match.text import normal, words
 from surefoot.screen import Element, Group
 from surefoot.workflow import template
 from surefoot.workflow.model import Evidence, Step, Target
@@ -86,57 +86,37 @@ def _is_data(act: Act, element: Element, group: Group, name: str) -> bool:
     """Whether the thing clicked is named by the record's own text, as against "Open" or "Edit $name"."""
     if element.role in ("spot", "text") or "\n" in element.name:
         return True
+    holding = [field for field in identity.data_cells(act, group) if element.ref in field.controls]
+    cells = [field for field in holding if field.value == element.name]
     if template.names(name):
-        return (
-            template.has_wildcard(name)
-            or any(kind == "name" and part for kind, part in template.parts(name))
-            and not template.known_text(name)
-            and any(element.ref in field.controls or field.ref.startswith(element.ref) for field in group.fields)
-        )
-    others = [other for other in act.screen.groups if other.list == group.list and other is not group]
-    names = {normal(own.name) for own in act.screen.elements if any(other.ref in own.groups for other in others)}
-    cells = [
-        field
-        for field in identity.data_cells(act, group)
-        if element.ref in field.controls and field.value == element.name
-    ]
+        return bool(holding) and not words(template.known_text(name))
+    others = {other.ref for other in act.screen.groups if other.list == group.list and other is not group}
     if others:
-        return bool(cells) and normal(element.name) not in names
-    return (
-        bool(cells)
-        and group.kind == "row"
-        and not any(word in normal(cells[0].names[0]) for word in ("column", "action"))
-    )
+        return bool(cells) and not any(
+            own.name == element.name and others & {*own.groups} for own in act.screen.elements
+        )
+    return bool(cells) and group.kind == "row" and not {"column", "action", "actions"} & {*words(cells[0].names[0])}
 
 
 def _cell(element: Element, group: Group, row: Mapping[str, str]) -> Target:
     """The cell that was clicked or, for a click on the record as a whole, the cell that names it."""
-    holding = [field for field in group.fields if element.ref in field.controls]
+    holding = [field for field in group.fields if element.ref in field.controls and not field.hidden]
     return Target(template.escape(identity.key(holding[0]) if holding else next(iter(row))), "cell", row)
 
 
-def evidence_for(act: Act, step: Step, pick: identity.Pick | None, known: Sequence[Known]) -> Evidence | None:
-    """None for whatever must never heal: cells, suggestions, items of a list, and names that hold the record's."""
+def evidence_for(act: Act, step: Step, pick: identity.Pick | None) -> Evidence | None:
+    """None for whatever must never heal: cells, suggestions, items of a list, and names that hold a value."""
     element, target = act.box or act.element, step.target
     if not element or not target or target.role in ("cell", "text") or element.role == "option":
         return None
+    is_item = not target.row and any(group.kind in ("row", "card") for group in act.screen.around(element))
+    is_choice = step.verb == "choose" and not act.box and element.role in ("radio", "button")
+    if not is_choice and (template.names(target.name) or (is_item and element.role in ("link", "button"))):
+        return None
     kin = [own for own in act.screen.elements if own.role == element.role]
-    in_list = any(group.kind in ("row", "card") for group in act.screen.around(element))
-    if template.names(target.name) and (step.verb != "choose" or in_list):
-        return None
-    if in_list and not target.row and element.role == "link":
-        return None
     if pick:
-        data = {normal(field.value) for field in pick.group.fields} - {normal(element.name)}
-        beside = [
-            own for own in kin if pick.group.ref in own.groups and (own.role != "link" or normal(own.name) not in data)
-        ]
-        return Evidence(element.role, tuple(dict.fromkeys(own.name for own in beside)))
-    kin = [
-        own
-        for own in kin
-        if own is element or not any(fits(template.escape(value.value), own.name) for value in known if value.source)
-    ]
+        data = {normal(field.value) for field in pick.group.fields if element.role == "link"} - {normal(element.name)}
+        beside = dict.fromkeys(own.name for own in kin if pick.group.ref in own.groups and normal(own.name) not in data)
+        return Evidence(element.role, tuple(beside))
     beside = dict.fromkeys(own.name for own in kin if own.area == element.area)
-    elsewhere = dict.fromkeys(own.name for own in kin if own.name not in beside)
-    return Evidence(element.role, tuple(beside), tuple(elsewhere))
+    return Evidence(element.role, tuple(beside), tuple(dict.fromkeys(o.name for o in kin if o.name not in beside)))

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from surefoot.batch import secrets as secret_store
 from surefoot.errors import SurefootError
+from surefoot.replay.context import Stage
 from surefoot.replay.gate import RequestGate
 from surefoot.replay.result import Result
-from surefoot.replay.row import Ending, Replayer
-from surefoot.replay.steps import Stage
+from surefoot.replay.row import Replayer
 from surefoot.surfaces.browser.surface import BrowserSurface
 from surefoot.workflow import addresses
 from surefoot.workflow.model import Workflow
@@ -23,7 +23,7 @@ DEFAULT_TIMEOUT = 10.0
 MAX_TIMEOUT = 3600
 
 
-def check_rows(workflow: Workflow, rows: Iterable[Mapping[str, str]]) -> list[dict[str, str]]:
+def _checked(workflow: Workflow, rows: Iterable[Mapping[str, str]]) -> list[dict[str, str]]:
     """Each row's inputs. A demonstrated value is never a default."""
     checked = []
     for number, row in enumerate(rows, 1):
@@ -68,7 +68,7 @@ class Batch:
             reason = f"{listed(empty)} is empty.\nFill it in, and run this row again."
             return Result(number, row, "halted", reason, (), 0.0)
         try:
-            ending: Ending = self._replayer.run(row)
+            ending = self._replayer.run(row)
         except SurefootError as error:
             raise SurefootError(secret_store.hidden(str(error), self._secrets)) from None
         self._fatal = ending.fatal
@@ -108,7 +108,7 @@ def run(
     Raises SurefootError for bad input, before anything is written. It also does if the browser is lost or signing in
     fails part-way; `on_result`, which is called after each row, has then seen every row that ran.
     """
-    checked = check_rows(workflow, rows)
+    checked = _checked(workflow, rows)
     results = []
     batch = Batch(workflow, url=url, secrets=secrets, timeout=timeout, dry_run=dry_run, attach=attach, headed=headed)
     with contextlib.closing(batch):

@@ -93,7 +93,7 @@ app.add_typer(bench, name="bench")
 
 @bench.command()
 def speed(
-    rows: Annotated[int, typer.Option(min=20, max=10_000, help="Rows for each side.")] = 1000,
+    rows: Annotated[int, typer.Option(min=20, max=10_000, help="Rows for each side.")] = 100,
     as_json: Json = False,
 ) -> None:
     """Time and memory for each row, beside a Playwright script."""

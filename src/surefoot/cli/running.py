@@ -7,12 +7,9 @@ from collections import Counter
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
-
 from surefoot.batch import sheet
 from surefoot.batch.runner import Batch
-from surefoot.cli.terminal import ask_secrets, interruptible, pairs
+from surefoot.cli.terminal import ask_secrets, interruptible, pairs, progress
 from surefoot.errors import SurefootError
 from surefoot.replay.result import Heal, Result
 from surefoot.workflow.model import Workflow
@@ -24,20 +21,18 @@ _HEADLINES = {"halted": "halted, nothing written", "unknown": "unknown, it may h
 
 @dataclass(frozen=True)
 class Options:
-    url: str | None = None
-    timeout: float = 10
-    dry_run: bool = False
-    attach: str | None = None
-    headed: bool = False
-    as_json: bool = False
+    url: str | None
+    timeout: float
+    dry_run: bool
+    attach: str | None
+    headed: bool
+    as_json: bool
 
 
 def run_rows(folder: Path, inputs: list[str], path: Path | None, options: Options) -> int:
     workflow = load(folder)
     rows = _rows(workflow, pairs(inputs), path)
     secrets = ask_secrets(workflow.secrets)
-    console = Console(stderr=True)
-    columns = (BarColumn(), MofNCompleteColumn(), TextColumn("rows,"), TimeRemainingColumn(), TextColumn("left"))
     outcomes: Counter[str] = Counter()
     heals: set[Heal] = set()
     all_ok = True
@@ -51,15 +46,7 @@ def run_rows(folder: Path, inputs: list[str], path: Path | None, options: Option
             attach=options.attach,
             headed=options.headed,
         )
-        bar = Progress(
-            *columns,
-            console=console,
-            transient=True,
-            disable=not console.is_terminal,
-            redirect_stdout=sys.stdout.isatty(),
-        )
-        with contextlib.closing(batch), bar:
-            task = bar.add_task("", total=len(rows))
+        with contextlib.closing(batch), progress(len(rows)) as advance:
             for number, row in enumerate(rows, 1):
                 if stop.is_set():
                     break
@@ -73,7 +60,7 @@ def run_rows(folder: Path, inputs: list[str], path: Path | None, options: Option
                 _print(result, heals, options)
                 outcomes[result.outcome] += 1
                 all_ok = all_ok and result.ok
-                bar.advance(task)
+                advance()
     print(_totals(outcomes, len(rows), dry_run=options.dry_run), file=sys.stderr if options.as_json else sys.stdout)
     return 0 if all_ok and outcomes.total() == len(rows) else 1
 

@@ -1,11 +1,14 @@
-"""What the commands share: arguments, prompts and Ctrl-C."""
+"""What the commands share: arguments, prompts, progress and Ctrl-C."""
 
 import contextlib
 import getpass
 import signal
 import sys
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from surefoot.batch import secrets
 from surefoot.errors import SurefootError
@@ -27,6 +30,24 @@ def pairs(arguments: Iterable[str]) -> dict[str, str]:
 def ask_secrets(names: Iterable[str]) -> dict[str, str]:
     """From the environment, else from a prompt if there is a terminal."""
     return secrets.resolve(names, {}, (lambda name: getpass.getpass(f"{name}: ")) if sys.stdin.isatty() else None)
+
+
+@contextlib.contextmanager
+def progress(rows: int) -> Iterator[Callable[[], None]]:
+    """A bar with a time estimate, if stderr is a terminal. Call what it yields after each row."""
+    console = Console(stderr=True, soft_wrap=True)
+    columns = (BarColumn(), MofNCompleteColumn(), TextColumn("rows,"), TimeRemainingColumn(), TextColumn("left"))
+    with Progress(
+        *columns,
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+        redirect_stdout=sys.stdout.isatty(),
+        refresh_per_second=2,
+        speed_estimate_period=600,
+    ) as bar:
+        task = bar.add_task("", total=rows)
+        yield lambda: bar.advance(task)
 
 
 @contextlib.contextmanager

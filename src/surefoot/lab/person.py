@@ -10,7 +10,7 @@ from playwright.sync_api import BrowserContext, Error, Page, sync_playwright
 from surefoot.author.compile import compile_folder
 from surefoot.author.record import record
 from surefoot.errors import SurefootError
-from surefoot.lab.clinic import PASSWORD, USERNAME
+from surefoot.lab.clinic import PASSWORD, USERNAME, Clinic
 from surefoot.surfaces.browser.chromium import first_line, launch_options
 from surefoot.workflow.model import Workflow
 
@@ -45,6 +45,12 @@ def person() -> Iterator[Person]:
         with contextlib.closing(context):
             port = Path(profile, "DevToolsActivePort").read_text().split()[0]
             yield Person(context, f"http://127.0.0.1:{port}")
+
+
+def record_clinic_task(clinic: Clinic, folder: Path) -> Workflow:
+    inputs = {"patient": clinic.patients[0], "note": "Shown once by hand"}
+    with person() as seated:
+        return seated.demonstrate(clinic.url, folder, inputs, clinic_task(**inputs))
 
 
 def clinic_task(patient: str, note: str) -> Callable[[Page], None]:

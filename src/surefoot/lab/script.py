@@ -18,14 +18,18 @@ def add_encounter(page: Page, url: str, patient: str, note: str) -> None:
     """Save a triage note. Raises Playwright's `Error` if no row, or more than one, has exactly that name."""
     # The whole list has to be there, or a namesake further down would go unseen.
     page.goto(f"{url}/referrals", wait_until="domcontentloaded")
-    # Finding the row by role takes seconds on a list of thousands; XPath takes milliseconds.
-    row = page.locator(f"//tr[td = {_xpath_string(patient)}]")
-    row.get_by_role("button", name="Open").click()
+    open_patient(page, patient)
     page.get_by_role("button", name="New Encounter").click()
     page.get_by_role("button", name="Triage").click()
     page.get_by_label("Note").fill(note)
     page.get_by_role("button", name="Save Encounter").click()
     page.get_by_role("status").filter(has_text="Encounter saved.").wait_for()
+
+
+def open_patient(page: Page, patient: str) -> None:
+    # Finding the row by role takes seconds on a list of thousands; XPath takes milliseconds.
+    row = page.locator(f"//tr[td = {_xpath_string(patient)}]")
+    row.get_by_role("button", name="Open").click()
 
 
 def _xpath_string(text: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from surefoot.match import heal
 from surefoot.match.records import BOXES, cell, closest, column, matching
 from surefoot.match.text import fits, normal
-from surefoot.screen import Element, Field, Group, Screen
+from surefoot.screen import Element, Field, Group, Ref, Screen
 from surefoot.workflow.model import Evidence, Step, Target
 from surefoot.workflow.template import escape, plain
 from surefoot.workflow.words import listed, quoted
@@ -16,7 +16,6 @@ ROLES = {
     "click": CLICKABLE,
     "double_click": CLICKABLE,
     "choose": ("radio", "option", "button", "tab", "menuitem", "link"),
-    "suggestion": ("option",),
     "fill": ("textbox",),
     "press": BOXES,
     "tick": ("checkbox",),
@@ -66,6 +65,14 @@ def find(screen: Screen, target: Target, roles: Collection[str], evidence: Evide
     if isinstance(match, Missing) and not match.no_record and evidence:
         return _healed(screen, target, evidence, match)
     return match
+
+
+def relocate(screen: Screen, ref: Ref, target: Target, role: str) -> Element | None:
+    """A control that was set, or the one that a re-render has put in its place."""
+    if element := screen.element(ref):
+        return element
+    again = find(screen, replace(target, which="") if target.which == "empty" else target, (role,))
+    return again.element if isinstance(again, Found) else None
 
 
 def _find(screen: Screen, target: Target, roles: Collection[str]) -> Match:

@@ -1,11 +1,11 @@
 """Which record? The whole cell, in its own column, exactly. Nothing here heals."""
 
 import difflib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from urllib.parse import unquote, urlsplit
 
-from surefoot.match.text import fits, normal
-from surefoot.screen import Element, Field, Group, Screen
+from surefoot.match.text import capture, fits, normal
+from surefoot.screen import Element, Field, Group, Ref, Screen
 from surefoot.workflow.model import ANYWHERE
 
 ALTERNATIVES = " | "
@@ -23,10 +23,22 @@ def column(screen: Screen, key: str) -> str:
     return next((name for name in names if name in used), names[0])
 
 
+def named(group: Group, name: str) -> list[Field]:
+    """The group's fields of this name, which comes from `column`."""
+    return [field for field in group.fields if any(normal(own) == name for own in field.names)]
+
+
 def cell(group: Group, name: str) -> Field | None:
-    """The group's field of this name, which comes from `column`. Two columns with one title are no column."""
-    found = [field for field in group.fields if any(normal(own) == name for own in field.names)]
+    """Two columns with one title are no column."""
+    found = named(group, name)
     return found[0] if len(found) == 1 else None
+
+
+def remembered(fields: Sequence[Field], pattern: str, control: Element) -> tuple[Ref, dict[str, str]] | None:
+    """What these cells agree that the pattern's names are. Of several links, that of the control counts."""
+    own = [field for field in fields if control.ref in field.controls] or fields
+    readings = [(field.ref, values) for field in own if (values := capture(pattern, field.value)) is not None]
+    return readings[0] if readings and all(values == readings[0][1] for _, values in readings) else None
 
 
 def matching(screen: Screen, row: Mapping[str, str]) -> list[tuple[Group, tuple[Field, ...]]]:

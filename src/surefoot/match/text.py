@@ -9,7 +9,7 @@ from surefoot.workflow import template
 SEPARATOR = re.compile(r"(\n| [-–—|·•/›»] |[,;:] | ?[()\[\]] ?)")
 """What divides a line such as `Jane Sample · born 1980 (F)` into its parts."""
 
-NUMBER = r"(?=\S*\d)\S+?"
+_NUMBER = r"(?=\S*\d)\S+?"
 
 
 def tidy(text: str) -> str:
@@ -18,6 +18,7 @@ def tidy(text: str) -> str:
     return "\n".join(line for line in lines if line)
 
 
+@lru_cache(4096)
 def normal(text: str) -> str:
     """NFC, white space and case. Nothing else: accents, punctuation and word order all tell records apart."""
     return " ".join(unicodedata.normalize("NFC", text).split()).lower()
@@ -64,7 +65,7 @@ def _regex(pattern: str) -> re.Pattern[str]:
         if kind == "name":
             return "(.+?)"
         if kind == "wild":
-            return any_text if part == template.ANY_TEXT else NUMBER
+            return any_text if part == template.ANY_TEXT else _NUMBER
         gaps = re.split(r"(\s+)", part.lower())
         return "".join(("\n" if wild and "\n" in gap else r"\s") if gap.isspace() else re.escape(gap) for gap in gaps)
 

@@ -6,14 +6,12 @@ import unicodedata
 from datetime import date
 from decimal import Decimal
 
+from surefoot.workflow.model import DateOrder
+
+DATE_ORDERS: tuple[DateOrder, ...] = ("day first", "month first")
 _MONTHS = "january february march april may june july august september october november december"
 _AMOUNT = re.compile(r"([-−+]?)([$€£¥₹]?) ?([-−]?)(\d[\d.,' ’]*?) ?([$€£¥₹%]?)")
 _DIGIT_MASK = re.compile(r"\+?[\d ()-]+")
-
-
-def same_text(one: str, other: str) -> bool:
-    """Equal but for the spelling of line ends, accents and no-break spaces, and white space at the ends."""
-    return _exact(one) == _exact(other)
 
 
 def same_value(meant: str, found: str, order: str | None = None) -> bool:
@@ -46,6 +44,7 @@ def dates(text: str, order: str | None = None) -> set[date]:
 
 
 def _exact(text: str) -> str:
+    """Only the spelling of line ends, accents and no-break spaces, and white space at the ends, may differ."""
     return re.sub("[\xa0\u202f]", " ", unicodedata.normalize("NFC", text).replace("\r\n", "\n")).strip()
 
 

@@ -1,19 +1,23 @@
-"""What a commit must send, and whether the app took it as it did in the demonstration."""
+"""Pressing a commit through the gate, and judging whether the app took it as it did in the demonstration."""
 
 import html
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Sequence
 
 from surefoot.errors import NotSent
+from surefoot.match import heal
 from surefoot.match.requests import ANY_FIELD, is_choice
 from surefoot.match.text import fits, normal
 from surefoot.match.values import same_value
-from surefoot.replay.gate import Carried, Expected, RequestGate
+from surefoot.replay.aim import absence
+from surefoot.replay.context import Context
+from surefoot.replay.gate import Carried, Expected
+from surefoot.replay.moves import Move
 from surefoot.replay.waiting import Halt
-from surefoot.screen import Screen
+from surefoot.screen import Action, Guard, Screen
 from surefoot.workflow import template
-from surefoot.workflow.model import Write
-from surefoot.workflow.words import quoted
+from surefoot.workflow.model import Step, Write
+from surefoot.workflow.words import listed, quoted
 
 _TROUBLE = re.compile(
     r"\b(errors?|fail(ed|ure)|invalid|denied|unable|rejected|refused|conflict|expired|went wrong|cannot"
@@ -21,82 +25,126 @@ _TROUBLE = re.compile(
 )
 
 
-def expectations(
-    writes: Iterable[Write],
-    values: Mapping[str, str],
-    *,
-    keys: Collection[str],
-    codes: Mapping[str, Collection[str]],
-    typed: Sequence[str],
-    order: str | None,
-) -> list[Expected]:
-    """`keys` name the values that identify the record. `codes` say what the app sends for each chosen label."""
+class Commits:
+    """The commits of one row."""
 
-    def carried(field: str, pattern: str) -> Carried:
-        bound = template.bind(pattern, values)
-        meant = template.plain(bound)
-        names = template.names(pattern)
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._gate = context.stage.gate
+        self._all: list[Expected] = []
+        self._expected: list[Expected] = []
+        self._before: Screen | None = None
+        self._pressed_ungated = False
+        self.under_way = False
+        self.last_was_needless = False
+
+    @property
+    def may_have_written(self) -> bool:
+        """Final only after `close`."""
+        return self._pressed_ungated or any(write.sent for write in self._all)
+
+    @property
+    def has_sent(self) -> bool:
+        return any(write.sent for write in self._expected)
+
+    def close(self) -> None:
+        self._gate.expect(())
+        self.under_way = False
+
+    def press(self, step: Step, move: Move, guard: Guard, screen: Screen, typed: Sequence[str]) -> None:
+        """`typed` is what a write without `carries` must hold."""
+        stage = self._context.stage
+        if stage.dry_run and move.action.ref:
+            stage.surface.act(Action("hover", move.action.ref), guard)  # fails as a press would, if it is covered
+        self.last_was_needless = move.needless
+        if stage.dry_run or move.needless:
+            return
+        self._expected = [self._expectation(write, [*typed, move.typed]) for write in step.writes]
+        self._all += self._expected
+        self._before = screen
+        earlier, self._pressed_ungated = self._pressed_ungated, self._pressed_ungated or not step.writes
+        self._gate.expect(self._expected)
+        try:
+            stage.surface.act(move.action, guard)
+        except NotSent:
+            if self._gate.withdraw():  # otherwise the page saved as the button went down, before the check that failed
+                self._pressed_ungated = earlier
+                raise
+        self.under_way = True
+
+    def _expectation(self, write: Write, typed: Sequence[str]) -> Expected:
+        carries = (write.carries or {}).items()
+        pairs = [(ANY_FIELD, template.escape(text)) for text in typed if text] if write.carries is None else carries
+        return Expected(write.route, self._context.values, [self._carried(*pair) for pair in pairs], write.reply)
+
+    def _carried(self, field: str, pattern: str) -> Carried:
+        context, workflow = self._context, self._context.stage.workflow
+        bound, meant, names = context.bind(pattern), context.text(pattern), set(template.names(pattern))
+        if template.EXISTING in names and not context.values.get(template.EXISTING):
+            meant = meant.strip()
 
         def agrees(sent: str) -> bool:
-            if template.has_wildcard(pattern) or (names and all(name in keys for name in names)):
+            if template.has_wildcard(pattern) or (names and names <= workflow.keys):
                 return fits(bound, sent) or fits(bound, html.unescape(sent))
-            return same_value(meant, sent, order) or (meant in codes and is_choice(sent, meant, codes[meant]))
+            chosen = meant in context.codes and is_choice(sent, meant, context.codes[meant])
+            return chosen or same_value(meant, sent, workflow.dates)
 
         return Carried(field, meant, agrees)
 
-    def somewhere(text: str) -> Carried:
-        return Carried(ANY_FIELD, text, lambda sent: same_value(text, sent, order))
+    def accepted(self, screen: Screen) -> Screen:
+        """Returns once every write has been sent and accepted."""
+        for write in self._expected:
+            _check_reply(write)
+        for write in self._expected:
+            if write.sent and not write.reply:
+                raise NotSent(f"The app did not answer {write.sent.route}.")
+            if not write.sent and self._gate.refusal and not screen.ticking:
+                raise Halt(f"{self._gate.refusal} It was held back.")
+            if not write.sent:
+                raise NotSent(self._why_unsent(write, screen))
+        self._check_no_complaint(screen)
+        if any(step.secret and not absence(self._context, step, screen) for step in self._context.stage.workflow.setup):
+            raise Halt("The app asked to sign in again.")
+        return screen
 
-    return [
-        Expected(
-            write.route,
-            values,
-            [*map(somewhere, typed)] if write.carries is None else [carried(*pair) for pair in write.carries.items()],
-            write.reply,
-        )
-        for write in writes
-    ]
+    def _why_unsent(self, write: Expected, screen: Screen) -> str:
+        reason = f"The page did not send {self._context.text(write.route) or 'anything'}."
+        if stray := self._gate.stray:
+            return f"{reason} It tried {stray}, which was held back. If that only reads, list it under `reads`."
+        if refused := next((element for element in screen.elements if element.problem), None):
+            return f"{reason} {quoted(refused.name)} says {quoted(refused.problem)}"
+        in_dialog = [element.name for element in screen.elements if element.place.startswith("dialog ")]
+        return f"{reason} A dialog is open: {quoted(in_dialog[0])}." if in_dialog else reason
 
+    def see(self, step: Step, screen: Screen) -> None:
+        """Returns if the screen has the step's message, and did not have it before the last commit."""
+        self._check_no_complaint(screen)
+        pattern = heal.one_wording(self._context.bind(step.value))
+        old = {(element.ref, element.value) for element in self._before.elements} if self._before else set()
+        new = [own for own in screen.elements if own.role == "text" and (own.ref, own.value) not in old]
+        if not self.last_was_needless and not any(fits(pattern, heal.one_wording(own.value)) for own in new):
+            notices = listed([own.value for own in new if own.notice][:2])
+            says = f" It says {notices}." if notices else ""
+            raise NotSent(f"The page does not say {quoted(self._context.text(step.value))}.{says}")
 
-def check_sent(expected: Sequence[Expected], gate: RequestGate, screen: Screen) -> None:
-    """Returns once every write has been sent and accepted."""
-    for write in expected:
-        if not write.sent or not write.reply:
-            continue
-        status, wanted = write.reply.status, write.status
-        if not status:
-            raise Halt(f"The connection failed after {write.sent.route} was sent.")
-        if status >= 400 or (wanted and status // 100 != wanted // 100):
-            demonstrated = f", not {wanted} as demonstrated" if wanted else ""
-            raise Halt(f"The app answered {write.sent.route} with status {status}{demonstrated}.")
-        if write.reply.complaint:
-            raise Halt(f"The app answered {write.sent.route} with {quoted(write.reply.complaint)}.")
-    for write in expected:
-        if write.sent and not write.reply:
-            raise NotSent(f"The app did not answer {write.sent.route}.")
-        if not write.sent:
-            if gate.refusal and not screen.ticking:
-                raise Halt(f"{gate.refusal} It was held back.")
-            raise NotSent(_why_unsent(write, gate, screen))
-
-
-def _why_unsent(write: Expected, gate: RequestGate, screen: Screen) -> str:
-    reason = f"The page did not send {template.plain(template.bind(write.route, write.values)) or 'anything'}."
-    if gate.stray:
-        return f"{reason} It tried {gate.stray}, which was held back. If that only reads, list it under `reads`."
-    if refused := next((element for element in screen.elements if element.problem), None):
-        return f"{reason} {quoted(refused.name)}: {quoted(refused.problem)}."
-    in_dialog = [element.name for element in screen.elements if element.place.startswith("dialog ")]
-    return f"{reason} A dialog is open: {quoted(in_dialog[0])}." if in_dialog else reason
-
-
-def check_no_complaint(screen: Screen, before: Screen, values: Iterable[str]) -> None:
-    """Halts at a message of failure that was not there before the commit."""
-    old = {element.value for element in before.elements}
-    for element in screen.elements:
-        if element.notice and element.value not in old:
-            text = normal(element.value)
-            for value in values:
-                text = text.replace(normal(value), " ") if len(value) > 3 else text
-            if _TROUBLE.search(text):
+    def _check_no_complaint(self, screen: Screen) -> None:
+        """Halts at a message of failure that is new since the commit, and is no echo of the row's own words."""
+        old = {element.value for element in (self._before or screen).elements}
+        sees = (step.value for step in self._context.stage.workflow.steps if step.verb == "see")
+        expected = set(_TROUBLE.findall(normal(" ".join([*self._context.values.values(), *sees]))))
+        for element in screen.elements:
+            if element.notice and element.value not in old and set(_TROUBLE.findall(normal(element.value))) - expected:
                 raise Halt(f"The page says {quoted(element.value)}.")
+
+
+def _check_reply(write: Expected) -> None:
+    if not write.sent or not write.reply:
+        return
+    route, status, wanted = write.sent.route, write.reply.status, write.status
+    if not status:
+        raise Halt(f"The connection failed after {route} was sent.")
+    if status >= 400 or (wanted and status // 100 != wanted // 100):
+        demonstrated = f", not {wanted} as demonstrated" if wanted else ""
+        raise Halt(f"The app answered {route} with status {status}{demonstrated}.")
+    if write.reply.complaint:
+        raise Halt(f"The app answered {route} with {quoted(write.reply.complaint)}.")

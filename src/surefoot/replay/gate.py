@@ -63,6 +63,14 @@ class RequestGate:
             if writes:
                 self.refusal = self.stray = ""
 
+    def withdraw(self) -> bool:
+        """Stop expecting the writes, unless one has gone out already. Whether none had."""
+        with self._lock:
+            if any(write.sent for write in self._expected):
+                return False
+            self._expected = ()
+            return True
+
     def admit(self, request: Request) -> Literal["pass", "watch", "block"]:
         with self._lock:
             if self.signing_in:

@@ -1,34 +1,37 @@
 """What earlier steps established, and must still be true when a later one acts: the record, and each value."""
 
-from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 from surefoot.errors import NotSent
 from surefoot.match import records
-from surefoot.match.find import Found, find
+from surefoot.match.find import relocate
+from surefoot.replay.waiting import Halt
 from surefoot.screen import Element, Guard, Ref, Screen
 from surefoot.workflow.model import ANYWHERE, Step, Target
-from surefoot.workflow.words import conditions, listed, quoted
+from surefoot.workflow.words import conditions, listed
 
 
-@dataclass
+@dataclass(frozen=True)
 class Value:
     """A control that a step has set."""
 
     step: Step
     ref: Ref
     target: Target
-    roles: Collection[str]
+    role: str
     wrong: Callable[[Element], str]  # what is wrong with the control's state, if anything
     typed: str = ""
+    fresh: bool = True  # set by the last step
+    for_record: bool = True  # as against typed to find the record
 
 
-def relocate(screen: Screen, ref: Ref, target: Target, roles: Collection[str]) -> Element | None:
-    """The control that was set, or the one that a re-render has put in its place."""
-    if element := screen.element(ref):
-        return element
-    again = find(screen, replace(target, which="") if target.which == "empty" else target, roles)
-    return again.element if isinstance(again, Found) else None
+class Wiped(Halt):
+    """A control does not hold what a step put there."""
+
+    def __init__(self, step: Step, reason: str) -> None:
+        super().__init__(reason)
+        self.step = step
 
 
 @dataclass
@@ -55,12 +58,13 @@ class Holds:
 
     def read_back(self, screen: Screen) -> list[tuple[Value, Element]]:
         """Each set control that is still on the screen. One that has left it is the request gate's to check."""
-        found = ((value, relocate(screen, value.ref, value.target, value.roles)) for value in self.values)
-        return [(value, element) for value, element in found if element]
+        standing = []
+        for value in self.values:
+            if element := relocate(screen, value.ref, value.target, value.role):
+                if wrong := value.wrong(element):
+                    raise NotSent(wrong) if screen.ticking else Wiped(value.step, wrong)
+                standing.append((value, element))
+        return standing
 
     def keep(self, value: Value) -> None:
-        self.values = [*(old for old in self.values if old.ref != value.ref and old.step is not value.step), value]
-
-
-def differs(shown: str, meant: str) -> str:
-    return f"It holds {quoted(shown)}, not {quoted(meant)}."
+        self.values = [*(old for old in self.values if old.ref != value.ref), value]

@@ -1,18 +1,20 @@
 """What each verb does to the control that was found, and what must be true of that control afterwards."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 from surefoot.errors import NotSent
 from surefoot.match import heal
+from surefoot.match.find import ROLES, Ambiguous, Found, Missing, find
 from surefoot.match.records import closest
 from surefoot.match.text import fits
 from surefoot.match.values import dates, same_value
-from surefoot.replay.holds import differs
+from surefoot.replay.context import Context
 from surefoot.replay.waiting import Halt
-from surefoot.screen import Action, Element
-from surefoot.workflow.model import Evidence
-from surefoot.workflow.template import plain
+from surefoot.screen import Action, Element, Screen
+from surefoot.workflow import addresses, template
+from surefoot.workflow.model import Evidence, Step, Target
 from surefoot.workflow.words import listed, quoted
 
 
@@ -26,7 +28,57 @@ class Move:
     healed: tuple[str, str] | None = None
 
 
-def fill(box: Element, text: str, order: str | None) -> Move:
+def plan(context: Context, step: Step, found: Found | None, screen: Screen) -> Move:
+    if found:
+        move = _on_control(context, step, found.element, screen)
+    elif step.verb == "go_to":
+        move = Move(Action("open", value=addresses.resolve(context.stage.workflow, step.value, context.values)))
+    else:
+        move = Move(Action("press", value=step.value))
+    if move.chosen:
+        context.codes.setdefault(move.chosen[0], set()).add(move.chosen[1])
+    if step.confirm is None:
+        return move
+    return replace(move, action=replace(move.action, confirm=partial(fits, context.bind(step.confirm))))
+
+
+def _on_control(context: Context, step: Step, control: Element, screen: Screen) -> Move:
+    assert step.target
+    name = context.text(step.target.name)
+    match step.verb:
+        case "fill" if step.secret:
+            return _fill_secret(control, context.stage.secrets[step.secret])
+        case "fill":
+            return _fill(control, _text_for(context, step, control), context.stage.workflow.dates)
+        case "choose" if control.role == "select":
+            return _select(control, context.bind(step.value), context.evidence(step, screen, option=True))
+        case "choose" if step.value:
+            return _suggestion(screen, context.bind(step.value))
+        case "choose":
+            return _choose(control, name)
+        case "tick" | "untick":
+            return _tick(control, step.verb == "tick")
+        case "press":
+            return Move(Action("press", control.ref, step.value))
+        case "double_click":
+            return Move(Action("double_click", control.ref))
+        case _:
+            return Move(Action("click", control.ref), chosen=(name, control.code))
+
+
+def _differs(shown: str, meant: str) -> str:
+    return f"It holds {quoted(shown)}, not {quoted(meant)}."
+
+
+def _text_for(context: Context, step: Step, box: Element) -> str:
+    if template.EXISTING not in template.names(step.value):
+        return context.text(step.value)
+    existing = context.existing.setdefault(id(step), box.value)  # a second try must not add to the first
+    context.values[template.EXISTING] = existing
+    return context.text(step.value) if existing else context.text(step.value).strip()
+
+
+def _fill(box: Element, text: str, order: str | None) -> Move:
     typed = text
     if box.format == "date" and text:
         days = dates(text) if len(dates(text)) == 1 else dates(text, order)
@@ -35,20 +87,20 @@ def fill(box: Element, text: str, order: str | None) -> Move:
         typed = days.pop().isoformat()
 
     def wrong(now: Element) -> str:
-        return "" if same_value(typed, now.value, order) else differs(now.value, text)
+        return "" if same_value(typed, now.value, order) else _differs(now.value, text)
 
     return Move(Action("fill", box.ref, typed), wrong, needless=box.value == typed, typed=typed)
 
 
-def fill_secret(box: Element, secret: str) -> Move:
+def _fill_secret(box: Element, secret: str) -> Move:
     def wrong(now: Element) -> str:
         return "" if now.value == secret else "It does not hold the secret that was typed."
 
     return Move(Action("fill", box.ref, secret, secret=True), wrong)
 
 
-def select(box: Element, pattern: str, evidence: Evidence | None) -> Move:
-    wanted, labels = plain(pattern), [label for label, _ in box.options]
+def _select(box: Element, pattern: str, evidence: Evidence | None) -> Move:
+    wanted, labels = template.plain(pattern), [label for label, _ in box.options]
     options = [option for option in box.options if fits(pattern, option[0])]
     new = heal.renamed(wanted, *heal.changes(evidence, labels, labels)) if evidence and not options else None
     options = options or [option for option in box.options if option[0] == new]
@@ -60,23 +112,29 @@ def select(box: Element, pattern: str, evidence: Evidence | None) -> Move:
     label, code = options[0]
     return Move(
         Action("select", box.ref, label),
-        lambda now: "" if now.value == label else differs(now.value, label),
+        lambda now: "" if now.value == label else _differs(now.value, label),
         needless=box.value == label,
         chosen=(wanted, code),
         healed=(wanted, new) if new else None,
     )
 
 
-def suggestion(option: Element, pattern: str) -> Move:
-    """The read-back is of the box that the suggestion belongs to."""
+def _suggestion(screen: Screen, pattern: str) -> Move:
+    """Suggestions are records: exact, and never healed. The read-back is of the box that they belong to."""
+    match = find(screen, Target(pattern), ("option",))
+    if isinstance(match, Missing) and not any(element.role == "option" for element in screen.elements):
+        match = find(screen, Target(pattern), ROLES["choose"])
+    if not isinstance(match, Found):
+        raise Halt(match.reason) if isinstance(match, Ambiguous) else NotSent(match.reason)
+    option = match.element
 
     def wrong(now: Element) -> str:
-        return "" if fits(pattern, now.value) else differs(now.value, option.name)
+        return "" if fits(pattern, now.value) else _differs(now.value, option.name)
 
-    return Move(Action("click", option.ref), wrong, chosen=(plain(pattern), option.code))
+    return Move(Action("click", option.ref), wrong, chosen=(template.plain(pattern), option.code))
 
 
-def choose(control: Element, wanted: str) -> Move:
+def _choose(control: Element, wanted: str) -> Move:
     if control.role == "option":  # it is gone once chosen, and "selected" may only mean highlighted
         return Move(Action("click", control.ref), chosen=(wanted, control.code))
     seen_chosen = False
@@ -90,7 +148,7 @@ def choose(control: Element, wanted: str) -> Move:
     return Move(Action("click", control.ref), wrong, needless=control.checked is True, chosen=(wanted, control.code))
 
 
-def tick(box: Element, state: bool) -> Move:
+def _tick(box: Element, state: bool) -> Move:
     def wrong(now: Element) -> str:
         return "" if bool(now.checked) == state else f"It is {'not ' * state}ticked."
 

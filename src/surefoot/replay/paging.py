@@ -6,8 +6,8 @@ from collections.abc import Collection
 from surefoot.errors import NotSent, StepError
 from surefoot.match import pages, records
 from surefoot.match.find import Found, Missing
-from surefoot.screen import Action, Element, Screen, Surface
 from surefoot.replay.waiting import Halt, Progress
+from surefoot.screen import Action, Element, Screen, Surface
 from surefoot.workflow.model import Target
 
 MOST_PAGES = 200
@@ -19,6 +19,7 @@ class OnEarlierPage(StepError):
     """The one match lies behind us. The row begins again, and goes straight there."""
 
     def __init__(self, page: int) -> None:
+        super().__init__("The row is on an earlier page of the list. If its key is unique, add `unique: true`.")
         self.page = page
 
 
@@ -31,6 +32,7 @@ class Paging:
         self._page = 1
         self._hit: int | None = None
         self._seen: list[object] = []
+        self._keys: object = None
         self._turned_at = 0.0
         self._ended = False
 

@@ -11,6 +11,7 @@ FORMAT = 1
 FILE = "workflow.yaml"
 
 Verb = Literal["click", "double_click", "fill", "choose", "tick", "untick", "press", "go_to", "on_record", "see"]
+DateOrder = Literal["day first", "month first"]
 ANYWHERE = "anywhere"
 """The place of a bare `on_record: $name`."""
 
@@ -42,6 +43,9 @@ class Write:
     carries: Mapping[str, str] | None = None  # None: every value filled in, under any name
     reply: int | None = None
 
+    def templates(self) -> Iterator[str]:
+        yield from (self.route, *(self.carries or {}).values())
+
 
 @dataclass(frozen=True)
 class Step:
@@ -69,7 +73,7 @@ class Step:
         if self.target:
             yield from (self.target.name, self.target.within)
         for write in self.writes:
-            yield from (write.route, *(write.carries or {}).values())
+            yield from write.templates()
 
 
 @dataclass(frozen=True)
@@ -91,9 +95,15 @@ class Workflow:
     setup: tuple[Step, ...] = ()
     start: str = ""  # where each row begins, relative to `url`
     reads: tuple[str, ...] = ()  # routes that are not GET, yet write nothing
-    dates: Literal["day first", "month first"] | None = None
+    dates: DateOrder | None = None
     evidence: Mapping[str, Evidence] = field(default_factory=dict, compare=False)
     folder: Path = field(default=Path(), compare=False)
+
+    @property
+    def keys(self) -> set[str]:
+        """The names of the values that say which record is meant."""
+        texts = (text for step in self.steps for text in (*step.identity(), *step.remember.values()))
+        return {name for text in texts for name in template.names(text)}
 
     @property
     def commits(self) -> tuple[Step, ...]:

@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from surefoot.screen import Request
 
-_KINDS: dict[str, Literal["page", "beacon"]] = {"Document": "page", "Ping": "beacon"}
+_KINDS: dict[str, Literal["page", "call", "beacon"]] = {"Document": "page", "Ping": "beacon"}
 _OPERATION_FIELDS = ("operationName", "method", "action", "@action", "op", "operation", "cmd")
 _DEEPEST = 30
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import json
 import time
 from collections.abc import Callable
 from dataclasses import asdict
@@ -84,7 +85,7 @@ class BrowserSurface:
 
     async def _observe(self, hints: Hints) -> Screen:
         frames = self._page.frames
-        asked = asdict(hints) | {"background": list(self._background)}
+        asked = json.dumps(asdict(hints) | {"background": list(self._background)})
         looks = await asyncio.gather(*(self._look(frame, asked) for frame in frames))
         self._frames = {look.document: frame for frame, look in zip(frames, looks, strict=True) if look}
         for look in filter(None, looks):
@@ -94,11 +95,11 @@ class BrowserSurface:
         top, *inner = (look.screen if look else Screen(loading=True) for look in looks)
         return joined(top, inner)
 
-    async def _look(self, frame: Frame, asked: dict[str, Any]) -> _Look | None:
+    async def _look(self, frame: Frame, asked: str) -> _Look | None:
         if not frame.url:  # a lazy frame that has not begun to load: a call into it would wait for ever
             return _Look(document="", screen=Screen(), lingering=[], idle=[], answered=[])
         try:
-            found = await frame.evaluate("hints => window.__surefoot?.observe(hints)", asked)
+            found = await frame.evaluate("hints => window.__surefoot?.observe(JSON.parse(hints))", asked)
             if found is not None:
                 return _Look.model_validate_json(found)
             await frame.evaluate(self._script)

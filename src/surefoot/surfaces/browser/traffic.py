@@ -37,8 +37,7 @@ class Traffic:
         """Count this tab as ours. Returns a DevTools session on it, and its id."""
         session = await page.context.new_cdp_session(page)
         tab: str = (await session.send("Target.getTargetInfo"))["targetInfo"]["targetId"]
-        self._tabs[tab] = page
-        page.once("close", lambda _: self._tabs.pop(tab, None) and None)
+        self._tabs = {own: kept for own, kept in self._tabs.items() if not kept.is_closed()} | {tab: page}
         return session, tab
 
     async def _paused(self, paused: dict[str, Any]) -> None:

@@ -1,8 +1,6 @@
 // The encounter form. This runs before the body is parsed and listens on the document,
 // so a button works from the moment it can be seen.
 (() => {
-  "use strict";
-
   /** @param {string} id */
   const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 

@@ -18,7 +18,14 @@ function note(el, suffix, read) {
 const notePart = (part) => note(part.el, part.own ? "o" : "t", () => readPart(part));
 
 /** What makes a control the one that was found, whatever its state. @param {Element} el */
-const identityOf = (el) => [givenName(el), effectOf(el), ...candidatesOf(el).filter(isListed).map((own) => refOf(own.el))].join("\n");
+const identityOf = (el) =>
+  [
+    givenName(el),
+    effectOf(el),
+    ...candidatesOf(el)
+      .filter(isListed)
+      .map((own) => refOf(own.el)),
+  ].join("\n");
 
 /** @param {Candidate} candidate */
 const isListed = ({ kind }) => kind === "row" || kind === "card";
@@ -54,12 +61,17 @@ function describeFields({ el, kind }, acted) {
     ref: notePart(part),
     names,
     value: readPart(part),
-    controls: [...[part.el].filter(isControl), ...controlsIn(part.el), ...(acted && chainOf(acted).includes(part.el) ? [acted] : [])].map(refOf),
+    controls: [
+      ...[part.el].filter(isControl),
+      ...controlsIn(part.el),
+      ...(acted && chainOf(acted).includes(part.el) ? [acted] : []),
+    ].map(refOf),
   }));
   const hidden = hiddenKeys(el).map((key, index) => ({
     ref: note(el, `h${index}`, () => (key.el.isConnected ? attr(key.el, key.attribute) : "")),
     names: [key.name],
     value: key.value,
+    controls: [key.el, ...controlsIn(key.el)].map(refOf),
     hidden: true,
   }));
   return [...fields.filter(({ names }) => names.length), ...hidden];
@@ -102,7 +114,15 @@ function collect(hints, recording) {
   /** @param {Part} part @param {string} ref */
   const describeText = (part, ref) => {
     const text = readPart(part).slice(0, LONGEST_TEXT + 1);
-    return { ref, role: "text", name: text, value: text, place: placeOf(part), notice: isNotice(part.el), ...whereIs(part.el) };
+    return {
+      ref,
+      role: "text",
+      name: text,
+      value: text,
+      place: placeOf(part),
+      notice: isNotice(part.el),
+      ...whereIs(part.el),
+    };
   };
 
   const controls = controlsIn(body).map((el) => ({ ...describeControl(el, !recording), ...whereIs(el) }));
@@ -112,7 +132,8 @@ function collect(hints, recording) {
     return readPart(part).length <= LONGEST_TEXT;
   });
   const texts = loose.slice(0, MOST_TEXTS).map((part) => describeText(part, notePart(part)));
-  if (acted && !isControl(acted)) texts.push({ ...describeText({ el: acted, own: false }, refOf(acted)), role: "spot" });
+  if (acted && !isControl(acted))
+    texts.push({ ...describeText({ el: acted, own: false }, refOf(acted)), role: "spot" });
 
   const described = [];
   for (const [el, candidate] of groups) {

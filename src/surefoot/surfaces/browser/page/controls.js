@@ -65,7 +65,10 @@ const controlsIn = cached(
 const isControl = (el) => Boolean(roleOf(el)) && !(isBox(el) && isClipped(el));
 
 /** @param {Element} el @returns {Element[]} */
-const labelsOf = (el) => [.../** @type {HTMLInputElement} */ (el.labels ?? [])].filter(isShown);
+function labelsOf(el) {
+  const { labels } = /** @type {HTMLInputElement} */ (el);
+  return [...(labels ?? [])].filter(isShown);
+}
 
 /** @param {string} text */
 const asLabel = (text) => text.replace(/\n/g, " ").replace(/^[\s*]+|[\s:*]+$/g, "");
@@ -87,7 +90,8 @@ function neighbourOf(el, step) {
     const nodes = nodesOf(parent);
     for (let index = nodes.indexOf(inner) + step; nodes[index]; index += step) {
       const node = nodes[index];
-      if (node instanceof Element && [node, ...controlsIn(node)].some((other) => isBox(other) && !isClipped(other))) return null;
+      if (node instanceof Element && [node, ...controlsIn(node)].some((other) => isBox(other) && !isClipped(other)))
+        return null;
       const text = node instanceof Text ? tidy(node.data) : proseOf(node);
       if (hasWord(text)) return text.length <= 60 ? { node, text } : null;
     }
@@ -100,7 +104,8 @@ function captionOf(el) {
   const before = neighbourOf(el, -1);
   if (!before || before.text.includes("\n")) return "";
   const { node, text } = before;
-  const marked = node instanceof Element && (/^(label|dt|th)$/.test(node.localName) || /label/i.test(attr(node, "class")));
+  const marked =
+    node instanceof Element && (/^(label|dt|th)$/.test(node.localName) || /label/i.test(attr(node, "class")));
   return marked || /:\s*\*?$/.test(text) ? asLabel(text) : "";
 }
 
@@ -114,14 +119,17 @@ function digest(text) {
 /** A name for a control that shows only a picture, taken from the picture itself. @param {Element} el */
 function iconName(el) {
   const parts = [el, ...el.querySelectorAll("*")];
-  const described = parts.map((part) => attr(part, "alt") || attr(part, "aria-label") || attr(part, "title")).find(hasWord);
+  const described = parts
+    .map((part) => attr(part, "alt") || attr(part, "aria-label") || attr(part, "title"))
+    .find(hasWord);
   if (described || hasWord(el.textContent ?? "")) return tidy(described ?? el.textContent ?? "");
   if (textOf(el)) return textOf(el);
   const drawing = parts.flatMap((part) => [
     ...["d", "points", "src"].map((name) => attr(part, name)),
     part.localName === "use" ? attr(part, "href") + attr(part, "xlink:href") : "",
-    ...[getComputedStyle(part), getComputedStyle(part, "::before"), getComputedStyle(part, "::after")].flatMap((style) =>
-      [style.content, style.backgroundImage, style.maskImage].filter((value) => !/^(none|normal)$/.test(value)),
+    ...[getComputedStyle(part), getComputedStyle(part, "::before"), getComputedStyle(part, "::after")].flatMap(
+      (style) =>
+        [style.content, style.backgroundImage, style.maskImage].filter((value) => !/^(none|normal)$/.test(value)),
     ),
   ]);
   const source = drawing.join("").replaceAll(location.origin, "");
@@ -137,7 +145,9 @@ const givenName = cached(
       const text = el instanceof HTMLInputElement ? el.value || el.alt || el.type : textOf(el);
       return hasWord(text) ? text : labelledBy(el) || asLabel(labelsOf(el).map(proseOf).join(" ")) || iconName(el);
     }
-    const label = labelsOf(el).map((own) => proseOf(own) || tidy(own.textContent ?? "") || attr(own.querySelector("img") ?? own, "alt"));
+    const label = labelsOf(el).map(
+      (own) => proseOf(own) || tidy(own.textContent ?? "") || attr(own.querySelector("img") ?? own, "alt"),
+    );
     return asLabel(
       label.find(hasWord) ||
         labelledBy(el) ||
@@ -155,7 +165,10 @@ function nameOf(el, inRecord) {
   if (givenName(el)) return givenName(el);
   const beside = isBox(el) ? neighbourOf(el, -1) : neighbourOf(el, 1);
   const close = beside && parentOf(beside.node) !== document.body;
-  if (beside && (isBox(el) ? !inRecord && (close || parentOf(el) === document.body) : parentOf(beside.node) === parentOf(el))) {
+  if (
+    beside &&
+    (isBox(el) ? !inRecord && (close || parentOf(el) === document.body) : parentOf(beside.node) === parentOf(el))
+  ) {
     return asLabel(beside.text);
   }
   return columnOf(el) || `[${attr(el, "name").replace(/\d+/g, "") || attr(el, "type") || roleOf(el)} box]`;

@@ -2,7 +2,7 @@
 // The files in this folder are joined into one function scope; see script.py for the order.
 
 /** @type {Map<Node, unknown>[]} */
-const caches = [];
+const memories = [];
 
 /**
  * Remembers answers until `forget`, which is called before each look at the page.
@@ -14,7 +14,7 @@ const caches = [];
 function cached(work) {
   /** @type {Map<Node, T>} */
   const answers = new Map();
-  caches.push(answers);
+  memories.push(answers);
   return (node) => {
     if (!answers.has(node)) answers.set(node, work(node));
     return /** @type {T} */ (answers.get(node));
@@ -22,7 +22,7 @@ function cached(work) {
 }
 
 function forget() {
-  for (const answers of caches) answers.clear();
+  for (const answers of memories) answers.clear();
 }
 
 const documentId = Math.random().toString(36).slice(2, 8);
@@ -84,7 +84,9 @@ const nodesOf = cached(
     if (/^(svg|select|textarea|iframe|object|canvas)$/.test(el.localName)) return [];
     const folded = el instanceof HTMLDetailsElement && !el.open;
     return /** @type {(Element | Text)[]} */ (
-      thinned(el, flatNodes(el)).filter((node) => (node instanceof Element ? isShown(node) : node instanceof Text && !folded))
+      thinned(el, flatNodes(el)).filter((node) =>
+        node instanceof Element ? isShown(node) : node instanceof Text && !folded,
+      )
     );
   },
 );
@@ -130,7 +132,12 @@ const textOf = textReader(() => false);
 const proseOf = textReader((kid) => isBox(kid) || (roleOf(kid) === "button" && !isImprovised(kid)));
 
 /** The text that stands directly in an element, outside its children. @param {Element} el */
-const ownText = (el) => tidy(nodesOf(el).reduce((text, node) => text + (node instanceof Text ? node.data : " "), "").replace(/\s+/g, " "));
+const ownText = (el) =>
+  tidy(
+    nodesOf(el)
+      .reduce((text, node) => text + (node instanceof Text ? node.data : " "), "")
+      .replace(/\s+/g, " "),
+  );
 
 /** @param {string} text */
 const hasWord = (text) => /[\p{L}\p{N}]/u.test(text);

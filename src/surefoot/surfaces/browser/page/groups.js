@@ -59,7 +59,9 @@ const controlMarks = cached(
   (el) => {
     const opens = invitesClicks(el) || /^(link|option|radio|checkbox)$/.test(roleOf(el));
     const name = isControl(el) ? givenName(el) : "";
-    const inner = kidsOf(el).flatMap(controlMarks).map((mark) => ({ ...mark, path: `${el.localName}>${mark.path}` }));
+    const inner = kidsOf(el)
+      .flatMap(controlMarks)
+      .map((mark) => ({ ...mark, path: `${el.localName}>${mark.path}` }));
     return name || opens ? [{ path: el.localName, name, opens }, ...inner] : inner;
   },
 );
@@ -135,12 +137,17 @@ function fieldsOfCard(card) {
     const only = kidsOf(part.el).filter((kid) => proseOf(kid) === proseOf(part.el));
     const classes = part.own ? [] : [...same.slice(0, 1), ...only].flatMap((el) => [...el.classList]);
     const label = labelOfPart(part);
-    const inside = label && (isBox(part.el) || same.some((el) => el.previousSibling) || part.own || part.el.hasAttribute("data-label"));
+    const inside =
+      label &&
+      (isBox(part.el) || same.some((el) => el.previousSibling) || part.own || part.el.hasAttribute("data-label"));
     const words = classes.filter((name) => /^[a-z]+([_-]+[a-z]+)*$/i.test(name)).map((name) => `.${name}`);
     return { part, names: [...(inside ? [label] : []), ...words, pathOf(part, card)] };
   });
   const all = fields.flatMap(({ names }) => names);
-  return fields.map(({ part, names }) => ({ part, names: names.filter((name) => all.indexOf(name) === all.lastIndexOf(name)) }));
+  return fields.map(({ part, names }) => ({
+    part,
+    names: names.filter((name) => all.indexOf(name) === all.lastIndexOf(name)),
+  }));
 }
 
 /** Where a record's key may be written unseen: addresses, data attributes and hidden inputs. @param {Element} record */
@@ -149,12 +156,16 @@ function hiddenKeys(record) {
   for (const el of [record, ...record.querySelectorAll("*")].slice(0, LARGEST_CARD)) {
     for (const name of ["href", "action"].filter((own) => el.matches(`a[${own}],form[${own}]`))) {
       const url = URL.parse(attr(el, name), document.baseURI);
-      if (url?.protocol.startsWith("http")) keys.push({ el, name: "link", attribute: name, value: url.pathname + url.search + url.hash });
+      if (url?.protocol.startsWith("http"))
+        keys.push({ el, name: "link", attribute: name, value: url.pathname + url.search + url.hash });
     }
     for (const attribute of el.getAttributeNames().filter((own) => /^data-(?!testid).*(id|key|pk)$/.test(own))) {
       keys.push({ el, name: attribute, attribute, value: attr(el, attribute) });
     }
-    if (el.matches("input[type=hidden]") && /(^|_|[a-z](?=I))(id|Id|pk)$/.test(attr(el, "name"))) {
+    if (
+      el.matches("input[type=hidden][name]") &&
+      !/token|csrf|xsrf|nonce|state|sig|secret|pass/i.test(attr(el, "name"))
+    ) {
       keys.push({ el, name: `hidden ${attr(el, "name")}`, attribute: "value", value: attr(el, "value") });
     }
   }

@@ -13,7 +13,16 @@
 /** @type {Armed | null} */
 let armed = null;
 
-const GUARDED_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick", "keydown", "beforeinput"];
+const GUARDED_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "dblclick",
+  "keydown",
+  "beforeinput",
+];
 /** @type {Record<string, string>} */
 const LAST_EVENT = { click: "click", double_click: "dblclick", fill: "beforeinput", press: "keydown" };
 const CHANGED = "The page changed just as the action was about to land.";
@@ -52,7 +61,13 @@ function reaches(hit, el) {
 function pointOn(el) {
   for (const surface of [el, ...labelsOf(el)]) {
     for (const box of surface.getClientRects()) {
-      for (const [across, down] of [[0.5, 0.5], [0.1, 0.5], [0.9, 0.5], [0.5, 0.15], [0.5, 0.85]]) {
+      for (const [across, down] of [
+        [0.5, 0.5],
+        [0.1, 0.5],
+        [0.9, 0.5],
+        [0.5, 0.15],
+        [0.5, 0.85],
+      ]) {
         const point = { x: box.left + box.width * across, y: box.top + box.height * down };
         if (reaches(elementAt(point.x, point.y), el)) return point;
       }
@@ -61,7 +76,7 @@ function pointOn(el) {
   return null;
 }
 
-/** @param {Element} el @returns {{x: number, y: number} | {refusal: string}} */
+/** @param {Element} el @returns {{x?: number, y?: number, refusal?: string}} */
 function aimAt(el) {
   let point = window === window.top ? pointOn(el) : null;
   const surface = el.getClientRects().length ? el : (labelsOf(el)[0] ?? el);
@@ -71,7 +86,9 @@ function aimAt(el) {
   const box = surface.getBoundingClientRect();
   const cover = elementAt(box.left + box.width / 2, box.top + box.height / 2);
   const dialog = [...document.querySelectorAll(DIALOG)].find((own) => isShown(own) && !chainOf(el).includes(own));
-  const text = textOf(dialog ?? cover ?? el).split("\n")[0].slice(0, 60);
+  const text = textOf(dialog ?? cover ?? el)
+    .split("\n")[0]
+    .slice(0, 60);
   return { refusal: `Something covers it${text && (dialog || cover) ? `: "${text}"` : ""}.` };
 }
 
@@ -101,13 +118,15 @@ function guardEvents() {
 
 /** For selects and date boxes, whose pop-ups are no part of the page. @param {Element} el @param {string} value */
 function setDirectly(el, value) {
-  if (el instanceof HTMLSelectElement) el.selectedIndex = [...el.options].findIndex((option) => option.label === value && !option.disabled);
+  if (el instanceof HTMLSelectElement)
+    el.selectedIndex = [...el.options].findIndex((option) => option.label === value && !option.disabled);
   else Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value")?.set?.call(el, value);
   for (const type of ["input", "change"]) el.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
 }
 
 /** Some apps copy a box into their model only on key events. @param {Element} el @param {string} type */
-const hintKey = (el, type) => el.dispatchEvent(new KeyboardEvent(type, { key: "Unidentified", bubbles: true, composed: true }));
+const hintKey = (el, type) =>
+  el.dispatchEvent(new KeyboardEvent(type, { key: "Unidentified", bubbles: true, composed: true }));
 
 /**
  * Gets ready for the real input, or does the action here if it needs none.
@@ -128,7 +147,7 @@ function arm({ verb, ref, value, secret, guard }) {
     return { done: true };
   }
   const point = ref ? aimAt(el) : {};
-  if ("refusal" in point) return point;
+  if (point.refusal) return point;
   touch(el);
   asked.clear();
   if (ref && /^(fill|select|press)$/.test(verb)) el.focus({ preventScroll: true });
@@ -144,7 +163,8 @@ function arm({ verb, ref, value, secret, guard }) {
     else el.select();
     hintKey(el, "keydown");
   }
-  if (verb !== "hover") armed = { verb, target: asTarget(reading), guard: others, pressed: false, done: false, refusal: "" };
+  if (verb !== "hover")
+    armed = { verb, target: asTarget(reading), guard: others, pressed: false, done: false, refusal: "" };
   return point;
 }
 

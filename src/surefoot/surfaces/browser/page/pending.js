@@ -100,13 +100,20 @@ function watchTimers() {
 function watchLoading() {
   if (document.readyState === "loading") addEventListener("DOMContentLoaded", begin("the page", { firm: true }));
   if (document.readyState !== "complete") addEventListener("load", begin("the page's pictures and frames"));
-  new MutationObserver(() => changes++).observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+  new MutationObserver(() => changes++).observe(document, {
+    subtree: true,
+    childList: true,
+    attributes: true,
+    characterData: true,
+  });
 }
 
 /** @param {string[]} background  keys of work that has been found never to end */
 function pendingJobs(background) {
   return [...jobs].filter(({ key, timer, since }) =>
-    timer ? !idleTimers.has(key) && !background.includes(key) : !background.includes(key) || performance.now() - since < POLL_GRACE,
+    timer
+      ? !idleTimers.has(key) && !background.includes(key)
+      : !background.includes(key) || performance.now() - since < POLL_GRACE,
   );
 }
 

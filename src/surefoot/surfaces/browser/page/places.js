@@ -11,7 +11,10 @@ function titleBefore(el, parent) {
   if (heading instanceof Element) return textOf(heading);
   const first = before.find((node) => hasWord(node instanceof Text ? node.data : textOf(node)));
   if (first instanceof Text) return tidy(first.data);
-  return first && !isControl(first) && sizeOf(first) <= 6 && !controlsIn(first).some((inner) => hasWord(textOf(inner)) || inner.localName === "input")
+  return first &&
+    !isControl(first) &&
+    sizeOf(first) <= 6 &&
+    !controlsIn(first).some((inner) => hasWord(textOf(inner)) || inner.localName === "input")
     ? proseOf(first)
     : "";
 }
@@ -31,7 +34,8 @@ const areaOf = cached(
   /** @param {Element} el @returns {Element} */
   (el) => {
     const parent = parentOf(el);
-    return !parent || el.matches(`${DIALOG},form,fieldset,nav,header,footer,aside,main,section,[role=group],[role=radiogroup]`)
+    return !parent ||
+      el.matches(`${DIALOG},form,fieldset,nav,header,footer,aside,main,section,[role=group],[role=radiogroup]`)
       ? el
       : areaOf(parent);
   },
@@ -58,5 +62,7 @@ const isNotice = (el) =>
     .some(
       (around) =>
         around.matches("output,[role=status],[role=alert],[aria-live=polite],[aria-live=assertive]") ||
-        /toast|flash|alert|notice|snackbar|success|error|message(s|list)?(\s|$)|(^|\s)msg/i.test(`${attr(around, "class")} ${attr(around, "id")}`),
+        /toast|flash|alert|notice|snackbar|success|error|message(s|list)?(\s|$)|(^|\s)msg/i.test(
+          `${attr(around, "class")} ${attr(around, "id")}`,
+        ),
     );

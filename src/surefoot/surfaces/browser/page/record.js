@@ -53,7 +53,10 @@ function activeOption(box) {
   const active = attr(box, "aria-activedescendant");
   const lit = (/** @type {Element} */ el) => /highlight|active|focus/i.test(attr(el, "class"));
   const owns = box.matches("[role=combobox],[role=searchbox],[aria-autocomplete],[aria-controls]");
-  return options.find((el) => active && el.id === active) ?? (owns ? (options.find(lit) ?? options.find(checkedOf)) : undefined);
+  return (
+    options.find((el) => active && el.id === active) ??
+    (owns ? (options.find(lit) ?? options.find(checkedOf)) : undefined)
+  );
 }
 
 /** @param {KeyboardEvent} event */
@@ -70,7 +73,11 @@ function onKey(event) {
   else if (shortcut || key === "Escape") reportAction("press", el, { value: [...held, key].join("+") });
   else if (editing && key === "Enter" && el.localName === "input") reportAction("press", el, { value: key });
   else if (editing && key !== "Tab") beginTyping(el, contentOf(el));
-  else if (!isBox(el) && isControl(el) && (key === " " || (key === "Enter" && !el.matches("[type=checkbox],[type=radio]")))) {
+  else if (
+    !isBox(el) &&
+    isControl(el) &&
+    (key === " " || (key === "Enter" && !el.matches("[type=checkbox],[type=radio]")))
+  ) {
     reportAction("click", el);
   } else if (key === "Enter" && roleOf(el) !== "select" && !editing) reportAction("press", el, { value: key });
 }
@@ -144,6 +151,11 @@ function reportScreenSoon() {
   };
   setTimeout(send, 5 + 4 * screenCost);
 }
-new MutationObserver(reportScreenSoon).observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+new MutationObserver(reportScreenSoon).observe(document, {
+  subtree: true,
+  childList: true,
+  attributes: true,
+  characterData: true,
+});
 reportScreenSoon();
 Object.defineProperty(window, "__surefoot", { value: { look: () => JSON.stringify(snapshot(null)) } });

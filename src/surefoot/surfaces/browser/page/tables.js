@@ -6,7 +6,9 @@ const isRow = (el) => el.localName === "tr" || attr(el, "role") === "row";
 const cellsOf = cached(
   /** @param {Element} row @returns {Element[]} */
   (row) =>
-    kidsOf(row).flatMap((kid) => (displayOf(kid) === "contents" && !/^t[dh]$/.test(kid.localName) ? cellsOf(kid) : [kid])),
+    kidsOf(row).flatMap((kid) =>
+      displayOf(kid) === "contents" && !/^t[dh]$/.test(kid.localName) ? cellsOf(kid) : [kid],
+    ),
 );
 
 /** @param {Element} cell */
@@ -32,7 +34,8 @@ const isForm = (el) => controlsIn(el).some(isBox);
 /** A row of titles that only its class or its bold type marks as one. @param {Element} row */
 function looksLikeHeader(row) {
   const titles = cellsOf(row).filter(textOf);
-  if (titles.length < 2 || sizeOf(row) > 60 || isForm(row) || titles.some((cell) => /[\d\n]/.test(textOf(cell)))) return false;
+  if (titles.length < 2 || sizeOf(row) > 60 || isForm(row) || titles.some((cell) => /[\d\n]/.test(textOf(cell))))
+    return false;
   /** @param {Element} el @returns {boolean} */
   const bold = (el) => (ownText(el) ? Number(styleOf(el).fontWeight) >= 600 : kidsOf(el).filter(textOf).every(bold));
   return /head|hdr/i.test(attr(row, "class")) || (!controlsIn(row).length && bold(row));
@@ -48,7 +51,9 @@ const widthOf = (row) => cellsOf(row).reduce((sum, cell) => sum + spanOf(cell), 
 const headerOver = cached(
   /** @param {Element} body @returns {Element | null} */
   (body) => {
-    const table = chainOf(body).find((el) => el.localName === "table" || /^(table|grid|treegrid)$/.test(attr(el, "role")));
+    const table = chainOf(body).find(
+      (el) => el.localName === "table" || /^(table|grid|treegrid)$/.test(attr(el, "role")),
+    );
     const items = kidsOf(body);
     if (table && items.some(isRow)) {
       const rows = rowsIn(table);
@@ -58,7 +63,9 @@ const headerOver = cached(
       if (headers.length) return headers.reduce((best, row) => (titled(row) >= titled(best) ? row : best));
       if (rows.length > 1 && looksLikeHeader(rows[0])) return rows[0];
       // A scrolling body may have its header in a table of its own, just above.
-      const above = chainOf(table).slice(0, 3).find((el) => el.previousElementSibling)?.previousElementSibling;
+      const above = chainOf(table)
+        .slice(0, 3)
+        .find((el) => el.previousElementSibling)?.previousElementSibling;
       const split = above?.matches("table") ? above : above?.querySelector("table");
       return split && isShown(split) && rowsIn(split).every(isHeaderRow) ? (rowsIn(split).at(-1) ?? null) : null;
     }
@@ -66,7 +73,11 @@ const headerOver = cached(
     const header = [items[0], body.previousElementSibling].find(
       (row) => row && last && row !== last && isShown(row) && row.localName === last.localName && looksLikeHeader(row),
     );
-    const same = (/** @type {Element} */ row) => cellsOf(row).map((cell) => cell.localName).slice(0, 2).join();
+    const same = (/** @type {Element} */ row) =>
+      cellsOf(row)
+        .map((cell) => cell.localName)
+        .slice(0, 2)
+        .join();
     const aligned = (/** @type {Element} */ row, /** @type {Element} */ other) =>
       Math.abs(cellsOf(row)[1].getBoundingClientRect().left - cellsOf(other)[1].getBoundingClientRect().left) < 12 &&
       cellsOf(row)[1].getBoundingClientRect().left > cellsOf(row)[0].getBoundingClientRect().left;

@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test check browser
+
+demo: browser
+	$(BIN)/surefoot demo
+
+test: browser .venv/.dev
+	$(BIN)/pytest -q -n 2 --dist loadfile
+
+check: .venv/.dev node_modules
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict src
+	$(BIN)/lint-imports
+	npm run --silent check
+
+browser: .venv/.installed
+	@scripts/install-browser $(BIN)/python
+
+.venv/.installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[all]'
+	touch $@
+
+.venv/.dev: .venv/.installed
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[all,dev]'
+	touch $@
+
+node_modules: package.json
+	npm install --no-audit --no-fund --no-package-lock
+	touch $@

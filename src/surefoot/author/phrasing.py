@@ -1,0 +1,112 @@
+"""One act as one step, with the demonstration's values turned into names."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import cast
+from urllib.parse import urlsplit
+
+from surefoot.author import binding, targets
+from surefoot.author.binding import Known
+from surefoot.author.identity import Pick
+from surefoot.author.recording import Act
+from surefoot.author.subject import Subject
+from surefoot.match.text import normal
+from surefoot.screen import Element
+from surefoot.workflow import evidence, template
+from surefoot.workflow.model import Evidence, Step, Verb
+
+_COUNTER = re.compile(r"(?<=[^\W\d][ \n]\()\d+(?=\)$)|(?<=[^\W\d]\n)\d+$")
+
+
+class Phrasing:
+    """Steps for these acts, and the evidence for healing them."""
+
+    def __init__(self, acts: Sequence[Act], subject: Subject, home: str) -> None:
+        self._acts = acts
+        self._subject = subject
+        self._inputs = subject.inputs
+        self._home = home
+        self.evidence: dict[str, Evidence] = {}
+        self.steps = [self._step(index, act) for index, act in enumerate(acts)]
+
+    def address(self, url: str, known: Sequence[Known]) -> str:
+        """Without its host if that is the app's, so that `--url` moves it too."""
+        parts = urlsplit(url)
+        at_home = parts.netloc.rpartition("@")[2] == urlsplit(self._home).netloc
+        return binding.address(parts._replace(scheme="", netloc="").geturl() if at_home else url, known)
+
+    def _step(self, index: int, act: Act) -> Step:
+        subject = self._subject
+        cells = [own for own in subject.cells if index > subject.index and len(own.value) >= 3]
+        record = [*subject.names, *cells]
+        step = Step(cast(Verb, act.verb), secret=act.secret)
+        if act.confirm is not None:
+            step = replace(step, confirm=binding.numbers_wild(act.confirm, [*record, *self._inputs]))
+        if act.verb == "go_to":
+            return replace(step, value=self.address(act.value or "", [*self._inputs, *record]))
+        control = act.box or act.element
+        assert control
+        if act.verb == "press":
+            step = replace(step, value=act.value or "")
+            if control.role not in ("textbox", "combobox"):
+                return step
+        elif act.verb == "fill" and not act.secret:
+            step = replace(step, value=self._typed(index, act, cells))
+        elif act.box:
+            step = replace(step, value=self._chosen(act.value or ""))
+        pick = subject.pick_at(act)
+        # A cell of the row is bound in a name only where it is plainly the record's, and not a word like "Open".
+        known = [*subject.names, *(own for own in cells if own.is_telling and not own.hidden)]
+        step = targets.aimed(step, act, self._name(index, act, control, pick, known), pick, known, subject.values)
+        if proof := targets.evidence_for(act, step, pick):
+            self.evidence[evidence.key(step)] = proof
+        if control.role == "select" and not template.names(step.value):
+            labels = tuple(label for label, _ in control.options)
+            self.evidence[evidence.key(step, option=True)] = Evidence("option", labels)
+        return step
+
+    def _name(self, index: int, act: Act, control: Element, pick: Pick | None, known: Sequence[Known]) -> str:
+        usable = [own for own in known if len(own.value) >= 3 or own.value in control.name.split()]
+        seen = binding.loose(control.name, usable)
+        if seen.of:
+            return seen.pattern
+        if act.verb in ("choose", "click") and not act.box and self._may_be_input(index, act, control):
+            chosen = self._chosen(control.name)
+            if template.names(chosen) and not (pick and act is self._subject.act):
+                return chosen
+        return _COUNTER.sub(template.ANY_NUMBER, template.escape(control.name))
+
+    def _may_be_input(self, index: int, act: Act, control: Element) -> bool:
+        """Not if the input was typed or selected elsewhere, and this button merely reads the same."""
+        own = binding.whole(control.name, self._inputs)
+        others = (other for n, other in enumerate(self._acts) if n not in (index, index - 1))
+        return act.verb == "choose" or not own or not any(binding.whole(other.entered, [own]) for other in others)
+
+    def _chosen(self, label: str) -> str:
+        if own := binding.whole(label, self._inputs):
+            return own.stand_in
+        seen = binding.loose(label, [own for own in self._inputs if len(own.value) >= 3])
+        return seen.pattern if seen.of and not seen.literal else template.escape(label)
+
+    def _typed(self, index: int, act: Act, cells: Sequence[Known]) -> str:
+        text = act.value or ""
+        if own := binding.whole(text, self._inputs) or self._searched_for(index, text):
+            return own.stand_in
+        copied = [own for own in cells if own.is_telling and not own.hidden]
+        known = [*(own for own in self._inputs if len(own.value) > 1), *copied]
+        if not act.before.strip() or act.before not in text:
+            return binding.exact(text, known)
+        start, _, end = text.partition(act.before)
+        return binding.exact(start, known) + f"${{{template.EXISTING}}}" + binding.exact(end, known)
+
+    def _searched_for(self, index: int, text: str) -> Known | None:
+        """The input of which the person typed a part, to call up a row or a suggestion that they then chose."""
+        for later in self._acts[index + 1 : index + 4]:
+            if later.verb == "fill" or not later.element or not text.strip():
+                break
+            pick = self._subject.pick_at(later)
+            chosen = pick.by if pick else binding.loose(later.element.name, self._inputs).of
+            if own := next((own for own in chosen if normal(text) in normal(own.value)), None):
+                return own
+        return None

@@ -1,0 +1,67 @@
+"""Gets one step to its control: through the pages of a list, to the record, to the control in it."""
+
+from surefoot.errors import NotSent
+from surefoot.match import records
+from surefoot.match.find import Ambiguous, Found, Missing, find, roles_for
+from surefoot.replay.context import Context
+from surefoot.replay.paging import Paging
+from surefoot.replay.waiting import Halt, Progress
+from surefoot.screen import Action, Guard, Screen
+from surefoot.workflow.model import Step
+from surefoot.workflow.words import listed
+
+
+class Aim:
+    def __init__(self, context: Context, step: Step, paging: Paging | None) -> None:
+        """`paging` is for the step that first chooses a record."""
+        assert step.target
+        self._context = context
+        self._step = step
+        self._paging = paging
+        self._hovered = False
+        self.target = step.target.bind(context.values)
+
+    def take(self, screen: Screen) -> tuple[Found, Guard]:
+        """The control, and the cells that must not change before it is used. Raises NotSent until there is one."""
+        match = find(screen, self.target, roles_for(self._step), self._context.evidence(self._step, screen))
+        if self._paging and isinstance(match, Ambiguous):
+            raise Halt(match.reason)
+        if self._paging and isinstance(match, Found | Missing):
+            self._paging.settle(screen, self.target, match)
+        if isinstance(match, Missing) and match.record and not self._hovered:  # a row may show its buttons only then
+            self._hovered = True
+            self._context.stage.surface.act(Action("hover", match.record.fields[0].ref), ())
+            raise Progress
+        if not isinstance(match, Found):
+            raise NotSent(match.reason)
+        if not match.element.enabled:
+            raise NotSent("It is disabled.")
+        return match, (*(cell.ref for cell in match.cells), *self._remember(match, screen))
+
+    def _remember(self, found: Found, screen: Screen) -> Guard:
+        refs = []
+        for key, pattern in self._step.remember.items():
+            assert found.record
+            fields = records.named(found.record, records.column(screen, key))
+            ref, values = records.remembered(fields, pattern, found.element) or (None, {})
+            if ref is None:
+                has = f"It has {listed(field.value for field in fields)}." if fields else "It has none."
+                raise NotSent(f"The row's {key} is needed to check the record later. {has}")
+            self._context.values |= values
+            refs.append(ref)
+        return tuple(refs)
+
+
+def absence(context: Context, step: Step, screen: Screen) -> str:
+    """Why this is not the screen that the step is for. Empty if it is, be the row's record there or not."""
+    if step.places:
+        known = records.facts(screen)
+        return "" if all(records.at(known, place) for place in step.places) else "This is not a record's page."
+    if not step.target:
+        return ""
+    target = step.target.bind(context.values)
+    columns = [records.column(screen, key) for key in target.row]
+    if any(records.cell(group, name) for name in columns for group in screen.groups):
+        return ""
+    match = find(screen, target, roles_for(step), context.evidence(step, screen))
+    return match.reason if isinstance(match, Missing) else ""

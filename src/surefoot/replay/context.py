@@ -1,0 +1,52 @@
+"""What the steps of a row work with."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from surefoot.replay.gate import RequestGate
+from surefoot.replay.result import Heal
+from surefoot.screen import Screen, Surface
+from surefoot.workflow import evidence, template
+from surefoot.workflow.model import Evidence, Step, Workflow
+
+
+@dataclass(frozen=True)
+class Stage:
+    """What all the rows of a batch share."""
+
+    workflow: Workflow
+    surface: Surface
+    gate: RequestGate
+    secrets: Mapping[str, str]
+    timeout: float
+    dry_run: bool
+
+
+@dataclass
+class Context:
+    """One try at one row."""
+
+    stage: Stage
+    values: dict[str, str]  # the inputs, and the cells remembered so far
+    heals: list[Heal] = field(default_factory=list)
+    codes: dict[str, set[str]] = field(default_factory=dict)  # what the app sends for each label that was chosen
+    existing: dict[int, str] = field(default_factory=dict)  # what a box held before a step added to it, by step
+
+    def bind(self, text: str) -> str:
+        return template.bind(text, self.values)
+
+    def text(self, text: str) -> str:
+        return template.plain(self.bind(text))
+
+    def number(self, step: Step) -> int:
+        """Counts from 1, within setup or within steps."""
+        workflow = self.stage.workflow
+        return next(n for steps in (workflow.steps, workflow.setup) for n, own in enumerate(steps, 1) if own is step)
+
+    def evidence(self, step: Step, screen: Screen, *, option: bool = False) -> Evidence | None:
+        """None while a timer may still bring the original control back."""
+        return None if screen.ticking else self.stage.workflow.evidence.get(evidence.key(step, option=option))
+
+    def healed(self, step: Step, was: str, now: str) -> None:
+        if (heal := Heal(self.number(step), was, now)) not in self.heals:
+            self.heals.append(heal)

@@ -1,0 +1,138 @@
+import unicodedata
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from screens import buttons, table
+
+from surefoot.match.find import CLICKABLE, Ambiguous, Found, Incomplete, Missing, find
+from surefoot.screen import Element, Field, Group, Screen
+from surefoot.workflow.model import Evidence, Target
+
+WORDS = st.text("abcdeé'-$*#{}.1", min_size=1, max_size=6).filter(lambda word: word.strip("'-$*#{}."))
+NAMES = st.lists(WORDS, min_size=1, max_size=3).map(" ".join)
+
+
+def near_misses(name):
+    """Other people's names, each one slip away."""
+    slips = [f"{name} jr", f"mary {name}", f"{name}s", f"{name}1", name[:-1], name[1:], f"{name}, jr", f"({name})"]
+    slips += [name.replace("é", "e"), name.replace("e", "é"), name.replace("'", ""), name.replace("-", " ")]
+    slips += [name.replace(" ", ""), name.replace(" ", " a. ", 1), " ".join(reversed(name.split()))]
+    return [slip for slip in slips if slip.split() != name.split()]
+
+
+def spellings(name):
+    """The same person's name, as pages write it."""
+    return [name, name.upper(), unicodedata.normalize("NFD", name), name.replace(" ", "\xa0"), f" {name}  "]
+
+
+@st.composite
+def lists(draw):
+    """A name, and a shuffled table in which it stands 0 to 2 times among near misses that mention it."""
+    name = draw(NAMES)
+    others = draw(st.lists(st.sampled_from(near_misses(name)) | NAMES.filter(lambda other: other != name), max_size=8))
+    own = draw(st.lists(st.sampled_from(spellings(name)), max_size=2))
+    people = draw(st.permutations([(text, True) for text in own] + [(text, False) for text in others]))
+    columns = draw(st.permutations(["Patient", "Contact", "Reason"]))
+    rows = [{column: {"Patient": text, "Contact": name}.get(column, "x") for column in columns} for text, _ in people]
+    return name, rows, [number for number, (_, is_meant) in enumerate(people) if is_meant]
+
+
+def open_row(screen, name, evidence=None):
+    return find(screen, Target("Open", row={"Patient": "$who"}).bind({"who": name}), CLICKABLE, evidence)
+
+
+@given(lists(), st.sampled_from(["row", "card", "block"]))
+def test_any_list_gives_the_right_record_or_none(case, kind):
+    name, rows, meant = case
+    match = open_row(table(rows, kind=kind), name)
+    assert type(match) is [Missing, Found, Ambiguous][len(meant)]
+    if isinstance(match, Found):
+        assert match.element.ref == f"{meant[0]}:Open"
+
+
+@given(lists())
+def test_healing_a_button_never_changes_the_record(case):
+    name, rows, meant = case
+    match = open_row(table(rows, ("View", "Delete")), name, Evidence("button", ("Open", "Delete")))
+    found = (match.element.ref, match.healed_from) if isinstance(match, Found) else None
+    assert found == ((f"{meant[0]}:View", "Open") if len(meant) == 1 else None)
+
+
+@given(lists(), st.data())
+def test_removing_rows_never_moves_the_match_to_a_neighbour(case, data):
+    name, rows, meant = case
+    kept = [number for number in range(len(rows)) if data.draw(st.booleans())]
+    match = open_row(table([rows[number] for number in kept]), name)
+    left = [f"{position}:Open" for position, number in enumerate(kept) if number in meant]
+    assert ([match.element.ref] if isinstance(match, Found) else []) == (left if len(left) == 1 else [])
+
+
+def test_a_twin_without_the_button_is_still_a_twin():
+    screen = table([{"Patient": "Ann"}, {"Patient": "Ann"}])
+    assert isinstance(open_row(replace(screen, elements=screen.elements[:1]), "Ann"), Ambiguous)
+
+
+def test_two_columns_with_one_title_identify_nothing():
+    screen = table([{"Patient": "Ann"}])
+    (row,) = screen.groups
+    doubled = replace(row, fields=(*row.fields, Field("x", ("Patient",), "Bob")))
+    assert isinstance(open_row(replace(screen, groups=(doubled,)), "Ann"), Missing)
+
+
+def test_a_list_that_was_cut_short_gives_no_record():
+    assert isinstance(open_row(replace(table([{"Patient": "Ann"}]), truncated=True), "Ann"), Incomplete)
+
+
+def test_a_results_heading_does_not_own_the_one_card_under_it():
+    results = Group("results", "lone", (Field("a", ("Patient",), "Ann"),))
+    card = Group("card", "lone", (Field("b", ("Patient",), "Anne"),), groups=("results",))
+    screen = Screen(elements=(Element("open", "button", "Open", groups=("card", "results")),), groups=(results, card))
+    assert isinstance(open_row(screen, "Ann"), Missing)
+    assert isinstance(open_row(screen, "Anne"), Found)
+
+
+def test_a_miss_names_the_nearest_records():
+    match = open_row(table([{"Patient": name} for name in ("Ann Leeds", "Omar Ito", "Anne Lee")]), "Ann Lee")
+    assert match.reason == 'No such row among 3. Closest: "Anne Lee", "Ann Leeds".'
+
+
+def test_a_count_holds_only_while_there_are_as_many():
+    target = Target("Add", which="2 of 2")
+    assert find(buttons("Add", "Add"), target, CLICKABLE).element.ref == "1:Add"
+    assert isinstance(find(buttons("Add", "Add", "Add"), target, CLICKABLE), Ambiguous)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "healed"),
+    [
+        (["Open"], ["View"], "View"),
+        (["Save Encounter", "Cancel"], ["Cancel", "Submit Encounter"], "Submit Encounter"),
+        (["Triage", "Consult"], ["Consult", "Triage Assessment"], "Triage Assessment"),
+        (["New Note", "Save"], ["+ Add Note", "Submit"], "+ Add Note"),
+        (["Save"], ["Delete"], None),
+        (["Approve"], ["Disapprove"], None),
+        (["Urgent"], ["Semi Urgent"], None),
+        (["Save Encounter"], ["Submit Invoice"], None),
+        (["Save"], ["Submit Order"], None),
+        *((["Save"], [f"Save {more}"], None) for more in ("Draft", "All", "and Close", "2", "Not", "as Copy")),
+        (["Save", "Submit"], ["Submit"], None),
+        (["Submit", "Reset"], ["Reset"], None),
+        (["Save"], ["Submit", "Save Changes"], None),
+        (["Save", "Cancel"], ["Submit", "Discard"], None),
+    ],
+)
+def test_a_renamed_button_heals_only_on_evidence_of_meaning(before, after, healed):
+    match = find(buttons(*after), Target(before[0]), CLICKABLE, Evidence("button", tuple(before)))
+    assert (match.element.name if isinstance(match, Found) else None) == healed
+
+
+def test_nothing_heals_without_evidence_or_across_roles():
+    assert isinstance(find(buttons("Submit"), Target("Save"), CLICKABLE), Missing)
+    assert isinstance(find(buttons("Submit"), Target("Save"), CLICKABLE, Evidence("link", ("Save",))), Missing)
+
+
+def test_a_rename_that_cannot_be_healed_is_proposed():
+    match = find(buttons("Apply"), Target("Save"), CLICKABLE, Evidence("button", ("Save",)))
+    assert 'New here: "Apply"' in match.reason
