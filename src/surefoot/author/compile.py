@@ -97,7 +97,7 @@ def _is_cleared(act: Act, step: Step, following: Sequence[Act], subject: Subject
         if now is None:
             return False
         if act.value is None:
-            if bool(now.checked) != (step.verb != "untick"):
+            if bool(now.checked) != (act.verb != "untick"):
                 return True
         elif not binding.same(act.value, now.value):
             return True

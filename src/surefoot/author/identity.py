@@ -52,8 +52,15 @@ def _visible(act: Act, group: Group, typed_in: Collection[str] = ()) -> Iterator
             continue
         inside = [own for ref in field.controls if (own := act.screen.element(ref))]
         typed = any(own.role in records.BOXES and own.name in typed_in and own.value == field.value for own in inside)
-        if not typed and not _is_buttons(act, group, field, [own for own in inside if own.role in ("button", "link")]):
+        if not typed and not _is_choice(act, group, field) and not _is_buttons(act, group, field, [own for own in inside if own.role in ("button", "link")]):
             yield field
+
+
+def _is_choice(act: Act, group: Group, field: Field) -> bool:
+    """Whether a text is only the label of a radio or a tick, as in a form whose questions look like cards."""
+    choices = (own for own in act.screen.elements if own.role in ("radio", "checkbox") and group.ref in own.groups)
+    labels = [own.name for own in choices]
+    return group.kind != "row" and field.value in (*labels, " ".join(labels)) and act.verb != "click"
 
 
 def _is_buttons(act: Act, group: Group, field: Field, controls: Sequence[Element]) -> bool:

@@ -12,6 +12,7 @@ from surefoot.author.identity import Pick
 from surefoot.author.recording import Act
 from surefoot.author.subject import Subject
 from surefoot.match.text import normal
+from surefoot.match.values import yes_or_no
 from surefoot.screen import Element
 from surefoot.workflow import evidence, template
 from surefoot.workflow.model import Evidence, Step, Verb
@@ -55,6 +56,8 @@ class Phrasing:
             step = replace(step, value=self._typed(index, act, cells))
         elif act.box:
             step = replace(step, value=self._chosen(act.value or ""))
+        elif act.verb in ("tick", "untick") and (own := self._decides(act, control)):
+            step = replace(step, verb="tick", value=own.stand_in)
         pick = subject.pick_at(act)
         # A cell of the row is bound in a name only where it is plainly the record's, and not a word like "Open".
         known = [*subject.names, *(own for own in cells if own.is_telling and not own.hidden)]
@@ -82,6 +85,13 @@ class Phrasing:
         own = binding.whole(control.name, self._inputs)
         others = (other for n, other in enumerate(self._acts) if n not in (index, index - 1))
         return act.verb == "choose" or not own or not any(binding.whole(other.entered, [own]) for other in others)
+
+    def _decides(self, act: Act, box: Element) -> Known | None:
+        """The yes-or-no input for a checkbox: one named like it, or else the only one that nothing else explains."""
+        fitting = [own for own in self._inputs if yes_or_no(own.value) is (act.verb == "tick")]
+        spare = [own for own in fitting if not any(binding.whole(other.entered, [own]) for other in self._acts)]
+        spare = [own for own in spare if not own.value.isdigit()] if sum(o.verb == act.verb for o in self._acts) == 1 else []
+        return next((own for own in fitting if own.is_about(box.name)), spare[0] if len(spare) == 1 else None)
 
     def _chosen(self, label: str) -> str:
         if own := binding.whole(label, self._inputs):

@@ -22,7 +22,7 @@ class Subject:
     names: Sequence[Known]  # the values that say which record is meant
     cells: Sequence[Known]  # the rest of its row
     inputs: Sequence[Known]
-    typed_in: Collection[str]  # names of the boxes that the person typed in
+    typed_in: Collection[str]  # names of the boxes that the person typed or chose in
 
     @property
     def known(self) -> list[Known]:
@@ -47,8 +47,7 @@ class Subject:
                 if group.ref in act.element.groups and alike:
                     return Pick(group, self.pick.row, self.pick.by)
         others = [own for own in self.inputs if not binding.whole(act.value or "", [own])]
-        pick = identity.by_inputs(act, others, _LISTED, self.typed_in)
-        return None if pick and _is_mere_label(act, pick) else pick
+        return identity.by_inputs(act, others, _LISTED, self.typed_in)
 
 
 NOBODY = Subject(-1, None, None, (), (), (), ())
@@ -64,16 +63,6 @@ def _may_pick(act: Act) -> bool:
     return bool(element) and not suggestion
 
 
-def _is_mere_label(act: Act, pick: Pick) -> bool:
-    """A radio or a segmented button whose own name is the input."""
-    return (
-        act.verb != "click"
-        and act.element is not None
-        and len(identity.data_cells(act, pick.group)) < 2
-        and bool(binding.whole(act.element.name, pick.by))
-    )
-
-
 def _entered(acts: Sequence[Act], inputs: Sequence[Known]) -> list[Known]:
     """The inputs that these acts typed or chose, alone or within other text."""
     texts = [act.entered for act in acts]
@@ -85,7 +74,7 @@ def _mentions(text: str, own: Known) -> bool:
 
 
 def find_subject(acts: Sequence[Act], inputs: Sequence[Known]) -> Subject:
-    typed_in = {act.element.name for act in acts if act.verb == "fill" and act.element}
+    typed_in = {box.name for act in acts if (box := act.element if act.verb == "fill" else act.box)}
     found = _by_inputs(acts, inputs, typed_in) or _by_itself(acts, inputs, typed_in)
     index, pick = found or (_after_search(acts, inputs), None)
     written = _entered(acts[index + 1 :], inputs)
@@ -111,7 +100,7 @@ def _by_inputs(acts: Sequence[Act], inputs: Sequence[Known], typed_in: Collectio
             written = [own for own in _entered(acts[index:], inputs) if own not in _entered(acts[:index], inputs)]
             usable = [own for own in inputs if own not in written or (reused and (own.like_a_key or " " in own.value))]
             pick = identity.by_inputs(act, usable, kinds, typed_in) if _may_pick(act) else None
-            if pick and not _is_mere_label(act, pick) and (kinds == _LISTED or _is_like_an_item(acts, index, pick)):
+            if pick and (kinds == _LISTED or _is_like_an_item(acts, index, pick)):
                 return index, pick
     return None
 
@@ -134,6 +123,8 @@ def _by_itself(acts: Sequence[Act], inputs: Sequence[Known], typed_in: Collectio
         )
         if not group or not act.element or not _may_pick(act) or _names_shown(acts[: index + 1], inputs, typed_in):
             continue
+        if act.verb == "choose" and group.kind != "row":
+            continue  # the questions of a form repeat their Yes and No
         later = (fact for own in acts[index + 1 :] for fact in records.facts(own.screen, group.list)[1:])
         echoes = {normal(fact.value) for fact in later} - {
             normal(own.value) for own in act.screen.elements if own.role == "text"

@@ -24,6 +24,12 @@ def same_value(meant: str, found: str, order: str | None = None) -> bool:
     return _same_amount(meant, found) or _same_digits(meant, found)
 
 
+def yes_or_no(text: str) -> bool | None:
+    """How a sheet says that a box is to be ticked, or not."""
+    word = text.strip().lower()
+    return True if word in ("yes", "y", "true", "1", "x") else False if word in ("no", "n", "false", "0") else None
+
+
 def dates(text: str, order: str | None = None) -> set[date]:
     """Every day that this text can mean."""
     text = text.strip().lower()

@@ -9,7 +9,7 @@ from surefoot.match import heal
 from surefoot.match.find import ROLES, Ambiguous, Found, Missing, find
 from surefoot.match.records import closest
 from surefoot.match.text import fits
-from surefoot.match.values import dates, same_value
+from surefoot.match.values import dates, same_value, yes_or_no
 from surefoot.replay.context import Context
 from surefoot.replay.waiting import Halt
 from surefoot.screen import Action, Element, Screen
@@ -56,6 +56,10 @@ def _on_control(context: Context, step: Step, control: Element, screen: Screen) 
             return _suggestion(screen, context.bind(step.value))
         case "choose":
             return _choose(control, name)
+        case "tick" if step.value:
+            if (state := yes_or_no(context.text(step.value))) is None:
+                raise Halt(f"{quoted(context.text(step.value))} is neither yes nor no.")
+            return _tick(control, state)
         case "tick" | "untick":
             return _tick(control, step.verb == "tick")
         case "press":

@@ -145,13 +145,13 @@ def _bodies(verb: Verb, body: Node) -> Iterator[Step]:
         yield Step(verb, value=_key(body))
     elif verb != "fill" and body.is_text:
         yield Step(verb, Target(body.filled()))
-    elif verb in ("fill", "choose", "press"):
+    elif verb in ("fill", "choose", "tick", "press"):
         for name, value in body.pairs().items():
             if verb == "fill" and not value.is_text:
                 secret = value.pairs(("secret",)).get("secret", value).filled()
                 yield Step(verb, Target(name), secret=secret)
             else:
-                read = {"fill": Node.text, "choose": Node.filled, "press": _key}[verb]
+                read = {"fill": Node.text, "press": _key}.get(verb, Node.filled)
                 yield Step(verb, Target(name), read(value))
     else:
         for role, named in body.pairs(_ROLES).items():

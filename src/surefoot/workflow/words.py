@@ -41,6 +41,8 @@ def describe(step: Step, values: Mapping[str, str]) -> str:
         text = f"fill {name} with {value}"
     elif step.verb in ("choose", "press") and step.value:
         text = f"{verb} {value} in {name}"
+    elif step.value:
+        text = f"tick {name} if {value} is yes, else untick it"
     else:
         text = f"{verb} {name}"
     if step.target.which:
