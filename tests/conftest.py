@@ -1,18 +1,19 @@
 import itertools
+import subprocess
 import textwrap
+import threading
 
 import pytest
+from form_pages import Desk
 from hypothesis import settings
-from website import Website
+from website import HALT_TIMEOUT, Website
 
 import surefoot
 from surefoot.lab.person import person as seated_person
+from surefoot.surfaces.browser.chromium import launch_options
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
-
-HALT_TIMEOUT = 1.5
-"""For rows that are expected to halt, which may wait it out."""
 
 
 @pytest.fixture(scope="session")
@@ -20,6 +21,33 @@ def person():
     with seated_person() as seated:
         seated.context.set_default_timeout(20_000)
         yield seated
+
+
+@pytest.fixture(scope="session")
+def spare_browser(person, tmp_path_factory):
+    """A Chromium to run rows in. Starting one for each run would double the time that these tests take."""
+    options = launch_options(person.context.browser.browser_type.executable_path)
+    flags = [
+        "--headless",
+        "--no-first-run",
+        "--remote-debugging-port=0",
+        "--window-size=1280,1000",
+        "--password-store=basic",
+    ]
+    flags += [f"--user-data-dir={tmp_path_factory.mktemp('profile')}", "--disable-popup-blocking", *options["args"]]
+    flags += [] if options["chromium_sandbox"] else ["--no-sandbox"]
+    with subprocess.Popen(
+        [options["executable_path"], *flags, "about:blank"], stderr=subprocess.PIPE, text=True
+    ) as browser:
+        address = next(line.split()[-1] for line in browser.stderr if line.startswith("DevTools listening"))
+        threading.Thread(target=browser.stderr.read, daemon=True).start()
+        yield address
+        browser.terminate()
+
+
+@pytest.fixture
+def replay(spare_browser):
+    return lambda workflow, *rows, **options: surefoot.run(workflow, rows, **{"attach": spare_browser} | options)
 
 
 @pytest.fixture
@@ -45,6 +73,11 @@ def demonstrate(person, site, tmp_path):
 
 
 @pytest.fixture
+def desk(site, demonstrate, replay):
+    return Desk(site, demonstrate, replay)
+
+
+@pytest.fixture
 def by_hand(site, tmp_path):
     """A workflow for the site from the YAML that follows its `url`."""
 
@@ -58,11 +91,11 @@ def by_hand(site, tmp_path):
 
 
 @pytest.fixture
-def finishes():
+def finishes(replay):
     """Runs the rows, and fails unless each is reported as finished. The test then checks the site's own log."""
 
     def run(workflow, *rows, **options):
-        results = surefoot.run(workflow, rows, **options)
+        results = replay(workflow, *rows, **options)
         assert [(result.outcome, result.reason) for result in results] == [("unverified", "")] * len(rows)
         return results
 
@@ -70,12 +103,12 @@ def finishes():
 
 
 @pytest.fixture
-def halts(site):
+def halts(site, replay):
     """Runs one row, and fails unless it halts for the given reason with nothing written."""
 
     def run(workflow, row, because, timeout=HALT_TIMEOUT, **options):
         before = list(site.writes)
-        (result,) = surefoot.run(workflow, [row], timeout=timeout, **options)
+        (result,) = replay(workflow, row, timeout=timeout, **options)
         assert (result.outcome, site.writes) == ("halted", before), result.reason
         assert because in result.reason
         return result

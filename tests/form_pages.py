@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from conftest import HALT_TIMEOUT
-
-import surefoot
+from website import HALT_TIMEOUT
 
 PATIENTS = {"4107": "Maria Okafor", "5238": "Tomas Berg", "6359": "Priya Nair"}
 SHOWN = "Chest pain at rest"
@@ -165,8 +163,8 @@ class Ran:
 class Desk:
     """Records on one app, then replays on variants of it: a row for each variant, all in one run."""
 
-    def __init__(self, site, demonstrate):
-        self.site, self._demonstrate = site, demonstrate
+    def __init__(self, site, demonstrate, replay):
+        self.site, self._demonstrate, self._replay = site, demonstrate, replay
 
     def record(self, app, *moves, until="Encounter saved", **inputs):
         """Without `moves`, the person types the note and saves. The inputs are `note`, a clinic's `patient`, and
@@ -200,7 +198,7 @@ class Desk:
                 begin()
 
         begin()
-        surefoot.run(self.workflow, rows, on_result=ended, **options)
+        self._replay(self.workflow, *rows, on_result=ended, **options)
         assert not waiting, f"not run: {waiting}"
         return ran
 

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
+HALT_TIMEOUT = 1.5
+"""For rows that are expected to halt, which may wait it out."""
+
 
 @dataclass
 class Call:

@@ -3,18 +3,13 @@
 import re
 
 import pytest
-from form_pages import CLICK_SAVE, NOTE, SAVE, TYPE_NOTE, App, Clinic, Desk, box, clicks, types
+from form_pages import CLICK_SAVE, NOTE, SAVE, TYPE_NOTE, App, Clinic, box, clicks, types
 from website import Answer, redirect
 
 SIGN_IN = """<h1>Sign in</h1><form method="post"><label>Username <input name="user"></label>
 <label>Password <input name="password" type="password"></label><button>Sign In</button></form>"""
 PLAIN_FORM = Clinic(script="form.onsubmit = null;")
 BY_PATH = "send = () => post(`/api/patients/${%s}/encounter`, {note: form.note.value}, 'PUT');"
-
-
-@pytest.fixture
-def desk(site, demonstrate):
-    return Desk(site, demonstrate)
 
 
 def takes(site, route, answer):

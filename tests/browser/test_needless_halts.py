@@ -3,7 +3,7 @@
 import contextlib
 
 import pytest
-from form_pages import CLICK_SAVE, NOTE, TYPE_NOTE, Clinic, Desk, clicks, segments
+from form_pages import CLICK_SAVE, NOTE, TYPE_NOTE, Clinic, clicks, segments
 
 from surefoot.surfaces.browser.chromium import launch_options
 
@@ -31,10 +31,10 @@ LONG_POLL = "<script>(async () => { for (;;) await fetch('/api/events'); })();</
 
 
 @pytest.fixture
-def desk(site, demonstrate):
+def desk(site, desk):
     site["/api/inbox"] = lambda _: {"unread": int(site.closing.wait(0.2))}  # slower than the poll: never a quiet moment
     site["/api/events"] = lambda _: {"closing": site.closing.wait()}
-    return Desk(site, demonstrate)
+    return desk
 
 
 def record(desk, app=CLINIC):

@@ -12,7 +12,6 @@ from form_pages import (
     TYPE_NOTE,
     App,
     Clinic,
-    Desk,
     box,
     clicks,
     presses,
@@ -24,11 +23,6 @@ from form_pages import (
 import surefoot
 
 DRUGS = {"Aspirin Forte": "D71", "Aspirin": "D72", "Insulin Lispro": "D83", "Insulin": "D84"}
-
-
-@pytest.fixture
-def desk(site, demonstrate):
-    return Desk(site, demonstrate)
 
 
 def button(label):

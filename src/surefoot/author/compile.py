@@ -126,6 +126,13 @@ def _date_order(acts: Sequence[Act], inputs: Mapping[str, str]) -> DateOrder | N
 def _check_used(workflow: Workflow, inputs: Mapping[str, str]) -> None:
     texts = (workflow.url, workflow.start, *(text for step in workflow.steps for text in step.templates()))
     used = {name for text in texts for name in template.names(text)}
+    picked = next((n for n, step in enumerate(workflow.steps) if step.target and step.target.row), 0)
+    later = {name for step in workflow.steps[picked:] for text in step.templates() for name in template.names(text)}
+    for name in (name for name in inputs if name in used - later and picked and not workflow.keys & set(inputs)):
+        raise SurefootError(
+            f"The input {name} only led to the list: no cell of the row that you opened was {quoted(inputs[name])}, "
+            "so every row would write to that one record. Add an input that is one of its cells, as the list shows it."
+        )
     for name in (name for name in inputs if name not in used):
         raise SurefootError(
             f"The input {name} never appeared: nothing that you typed or chose, and no cell of the row "

@@ -55,11 +55,14 @@ class Entry:
 def entries(acts: Sequence[Act], steps: Sequence[Step], subject: Subject) -> list[Entry]:
     """What was entered for the record, as against typed to find it or to call up suggestions."""
     found = []
+    to_write = {own.about for own in subject.inputs if not subject.pick or own not in subject.pick.by}
+    to_write -= {own.about for own in subject.names} if not subject.pick else set()
     for index, (act, step, following) in enumerate(zip(acts, steps, [*acts[1:], None], strict=True)):
         element = act.element
         if not element or not step.target or step.target.role == "cell" or act.secret:
             continue
-        if act.verb == "fill" and act.entered.strip() and index >= subject.index:
+        searching = index < subject.index and not set(template.names(step.value)) & to_write
+        if act.verb == "fill" and act.entered.strip() and not searching:
             suggests = following and following.verb == "choose" and following.element
             if not (suggests and (suggests.role == "option" or (following and following.box not in (None, suggests)))):
                 found.append(Entry(index, act, act.entered, step.value))
@@ -126,14 +129,12 @@ def confirmation(acts: Sequence[Act], subject: Subject) -> str:
     """The message that said it had worked, or nothing if there was none."""
     act, known = acts[-1], [*subject.inputs, *subject.known]
     old = {element.value for own in acts for element in own.screen.elements}
-    # A banner may quote things that only the record's own page showed. Those can be anything.
-    facts = {element.value for element in act.screen.elements if element.role != "button" and len(element.value) >= 4}
-    usable = [own for own in known if not own.hidden and (len(own.value) >= 3)]
-    others = [
-        Known(text, template.ANY_TEXT)
-        for text in facts
-        if not binding.whole(text, usable) and not _SUCCESS.search(text) and " " in text
-    ]
+    usable = [own for own in known if not own.hidden and len(own.value) >= 3]
+    # A message may quote what only the record's own page showed, or part of a name. Those can be anything.
+    facts = {own.value for own in act.screen.elements if own.place} | {own.value for own in subject.known}
+    pieces = {word for text in facts for word in text.split() if word[0].isupper() and len(word) > 2}
+    quotable = sorted(text for text in pieces | {text for text in facts if " " in text} if not _SUCCESS.search(text))
+    others = [Known(text, template.ANY_TEXT) for text in quotable if not binding.whole(text, usable)]
     options = []
     for order, text in enumerate(act.shown):
         said = _SUCCESS.search(template.known_text(binding.exact(text.value, usable)))
@@ -141,7 +142,8 @@ def confirmation(acts: Sequence[Act], subject: Subject) -> str:
         if text.value in old or passing or len(text.value) > 200 or not (said or text.notice):
             continue
         keep = _SUCCESS if said else re.compile(r"[^\W\d]")
-        pattern = binding.loose(text.value, [*usable, *others], keep).pattern
+        quoted = [own for own in others if own.value in text.value]
+        pattern = binding.loose(text.value, [*usable, *quoted], keep).pattern
         if words(template.known_text(pattern)) and fits(template.bind(pattern, subject.values), text.value):
             options.append((not said, not text.notice, order, pattern))
     return min(options)[-1] if options else ""

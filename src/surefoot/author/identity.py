@@ -52,7 +52,11 @@ def _visible(act: Act, group: Group, typed_in: Collection[str] = ()) -> Iterator
             continue
         inside = [own for ref in field.controls if (own := act.screen.element(ref))]
         typed = any(own.role in records.BOXES and own.name in typed_in and own.value == field.value for own in inside)
-        if not typed and not _is_choice(act, group, field) and not _is_buttons(act, group, field, [own for own in inside if own.role in ("button", "link")]):
+        if (
+            not typed
+            and not _is_choice(act, group, field)
+            and not _is_buttons(act, group, field, [own for own in inside if own.role in ("button", "link")])
+        ):
             yield field
 
 

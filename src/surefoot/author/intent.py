@@ -65,7 +65,7 @@ def _interpret(act: Act, kept: list[Act], following: Act | None) -> bool:
     if not element or act.verb == "undone":
         return False
     if act.verb == "second_click":
-        if kept and kept[-1].verb == "click":
+        if kept and kept[-1].verb == "click" and kept[-1].element and kept[-1].element.name == element.name:
             kept[-1].verb = "double_click"
         return False
     if act.verb == "type":

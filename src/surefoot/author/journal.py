@@ -15,6 +15,7 @@ from surefoot.screen import Element, Request, Screen
 
 _PLAIN = {kind: TypeAdapter(kind) for kind in (Screen, Element, Request)}
 _CREDENTIAL = re.compile(r"passw|pwd|secret|token|csrf|xsrf|authoriz|credential|nonce|session_?(id|key)", re.IGNORECASE)
+_USER_IN_ADDRESS = re.compile(r"://[^/\s]*@")
 _HIDDEN = "[secret]"
 _DISTINCTIVE = 8
 """A shorter secret, such as `admin`, is also an everyday word. It is taken out only where it stands alone."""
@@ -108,6 +109,7 @@ class Journal:
                 return [clean(inner, key) for inner in value]
             if not isinstance(value, str) or key in ("format", "secret"):
                 return value
+            value = _USER_IN_ADDRESS.sub("://", value) if event.get("event") != "typed" else value
             for spelling in spellings:
                 value = value.replace(spelling, _HIDDEN)
             if key in ("address", "does"):

@@ -90,7 +90,11 @@ class Phrasing:
         """The yes-or-no input for a checkbox: one named like it, or else the only one that nothing else explains."""
         fitting = [own for own in self._inputs if yes_or_no(own.value) is (act.verb == "tick")]
         spare = [own for own in fitting if not any(binding.whole(other.entered, [own]) for other in self._acts)]
-        spare = [own for own in spare if not own.value.isdigit()] if sum(o.verb == act.verb for o in self._acts) == 1 else []
+        spare = (
+            [own for own in spare if not own.value.isdigit()]
+            if sum(o.verb == act.verb for o in self._acts) == 1
+            else []
+        )
         return next((own for own in fitting if own.is_about(box.name)), spare[0] if len(spare) == 1 else None)
 
     def _chosen(self, label: str) -> str:

@@ -80,8 +80,9 @@ def _completes(step: Step, typed: str) -> bool:
 
 
 def _rest(workflow: Workflow) -> Iterator[str]:
-    for route in map(template.plain, workflow.reads):
-        yield f"{route} is taken for a read, and passes unchecked. If it writes, remove it from `reads`."
+    if workflow.reads:
+        routes = ", ".join(map(template.plain, workflow.reads[:4])) + ", ..." * (len(workflow.reads) > 4)
+        yield f"Taken for reads, so they pass unchecked: {routes}. Remove from `reads` any that writes."
     if workflow.steps[-1].verb != "see":
         yield "No message confirmed the write, so only the app's reply is checked."
     yield "The app's own data is not read, so a finished row is reported as unverified."

@@ -66,7 +66,10 @@ def classify(acts: Sequence[Act], unprompted: Sequence[Sent], picked_at: int, en
     idle = [sent.request for sent in unprompted if sent.request.method not in SAFE_METHODS]
     writes = [call for call in posts if not _reads(call, posts, idle, picked_at)]
     if not any(call.carried for call in writes):
-        writes += _overlooked(posts, [call for call in calls if call.act is acts[-1] and not writes])
+        writes += _overlooked(
+            [call for call in posts if call.index >= picked_at],
+            [call for call in calls if call.act is acts[-1] and not writes],
+        )
 
     verdicts = Verdicts()
     for call in sorted(writes, key=lambda call: call.index):
@@ -80,13 +83,13 @@ def classify(acts: Sequence[Act], unprompted: Sequence[Sent], picked_at: int, en
 def _reads(call: _Call, posts: Sequence[_Call], idle: Sequence[Request], picked_at: int) -> bool:
     if call.is_noise or call.is_plain_write:
         return call.is_noise
-    if call.words & _READS:
+    if call.words & _READS or call.index < picked_at:
         return True
     if call.carried:  # a preview, if typing alone sent it and a later request takes the same values elsewhere
         later = (other for other in posts if other.index > call.index and other.carried >= call.carried)
         return call.act.verb == "fill" and any(other.shape != call.shape for other in later)
     repeats = sum(other.shape == call.shape and not other.carried for other in posts) > 1
-    return repeats or call.shape in map(_shape, idle) or call.request.kind == "beacon" or call.index <= picked_at
+    return repeats or call.shape in map(_shape, idle) or call.request.kind == "beacon" or call.index == picked_at
 
 
 def _overlooked(posts: Sequence[_Call], of_last_act: Sequence[_Call]) -> list[_Call]:

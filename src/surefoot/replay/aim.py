@@ -1,5 +1,7 @@
 """Gets one step to its control: through the pages of a list, to the record, to the control in it."""
 
+import itertools
+
 from surefoot.errors import NotSent
 from surefoot.match import records
 from surefoot.match.find import Ambiguous, Found, Missing, find, roles_for
@@ -50,6 +52,19 @@ class Aim:
             self._context.values |= values
             refs.append(ref)
         return tuple(refs)
+
+
+def asks_to_sign_in(context: Context, screen: Screen) -> bool:
+    """Whether a secret's box from the setup is there, with what submits it, and not as part of the task's own form."""
+    workflow = context.stage.workflow
+    own_boxes = [step.target for step in workflow.steps if step.verb == "fill"]
+    return any(
+        step.secret
+        and step.target not in own_boxes
+        and not absence(context, step, screen)
+        and not absence(context, submit, screen)
+        for step, submit in itertools.pairwise(workflow.setup)
+    )
 
 
 def absence(context: Context, step: Step, screen: Screen) -> str:

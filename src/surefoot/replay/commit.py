@@ -9,7 +9,7 @@ from surefoot.match import heal
 from surefoot.match.requests import ANY_FIELD, is_choice
 from surefoot.match.text import fits, normal
 from surefoot.match.values import same_value
-from surefoot.replay.aim import absence
+from surefoot.replay.aim import asks_to_sign_in
 from surefoot.replay.context import Context
 from surefoot.replay.gate import Carried, Expected
 from surefoot.replay.moves import Move
@@ -20,7 +20,7 @@ from surefoot.workflow.model import Step, Write
 from surefoot.workflow.words import listed, quoted
 
 _TROUBLE = re.compile(
-    r"\b(errors?|fail(ed|ure)|invalid|denied|unable|rejected|refused|conflict|expired|went wrong|cannot"
+    r"\b(errors?|fail(ed|ure)|invalid|denied|unable|rejected|refused|conflict|expired|went wrong|cannot|is required"
     r"|could ?n.t|not (been )?(saved|updated|created|added|sent))\b"
 )
 
@@ -103,14 +103,12 @@ class Commits:
             if not write.sent:
                 raise NotSent(self._why_unsent(write, screen))
         self._check_no_complaint(screen)
-        if any(step.secret and not absence(self._context, step, screen) for step in self._context.stage.workflow.setup):
+        if asks_to_sign_in(self._context, screen):
             raise Halt("The app asked to sign in again.")
         return screen
 
     def _why_unsent(self, write: Expected, screen: Screen) -> str:
         reason = f"The page did not send {self._context.text(write.route) or 'anything'}."
-        if stray := self._gate.stray:
-            return f"{reason} It tried {stray}, which was held back. If that only reads, list it under `reads`."
         if refused := next((element for element in screen.elements if element.problem), None):
             return f"{reason} {quoted(refused.name)} says {quoted(refused.problem)}"
         in_dialog = [element.name for element in screen.elements if element.place.startswith("dialog ")]

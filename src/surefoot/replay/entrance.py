@@ -1,7 +1,7 @@
 """Gets a row to the task's first screen: afresh, so that nothing is left of the last row, and signed in."""
 
 from surefoot.errors import NotSent, StepError, SurefootError
-from surefoot.replay.aim import absence
+from surefoot.replay.aim import absence, asks_to_sign_in
 from surefoot.replay.context import Context, Stage
 from surefoot.replay.steps import Steps
 from surefoot.replay.waiting import Halt, until
@@ -62,7 +62,7 @@ class Entrance:
 
     def _signed_out(self, task: Steps, screen: Screen) -> bool:
         setup, context = self._workflow.setup, task.context
-        if any(step.secret and not absence(context, step, screen) for step in setup):
+        if asks_to_sign_in(context, screen):
             return True
         begins_here = setup[0].target and not absence(context, setup[0], screen)
         return bool(begins_here and absence(context, self._workflow.steps[0], screen))

@@ -61,7 +61,7 @@ class RequestGate:
         with self._lock:
             self._expected = writes
             if writes:
-                self.refusal = self.stray = ""
+                self.refusal = ""
 
     def withdraw(self) -> bool:
         """Stop expecting the writes, unless one has gone out already. Whether none had."""
@@ -87,7 +87,7 @@ class RequestGate:
                 return "block" if any(write.sent in (None, request) for write in concerned) else "pass"
             if reads and not concerned:
                 return "pass"
-            if not concerned:
+            if not concerned and request.kind != "beacon":
                 self.stray = request.route
             return "block"
 

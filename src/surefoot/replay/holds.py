@@ -1,7 +1,7 @@
 """What earlier steps established, and must still be true when a later one acts: the record, and each value."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from surefoot.errors import NotSent
 from surefoot.match import records
@@ -56,15 +56,23 @@ class Holds:
             refs += (fact.ref for fact in showing)
         return tuple(refs)
 
-    def read_back(self, screen: Screen) -> list[tuple[Value, Element]]:
-        """Each set control that is still on the screen. One that has left it is the request gate's to check."""
-        standing = []
+    def read_back(self, screen: Screen) -> tuple[list[Value], Guard]:
+        """The values that are still on the screen, and what shows them. The others are the request gate's to check."""
+        standing: list[Value] = []
+        refs: list[Ref] = []
         for value in self.values:
-            if element := relocate(screen, value.ref, value.target, value.role):
-                if wrong := value.wrong(element):
-                    raise NotSent(wrong) if screen.ticking else Wiped(value.step, wrong)
-                standing.append((value, element))
-        return standing
+            if not (element := relocate(screen, value.ref, value.target, value.role)):
+                continue
+            if row := value.target.row:
+                cells = next((own for group, own in records.matching(screen, row) if group.ref in element.groups), ())
+                if not cells:
+                    raise NotSent(f"The row where {conditions(row, {})} now shows another record.")
+                refs += (cell.ref for cell in cells)
+            if wrong := value.wrong(element):
+                raise NotSent(wrong) if screen.ticking else Wiped(value.step, wrong)
+            standing.append(replace(value, ref=element.ref))
+            refs.append(element.ref)
+        return standing, tuple(refs)
 
     def keep(self, value: Value) -> None:
         self.values = [*(old for old in self.values if old.ref != value.ref), value]

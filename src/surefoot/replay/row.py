@@ -32,6 +32,7 @@ class Replayer:
     def run(self, values: Mapping[str, str]) -> Ending:
         """Raises SurefootError, having written nothing, if no row can run."""
         workflow = self._stage.workflow
+        self._stage.gate.stray = ""
         known_pages: dict[int, int] = {}
         while True:
             steps = Steps(Context(self._stage, dict(values)), known_pages)
@@ -63,6 +64,8 @@ def _ending(steps: Steps, outcome: Outcome, reason: str) -> Ending:
 
 
 def _stopped(steps: Steps, step: Step, why: str) -> Ending:
+    if stray := steps.context.stage.gate.stray:
+        why += f" The gate held back {stray}. If that only reads, list it under `reads`."
     what = f"step {steps.context.number(step)}: {describe(step, steps.context.values)}\n{why}"
     if steps.commits.may_have_written:
         return _ending(steps, "unknown", f"{what}\nLook at this record in the app before you run the row again.")

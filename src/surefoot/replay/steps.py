@@ -39,6 +39,8 @@ class Steps:
         wanted = [" ".join(map(template.known_text, target.row.values() or [target.name]))]
         if step.verb == "choose":
             wanted.append(template.known_text(self.context.bind(step.value)))
+        wanted += (" ".join(map(template.known_text, value.target.row.values())) for value in self._holds.values)
+        wanted += map(template.known_text, self._holds.places.values())
         by_data = target.row or template.names(named.name) or (step.verb == "choose" and step.value)
         typed = self._holds.values and self._holds.values[-1].fresh and self._holds.values[-1].typed
         return Hints(
@@ -88,16 +90,15 @@ class Steps:
 
         def attempt(screen: Screen) -> None:
             guard = self._holds.record(screen)
-            standing = self._holds.read_back(screen)
+            standing, shown = self._holds.read_back(screen)
             found, cells = aim.take(screen) if aim else (None, ())
             move = moves.plan(self.context, step, found, screen)
             if step.commit:
-                typed = [value.typed for value, _ in standing if value.for_record]
-                refs = (element.ref for _, element in standing)
-                self.commits.press(step, move, (*guard, *cells, *refs), screen, typed)
+                typed = [value.typed for value in standing if value.for_record]
+                self.commits.press(step, move, guard + cells + shown, screen, typed)
             elif not move.needless or step.verb == "fill":
                 stage.surface.act(move.action, guard + cells)
-            self._holds.values = [replace(value, fresh=False) for value, _ in standing if not value.step.cleared]
+            self._holds.values = [replace(value, fresh=False) for value in standing if not value.step.cleared]
             if aim and found:
                 self._note(step, aim.target, found, move)
 
@@ -123,7 +124,8 @@ class Steps:
         if element.role == "option" and holds.values and holds.values[-1].typed:
             holds.values.pop()  # what was typed only called up the suggestions
         if move.wrong:
-            named = replace(target, name=template.escape(element.name))
+            edits_key = any(element.ref in cell.controls and cell.value == element.value for cell in found.cells)
+            named = replace(target, name=template.escape(element.name), row={} if edits_key else target.row)
             holds.keep(Value(step, element.ref, named, element.role, move.wrong, move.typed))
 
     def _finish_commit(self, step: Step) -> Screen:
@@ -131,10 +133,10 @@ class Steps:
 
         def leave(screen: Screen) -> None:
             if not self.commits.has_sent:
-                standing = [element.ref for _, element in self._holds.read_back(screen)]
+                standing, shown = self._holds.read_back(screen)
                 if not standing:
                     raise NotSent("The box is gone.")
-                stage.surface.act(Action("leave", standing[-1]), (*self._holds.record(screen), *standing))
+                stage.surface.act(Action("leave", standing[-1].ref), self._holds.record(screen) + shown)
 
         if step.verb == "fill":  # some apps save as the text changes, others as the box is left
             until(stage.surface, replace(self.hints(step), calm=False), stage.timeout, leave)

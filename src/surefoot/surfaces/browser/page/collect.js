@@ -18,14 +18,7 @@ function note(el, suffix, read) {
 const notePart = (part) => note(part.el, part.own ? "o" : "t", () => readPart(part));
 
 /** What makes a control the one that was found, whatever its state. @param {Element} el */
-const identityOf = (el) =>
-  [
-    givenName(el),
-    effectOf(el),
-    ...candidatesOf(el)
-      .filter(isListed)
-      .map((own) => refOf(own.el)),
-  ].join("\n");
+const identityOf = (el) => [givenName(el), effectOf(el), ...chainOf(el).map(refOf)].join("\n");
 
 /** @param {Candidate} candidate */
 const isListed = ({ kind }) => kind === "row" || kind === "card";
@@ -128,7 +121,9 @@ function collect(hints, recording) {
   const controls = controlsIn(body).map((el) => ({ ...describeControl(el, !recording), ...whereIs(el) }));
   const parts = partsIn(body).filter(({ el }) => !isBox(el));
   const loose = parts.filter((part) => {
-    if (candidatesOf(part.el).some(isListed)) return groupsOf(part.el) && false;
+    // The text of a record is in its group's fields, unless that text is itself what a step clicks on.
+    const listed = candidatesOf(part.el).some(isListed) && groupsOf(part.el);
+    if (listed && (hints.records || recording || !holdsAnyWord(fold(readPart(part))))) return false;
     return readPart(part).length <= LONGEST_TEXT;
   });
   const texts = loose.slice(0, MOST_TEXTS).map((part) => describeText(part, notePart(part)));

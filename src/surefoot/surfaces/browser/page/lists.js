@@ -1,6 +1,6 @@
 // Long lists are thinned before anything looks at their rows. What is kept is a superset of what can match.
 
-const LONG_LIST = 30;
+const LONG_LIST = 45; // a calendar has up to 42 days
 const ENDS_KEPT = 3;
 const NEAR_MISSES_KEPT = 12;
 const MATCHES_KEPT = 400;
@@ -50,21 +50,26 @@ function holdsWholeWords(el) {
 /** @param {string} text */
 const holdsAnyWord = (text) => wanted.some((words) => words.some((word) => text.includes(word)));
 
-/** The rows of a long form are not records: each has a label of its own. @param {Element} one @param {Element} other */
-function areRecords(one, other) {
+/** Not a long page, and not a long form, whose rows each have a label of their own. @param {Element[]} items */
+function areRecords(items) {
+  const [one, , other] = items.slice(items.length >> 1);
   /** @param {Element} el */
   const labels = (el) => [...el.querySelectorAll("label,th,dt")].map((label) => label.textContent).join();
   const hasBoxes = one.querySelector("input:not([type=checkbox],[type=radio],[type=hidden]),select,textarea");
-  if (one.localName !== other.localName || isInline(one) || one.matches("input,select,textarea,label")) return false;
-  return !hasBoxes || labels(one) === labels(other) || Boolean(one.closest("table")?.tHead);
+  if (isInline(one) || items.filter((item) => item.localName === one.localName).length < items.length * 0.8)
+    return false;
+  return (
+    !one.matches("input,select,textarea,label") &&
+    (!hasBoxes || labels(one) === labels(other) || (isRow(one) && Boolean(one.closest("table")?.tHead)))
+  );
 }
 
 /** @param {Element} list @param {Node[]} nodes */
 function thinned(list, nodes) {
   if (nodes.length <= LONG_LIST) return nodes;
   const items = nodes.filter((node) => node instanceof Element);
+  if (items.length <= LONG_LIST || !areRecords(items)) return nodes;
   const sample = items[items.length >> 1];
-  if (items.length <= LONG_LIST || !areRecords(sample, items[(items.length >> 1) + 2])) return nodes;
   const deep =
     list.querySelector("textarea,input:not([type=checkbox],[type=radio],[type=hidden],[type=submit])") ||
     [sample, ...sample.querySelectorAll("*")].some((el) => el.shadowRoot);
@@ -75,7 +80,7 @@ function thinned(list, nodes) {
   for (const item of items) {
     const text = fold(deep ? deepText(item) : (item.textContent ?? ""));
     if (wanted.some((words) => words.every((word) => text.includes(word)))) matches.push(item);
-    else if (touched.has(item)) kept.add(item);
+    else if (touched.has(item) || item.localName !== sample.localName) kept.add(item);
     else if (nearMisses < NEAR_MISSES_KEPT && holdsAnyWord(text) && ++nearMisses) kept.add(item);
   }
   if (matches.length > LONG_LIST) matches = matches.filter((item) => touched.has(item) || holdsWholeWords(item));

@@ -98,23 +98,30 @@ function watchTimers() {
 }
 
 function watchLoading() {
-  if (document.readyState === "loading") addEventListener("DOMContentLoaded", begin("the page", { firm: true }));
-  if (document.readyState !== "complete") addEventListener("load", begin("the page's pictures and frames"));
-  new MutationObserver(() => changes++).observe(document, {
-    subtree: true,
-    childList: true,
-    attributes: true,
-    characterData: true,
-  });
+  // A page that is leaving answers no calls until the next has come. A frame does, with what it showed before.
+  if (window !== window.top) addEventListener("beforeunload", () => void begin("a frame's next page"));
+  const everything = { subtree: true, childList: true, attributes: true, characterData: true };
+  new MutationObserver(() => changes++).observe(document, everything);
+}
+
+/** Read from the document, since a sandboxed frame has no events. @returns {Job[]} */
+function loadingJobs() {
+  const job = {
+    key: "the page's pictures and frames",
+    timer: false,
+    firm: document.readyState === "loading",
+    since: 0,
+  };
+  return document.readyState === "complete" ? [] : [job];
 }
 
 /** @param {string[]} background  keys of work that has been found never to end */
 function pendingJobs(background) {
-  return [...jobs].filter(({ key, timer, since }) =>
-    timer
-      ? !idleTimers.has(key) && !background.includes(key)
-      : !background.includes(key) || performance.now() - since < POLL_GRACE,
-  );
+  if (!innerWidth) return []; // a hidden frame
+  return [...jobs, ...loadingJobs()].filter(({ key, timer, firm, since }) => {
+    if (timer) return !idleTimers.has(key) && !background.includes(key);
+    return firm || !background.includes(key) || (since > 0 && performance.now() - since < POLL_GRACE);
+  });
 }
 
 /** @param {() => boolean} ready @param {number} milliseconds */

@@ -4,8 +4,11 @@ let changesSeen = -1;
 
 /** @param {{wanted: string[], records: boolean, calm: boolean, again: boolean, background: string[]}} hints */
 async function observe(hints) {
-  if (hints.again) await until(() => changes !== changesSeen, 50);
-  await until(() => !pendingJobs(hints.background).some((job) => hints.calm || !job.timer), 200);
+  if (window === window.top) {
+    // Only the page sets the pace: a frame may have no timers to wait with.
+    if (hints.again) await until(() => changes !== changesSeen, 50);
+    await until(() => !pendingJobs(hints.background).some((job) => hints.calm || !job.timer), 200);
+  }
   changesSeen = changes;
   const pending = pendingJobs(hints.background);
   const screen = {

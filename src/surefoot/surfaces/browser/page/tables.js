@@ -91,18 +91,29 @@ const columnsOf = cached((/** @type {Element} */ row) => {
   const header = body && cellsOf(row).length ? headerOver(body) : null;
   if (!header || header === row || (isRow(header) && (!isRow(row) || isHeaderRow(row)))) return null;
   const titles = cellsOf(header).flatMap((cell) => Array(spanOf(cell)).fill(titleOfColumn(cell)));
-  // A title across a whole form is no column header, and a row that is out of step has no columns we can trust.
-  const spare = widthOf(row) - titles.length;
-  if (new Set(titles).size < Math.min(2, titles.length) || spare < 0 || spare > 1) return null;
-  if (cellsOf(row).length === 1 && titles.length > 1) return null;
-  const shifted = spare === 1 && !textOf(cellsOf(row)[0]);
-  let column = shifted ? -1 : 0;
+  // A title across a whole form is no column header.
+  if (new Set(titles).size < Math.min(2, titles.length) || (cellsOf(row).length === 1 && titles.length > 1))
+    return null;
+  if (widthOf(row) !== titles.length) return cellsOf(row).map((cell) => ({ cell, title: titleAbove(cell, header) }));
+  let column = 0;
   return cellsOf(row).map((cell) => {
-    const title = /** @type {string | undefined} */ (titles[column]);
+    const title = /** @type {string} */ (titles[column]);
     column += spanOf(cell);
-    return { cell, title: title ?? "" };
+    return { cell, title };
   });
 });
+
+/** For a row that is out of step with its header, as beside a cell that spans rows. @param {Element} cell @param {Element} header */
+function titleAbove(cell, header) {
+  const box = cell.getBoundingClientRect();
+  const x = box.left + Math.min(box.width / 2, 12);
+  const headers = isRow(header) ? [header, ...kidsOf(parentOf(header) ?? header).filter(isHeaderRow)] : [header];
+  const above = headers.flatMap(cellsOf).find((own) => {
+    const { left, right } = own.getBoundingClientRect();
+    return left <= x && x < right;
+  });
+  return above ? titleOfColumn(above) : "";
+}
 
 /** The title of the column that an element stands in. @param {Element} el */
 function columnOf(el) {

@@ -1,0 +1,134 @@
+"""Lists that hide a record, or its twin, from a plain look."""
+
+import json
+
+import pytest
+
+SCRIPT = """<p role=status></p><script>async function flag(id) {
+  await fetch("/flag", {method: "POST", body: JSON.stringify({id})});
+  document.querySelector("[role=status]").textContent = "Saved";
+}</script>"""
+FLAG = """
+inputs: [name]
+steps:
+  - commit: Flag
+    row: {Name: $name}
+"""
+
+
+def rows(people):
+    return "".join(f"<tr><td>{name}<td><button onclick='flag({key})'>Flag</button>" for key, name in people)
+
+
+def table(people, after=""):
+    return f"<table><thead><tr><th>Name<th><tbody>{rows(people)}</table>{after}{SCRIPT}"
+
+
+def flagged(site):
+    return [call["id"] for call in site.written]
+
+
+def test_a_long_list_is_searched_to_its_end(site, by_hand, finishes, halts):
+    names = {700: "<mark>Jo</mark>se\u0301 <i hidden>x</i>Ito", 40: "Ann Lee", 1990: "ANN&nbsp;LEE", 1500: "1"}
+    site["/"] = table((key, names.get(key, f"Guest 1{key}")) for key in range(2000))
+    finishes(by_hand(FLAG), {"name": "José Ito"}, {"name": "1"})
+    assert flagged(site) == [700, 1500]
+    halts(by_hand(FLAG), {"name": "Ann Lee"}, "2 rows match", timeout=10)
+
+
+def test_a_long_form_is_no_list(site, by_hand, finishes):
+    boxes = "".join(f"<div><label for=b{n}>Answer {n}</label><input id=b{n}></div>" for n in range(60))
+    site["/"] = f"<div>{boxes}</div><button onclick='flag(b20.value + b30.value)'>Flag</button>{SCRIPT}"
+    steps = "steps:\n  - fill: {Answer 20: a, Answer 30: b}\n  - commit: Flag\n    request: POST /flag\n    carries: {}"
+    finishes(by_hand(steps), {})
+    assert flagged(site) == ["ab"]
+
+
+def test_halts_when_too_many_rows_are_alike_to_compare(site, by_hand, halts):
+    site["/"] = table((key, "Ann Lee" if key in (5, 500) else "Ann Lee Jr") for key in range(600))
+    halts(by_hand(FLAG), {"name": "Ann Lee"}, "Too many rows", timeout=4)
+
+
+def test_a_twin_beside_a_cell_that_spans_rows(site, by_hand, finishes, halts):
+    site["/"] = f"""<table><tr><th>Ward<th>Name<th>
+    <tr><td rowspan=3>North{rows([(1, "Ann Lee")])[4:]}{rows([(2, "Omar Ito"), (3, "Ann Lee")])}</table>{SCRIPT}"""
+    finishes(by_hand(FLAG), {"name": "Omar Ito"})
+    assert flagged(site) == [2]
+    halts(by_hand(FLAG), {"name": "Ann Lee"}, "2 rows match")
+
+
+PAGES = [[(1, "Ann Lee"), (2, "Omar Ito")], [(3, "Li Wei"), (4, "Rosa Eze")], [(5, "Ann Lee"), (6, "Kofi Berg")]]
+
+
+def numbered(call):
+    page = int(call.query.get("p", 1))
+    return table(
+        PAGES[page - 1], " ".join(f"<b>{n}</b>" if n == page else f"<a href=?p={n}>{n}</a>" for n in (1, 2, 3))
+    )
+
+
+def scripted(name, show):
+    pages = json.dumps([rows(page) for page in PAGES])
+    script = f"<script>const pages = {pages}, list = document.querySelector('tbody'); let n = 0</script>"
+    return table(PAGES[0], f'<button onclick="{show}">{name}</button>{script}')
+
+
+@pytest.mark.parametrize(
+    "listing",
+    [
+        numbered,
+        scripted("Next ›", "list.innerHTML = pages[n = Math.min(n + 1, 2)]"),
+        scripted("Load more", "list.insertAdjacentHTML('beforeend', pages[++n]); this.hidden = n == 2"),
+    ],
+    ids=["numbers", "a next that is never disabled", "load more"],
+)
+def test_every_page_is_read(site, by_hand, finishes, halts, listing):
+    site["/"] = listing
+    finishes(by_hand(FLAG), {"name": "Li Wei"}, {"name": "Kofi Berg"})
+    assert flagged(site) == [3, 6]
+    halts(by_hand(FLAG), {"name": "Ann Lee"}, "match", timeout=10)
+
+
+def test_a_key_declared_unique_stops_at_the_first_page_that_has_it(site, by_hand, finishes):
+    site["/"] = numbered
+    finishes(by_hand(FLAG + "    unique: true\n"), {"name": "Li Wei"})
+    assert flagged(site) == [3] and not [call for call in site.calls if call.query.get("p") == "3"]
+
+
+def test_buttons_that_show_only_under_the_pointer(site, by_hand, finishes):
+    site["/"] = "<style>tr:not(:hover) button {visibility: hidden}</style>" + table(PAGES[0])
+    finishes(by_hand(FLAG), {"name": "Omar Ito"})
+    assert flagged(site) == [2]
+
+
+def cards(columns, classes, header=False):
+    people = [(1, "Ann Lee", "Omar Ito"), (2, "Omar Ito", "Li Wei"), (3, "Li Wei", "Rosa Eze")]
+    html = "<style>div div {display: flex} div div * {width: 9em}</style><div>"
+    html += f"<div class=head>{''.join(f'<span>{title}</span>' for title in columns)}<span></span></div>" * header
+    for key, name, kin in people:
+        texts = {"Name": name, "Kin": kin}
+        cells = "".join(f"<span class='{classes.get(title, '')}'>{texts[title]}</span>" for title in columns)
+        html += f"<div>{cells}<span><button onclick='flag({key})'>Flag</button></span></div>"
+    return html + "</div>" + SCRIPT
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (cards(["Name", "Kin"], {}, header=True), cards(["Kin", "Name"], {}, header=True)),
+        (cards(["Name", "Kin"], {"Name": "who", "Kin": "kin"}), cards(["Kin", "Name"], {"Name": "who", "Kin": "kin"})),
+        (cards(["Name", "Kin"], {"Name": "who", "Kin": "kin"}), cards(["Name", "Kin"], {"Name": "x1", "Kin": "x2"})),
+    ],
+    ids=["by a header of divs", "by class", "by place when classes are regenerated"],
+)
+def test_a_cards_field_is_followed(site, demonstrate, finishes, halts, before, after):
+    def task(page):
+        page.get_by_text("Flag").first.click()
+        page.get_by_text("Saved").wait_for()
+
+    site["/"] = before
+    workflow = demonstrate(task, name="Ann Lee")
+    site["/"] = after
+    finishes(workflow, {"name": "Omar Ito"})
+    assert flagged(site) == [2]
+    halts(workflow, {"name": "Rosa Eze"}, "No such row")
