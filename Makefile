@@ -7,7 +7,7 @@ demo: browser
 	$(BIN)/surefoot demo
 
 test: browser .venv/.dev
-	$(BIN)/pytest -q -n 2 --dist loadfile
+	$(BIN)/pytest -q -n 2 --dist worksteal
 
 check: .venv/.dev node_modules
 	$(BIN)/ruff check .

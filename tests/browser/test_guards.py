@@ -22,6 +22,10 @@ def serve(site, page):
 
 def task(page):
     page.get_by_text("Open").first.click()
+    note_and_save(page)
+
+
+def note_and_save(page):
     page.get_by_label("Note").press_sequentially("Called")
     page.get_by_text("Save").click()
     page.get_by_text("Saved").wait_for()
@@ -87,13 +91,27 @@ def test_no_success_is_reported_unless_the_app_answers_as_demonstrated(site, wor
 
 def test_the_name_must_stand_where_it_stood(site, demonstrate, finishes, halts):
     def page(chosen, shown):
-        return f"<div>Last opened <b>{chosen}</b></div><div><div><div>{shown}</div><div>{chosen * (chosen != shown)}</div></div>{form(8)}</div>"
+        banner = f"<div><div>{shown}</div><div>{chosen * (chosen != shown)}</div></div>"
+        return f"<div>Last opened <b>{chosen}</b></div><div>{banner}{form(8)}</div>"
 
     serve(site, lambda _, name: page(name, name))
     workflow = demonstrate(task, name="Ann Lee", note="Called")
     finishes(workflow, ROW)
     serve(site, lambda _, name: page(name, "Ann Lee"))
     halts(workflow, ROW, 'It shows "Ann Lee"')
+
+
+def test_a_record_chosen_by_a_button_with_its_name_is_checked_too(site, demonstrate, finishes, halts):
+    def by_button(page):
+        page.get_by_text("Ann Lee").click()
+        note_and_save(page)
+
+    serve(site, lambda key, name: f"<h1>{name}</h1>{form(key)}")
+    site["/"] = "".join(f"<button onclick=\"location = '/people/{key}'\">{NAMES[key]}</button>" for key in NAMES)
+    workflow = demonstrate(by_button, name="Ann Lee", note="Called")
+    finishes(workflow, ROW)
+    site["/people/8"] = f"<h1>Ann Lee</h1>{form(7)}"
+    halts(workflow, ROW, "not the record")
 
 
 def test_the_gate_knows_the_records_key_from_its_link(site, demonstrate, halts):
@@ -125,8 +143,9 @@ def test_waits_for_a_frame_that_still_shows_the_last_record(site, demonstrate, f
 def test_halts_when_a_ticked_row_is_given_to_another_record(site, by_hand, finishes, halts):
     def listing(on_tick):
         tick = f'<td><input type=checkbox aria-label=Select onchange="{on_tick}">'
-        send = "fetch('/archive', {method: 'POST', body: document.querySelector('tr:has(:checked) td').textContent})"
-        return f'<table><tr><th>Name<th><tr><td>Ann Lee{tick}<tr><td id=last>Omar Ito{tick}</table><button onclick="{send}">Archive</button>'
+        send = "fetch('/archive', {method: 'POST', body: 'who=' + document.querySelector('tr:has(:checked) td').innerText})"
+        archive = f'<button onclick="{send}">Archive</button>'
+        return f"<table><tr><th>Name<th><tr><td>Ann Lee{tick}<tr><td id=last>Omar Ito{tick}</table>" + archive
 
     workflow = by_hand("""
         inputs: [name]
@@ -137,7 +156,7 @@ def test_halts_when_a_ticked_row_is_given_to_another_record(site, by_hand, finis
     """)
     site["/"] = listing("")
     finishes(workflow, ROW)
-    assert site.written == ["Omar Ito"]
+    assert site.written == [{"who": "Omar Ito"}]
     site["/"] = listing("last.textContent = 'Li Wei'")
     halts(workflow, ROW, "now shows another record")
 

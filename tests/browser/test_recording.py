@@ -26,7 +26,8 @@ def serve(site, form=NOTE, link=""):
     def record(call):
         key = call.path.rpartition("/")[2]
         body = form(key) if callable(form) else form
-        return f"<title>{PEOPLE[key]}</title><h1>{PEOPLE[key]}</h1><p>Since 2020</p><input type=hidden name=id value={key}>{body}{SAVE}"
+        head = f"<title>{PEOPLE[key]}</title><h1>{PEOPLE[key]}</h1><p>Since 2020</p>"
+        return f"{head}<input type=hidden name=id value={key}>{body}{SAVE}"
 
     site["/"], site["/people/*"] = people, record
 
@@ -45,10 +46,6 @@ def save(page):
 
 def open_ann(page):
     page.locator("a[href$='/1001']").click()
-
-
-def yaml(workflow):
-    return (workflow.folder / "workflow.yaml").read_text()
 
 
 def test_slips_and_stray_clicks_leave_no_steps(site, demonstrate, finishes):
@@ -92,9 +89,11 @@ def test_a_day_picked_in_a_calendar_is_a_date(site, demonstrate, finishes):
     serve(
         site,
         f"""<label>Due <input name=due></label> <button onclick="calendar.hidden = false">📅</button>
-        <div id=calendar hidden><button onclick="month++">›</button><table><tr>{"<th>Mo<th>Tu<th>We<th>Th<th>Fr<th>Sa<th>Su"}{days}</table></div>
+        <div id=calendar hidden><button onclick="month++">›</button>
+        <table><tr><th>Mo<th>Tu<th>We<th>Th<th>Fr<th>Sa<th>Su{days}</table></div>
         <script>let month = 2; function pick(day) {{
-          document.querySelector("[name=due]").value = `2027-0${{month}}-${{day}}`; calendar.hidden = true; }}</script>""",
+          document.querySelector("[name=due]").value = `2027-0${{month}}-${{day}}`;
+          calendar.hidden = true; }}</script>""",
     )
 
     def task(page):
@@ -116,10 +115,10 @@ def test_only_the_addition_to_a_records_own_text_is_replayed(site, demonstrate, 
 
 def test_only_the_demonstrated_question_is_confirmed(site, demonstrate, finishes, halts):
     def asking(question):
+        ask = f"e.target.localName != 'button' || confirm(`{question}`) || e.stopPropagation()"
         serve(
             site,
-            NOTE
-            + f"<script>addEventListener('click', e => e.target.localName != 'button' || confirm(`{question}`) || e.stopPropagation(), true)</script>",
+            NOTE + f"<script>addEventListener('click', e => {ask}, true)</script>",
         )
 
     def task(page):

@@ -105,7 +105,7 @@ def test_halts_when_the_record_leaves_and_its_neighbour_inherits_the_typed_note(
       last.remove();
     }, {once: true});"""
     serve(site, PATIENTS, build, script=rows_keyed_by_position)
-    halts(workflow, row_for(ANN), because="No such row")
+    halts(workflow, row_for(ANN), because="now shows another record")
 
 
 def test_names_that_nearly_agree_are_different_records(site, workflow, lands):

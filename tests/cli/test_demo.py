@@ -1,14 +1,24 @@
 import sqlite3
+import tempfile
 from contextlib import closing
+from pathlib import Path
 
+import pytest
 from commands import surefoot
 
 
-def test_the_demo_writes_heals_and_halts(tmp_path):
-    done = surefoot("demo", TMPDIR=str(tmp_path), DISPLAY=None, SUREFOOT_SECRET_PASSWORD=None)
+@pytest.fixture
+def short_folder():
+    """Chromium keeps a socket in the temporary folder, and a socket's path has a limit."""
+    with tempfile.TemporaryDirectory() as folder:
+        yield Path(folder)
+
+
+def test_the_demo_writes_heals_and_halts(short_folder):
+    done = surefoot("demo", TMPDIR=str(short_folder), DISPLAY=None, SUREFOOT_SECRET_PASSWORD=None)
     assert done.returncode == 0
     assert 'healed step 1: "Open" is now "View"' in done.stdout and "row 5  halted, nothing written" in done.stdout
-    (database,) = tmp_path.glob("surefoot-demo-*/clinic.db")
+    (database,) = short_folder.glob("surefoot-demo-*/clinic.db")
     with closing(sqlite3.connect(database)) as connection:
         notes = [note for (note,) in connection.execute("select note from encounters")]
     assert "Seen after the update" in notes and "Must not be written" not in notes

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from surefoot.author import binding, contract, intent, recording, sightings, writes
+from surefoot.author import binding, contract, intent, recording, sightings, signing_in, writes
 from surefoot.author.phrasing import Phrasing
 from surefoot.author.record import keep_aside
 from surefoot.author.recording import Act, Recording
@@ -41,7 +41,7 @@ def compile_folder(folder: Path, inputs: Mapping[str, str] | None = None) -> Wor
 def _compiled(recorded: Recording) -> Workflow:
     binding.check_inputs(recorded.inputs)
     inputs = binding.of_inputs(recorded.inputs)
-    setup, acts = intent.split_setup(intent.meant(recorded.acts), lambda act: bool(binding.whole(act.entered, inputs)))
+    setup, acts = signing_in.split(intent.meant(recorded.acts), inputs)
     url, start = recorded.url, acts[0].screen.address if setup and acts else ""
     while setup and setup[0].verb == "go_to":
         url = setup.pop(0).value or url
@@ -51,7 +51,7 @@ def _compiled(recorded: Recording) -> Workflow:
         raise SurefootError("The recording holds no task, only signing in. Record again, and do the task once.")
 
     subject = find_subject(acts, inputs)
-    signing_in, task = Phrasing(setup, NOBODY, url), Phrasing(acts, subject, url)
+    entrance, task = Phrasing(setup, NOBODY, url), Phrasing(acts, subject, url)
     entries = contract.entries(acts, task.steps, subject)
     unprompted = [*recorded.unprompted, *(sent for act in setup[-1:] for sent in act.sent[1:])]
     verdicts = writes.classify(acts, unprompted, subject.index, entries)
@@ -77,11 +77,11 @@ def _compiled(recorded: Recording) -> Workflow:
         url=binding.address(url, inputs),
         start=task.address(start, inputs) if start.rstrip("/") not in ("", url.rstrip("/")) else "",
         inputs=tuple(recorded.inputs),
-        setup=tuple(signing_in.steps),
+        setup=tuple(entrance.steps),
         steps=_remembering(steps, task.steps[subject.index], subject),
         reads=tuple(dict.fromkeys(template.widened(contract.route(own, subject.known)) for own in verdicts.reads)),
         dates=_date_order(acts, recorded.inputs),
-        evidence=signing_in.evidence | task.evidence,
+        evidence=entrance.evidence | task.evidence,
     )
     _check_used(workflow, recorded.inputs)
     return workflow

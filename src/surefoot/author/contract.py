@@ -66,7 +66,7 @@ def entries(acts: Sequence[Act], steps: Sequence[Step], subject: Subject) -> lis
             suggests = following and following.verb == "choose" and following.element
             if not (suggests and (suggests.role == "option" or (following and following.box not in (None, suggests)))):
                 found.append(Entry(index, act, act.entered, step.value))
-        elif act.verb == "choose":
+        elif act.verb == "choose" and not (index == subject.index and not act.box):
             code = dict(element.options).get(act.entered, element.code)
             found.append(Entry(index, act, act.entered, step.value or step.target.name, code))
         elif act.verb == "click" and index > subject.index:

@@ -1,7 +1,6 @@
 """From what the person did to what they meant: values, not keystrokes; states, not toggles."""
 
 import re
-from collections.abc import Callable
 
 from surefoot.author.recording import Act
 from surefoot.match.pages import is_pager
@@ -12,7 +11,6 @@ from surefoot.screen import Element, Screen
 
 SETTERS = ("fill", "choose", "tick", "untick")
 _CALENDAR_MOVE = re.compile(r"\W*|\[icon.*|.*\b(prev(ious)?|next|month|year)\b.*|\d{4}|[a-z]{3,9}( \d{4})?")
-_SIGN_IN = re.compile(r"(sign|log) ?(in|on)\b.*")
 
 
 def meant(acts: list[Act]) -> list[Act]:
@@ -26,35 +24,6 @@ def meant(acts: list[Act]) -> list[Act]:
             kept[-1].sent += act.sent
             kept[-1].shown += act.shown
     return kept
-
-
-def split_setup(acts: list[Act], is_task: Callable[[Act], bool]) -> tuple[list[Act], list[Act]]:
-    """Signing in, and the rest. `is_task` says whether an act involves an input, and so cannot be setup."""
-    end = 0
-    secret_seen = False
-    for index, act in enumerate(acts):
-        if is_task(act) or (act.element and any(own.kind == "row" for own in act.screen.around(act.element))):
-            break
-        secret_seen = secret_seen or bool(act.secret)
-        submits = act.verb in ("click", "press")
-        if submits and ((secret_seen and act.sent) or (act.element and _SIGN_IN.fullmatch(normal(act.element.name)))):
-            end, secret_seen = index + 1, False
-        elif submits and secret_seen:
-            end = index + 1
-            secret_seen = _still_asks(acts, index)
-    # After a mistyped password the same boxes and button come again. The last attempt is the one that worked.
-    attempts = {
-        (act.verb, act.element and act.element.name, act.value if act.verb == "go_to" else ""): act
-        for act in acts[:end]
-    }
-    retried = len({act.element.name for act in acts[:end] if act.secret and act.element}) < sum(
-        bool(act.secret) for act in acts[:end]
-    )
-    return list(attempts.values()) if retried else acts[:end], acts[end:]
-
-
-def _still_asks(acts: list[Act], index: int) -> bool:
-    return any(element.format == "password" for act in acts[index + 1 : index + 2] for element in act.screen.elements)
 
 
 def _interpret(act: Act, kept: list[Act], following: Act | None) -> bool:
@@ -112,36 +81,20 @@ def _suggestion_taken(act: Act, box: Element, after: Screen) -> Element | None:
 
 
 def _click(act: Act, element: Element, kept: list[Act], following: Act | None, after: Screen) -> bool:
-    if element.role in ("textbox", "select"):  # only a step if it opened something that is used next
-        opened = following and following.element and not act.screen.element(following.element.ref)
-        return bool(element.role == "textbox" and opened and following and following.verb == "click" and not act.sent)
+    if element.role in ("textbox", "select"):  # only a step if it opened something that is clicked next
+        clicked = following.element if following and following.verb == "click" else None
+        return element.role == "textbox" and bool(clicked and not act.screen.element(clicked.ref) and not act.sent)
+    changed = [own for own in after.elements if (old := act.screen.element(own.ref)) and old.value != own.value]
+    changed = [own for own in changed if own.role in BOXES]
+    days = [box for box in changed if any(re.search(rf"\b0?{day.day}\b", element.name) for day in dates(box.value))]
     if element.role == "checkbox":
         act.verb = "untick" if element.checked else "tick"
         _supersede(act, element, kept)
-        return True
-    changed = [
-        box
-        for box in after.elements
-        if box.role in BOXES and (old := act.screen.element(box.ref)) and old.value != box.value
-    ]
-    days = [box for box in changed if any(re.search(rf"\b0?{day.day}\b", element.name) for day in dates(box.value))]
-    if len(days) == 1 and days[0].format != "readonly" and _shows_calendar(act.screen):
+    elif len(days) == 1 and days[0].format != "readonly" and _shows_calendar(act.screen):
         _calendar(act, days[0], kept)
-        return True
-    typed_in = kept[-1].element if kept and kept[-1].verb == "fill" else None
-    receivers = [*changed, *filter(None, [typed_in and after.element(typed_in.ref)])]
-    in_table = any(group.kind == "row" for group in act.screen.around(element))
-    suggested = element.role == "option" or (
-        typed_in and not in_table and element.role in ("button", "link", "menuitem")
-    )
-    box = next((box for box in receivers if box.role != "select" and normal(box.value) == normal(element.name)), None)
-    if box and suggested and (box is not receivers[-1] or box in changed or not after.element(element.ref)):
+    elif box := _suggested_for(act, element, kept, changed, after):
         act.verb, act.value, act.box = "choose", element.name, act.screen.element(box.ref)
-    elif (
-        element.role == "radio"
-        or (element.role == "option" and "\n" not in element.name)
-        or _is_segment(element, after)
-    ):
+    elif _is_choice(element, after):
         act.verb = "choose"
         last = kept[-1].element if kept and kept[-1].verb == "choose" and not kept[-1].sent else None
         if last and last.role == element.role != "option" and (now := after.element(last.ref)) and not now.checked:
@@ -152,9 +105,24 @@ def _click(act: Act, element: Element, kept: list[Act], following: Act | None, a
     return True
 
 
-def _is_segment(element: Element, after: Screen) -> bool:
+def _suggested_for(act: Act, item: Element, kept: list[Act], changed: list[Element], after: Screen) -> Element | None:
+    """The box that shows the clicked item's name afterwards, if that item was a suggestion."""
+    typed_in = kept[-1].element if kept and kept[-1].verb == "fill" else None
+    in_table = any(group.kind == "row" for group in act.screen.around(item))
+    if item.role != "option" and not (typed_in and not in_table and item.role in ("button", "link", "menuitem")):
+        return None
+    # If the person typed the whole name the box does not change, but the suggestions go.
+    typed_whole = after.element(typed_in.ref) if typed_in and not after.element(item.ref) else None
+    boxes = (box for box in (*changed, typed_whole) if box and box.role != "select")
+    return next((box for box in boxes if normal(box.value) == normal(item.name)), None)
+
+
+def _is_choice(element: Element, after: Screen) -> bool:
+    """A radio, a suggestion of one line, or a button that stays down."""
+    if element.role != "button":
+        return element.role == "radio" or (element.role == "option" and "\n" not in element.name)
     now = after.element(element.ref) or next((own for own in after.elements if own.name == element.name), None)
-    return element.role == "button" and bool(now and now.checked)
+    return bool(now and now.checked)
 
 
 def _text_click(act: Act, spot: Element, after: Screen) -> bool:

@@ -62,7 +62,7 @@ class Phrasing:
         # A cell of the row is bound in a name only where it is plainly the record's, and not a word like "Open".
         known = [*subject.names, *(own for own in cells if own.is_telling and not own.hidden)]
         step = targets.aimed(step, act, self._name(index, act, control, pick, known), pick, known, subject.values)
-        if proof := targets.evidence_for(act, step, pick):
+        if proof := targets.evidence_for(act, step, pick, subject.names):
             self.evidence[evidence.key(step)] = proof
         if control.role == "select" and not template.names(step.value):
             labels = tuple(label for label, _ in control.options)

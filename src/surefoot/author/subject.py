@@ -1,6 +1,6 @@
 """The record that a demonstration is about: the act that chose it, and every value that belongs to it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from surefoot.author import binding, identity
@@ -63,29 +63,28 @@ def _may_pick(act: Act) -> bool:
     return bool(element) and not suggestion
 
 
+def _mentioned(texts: Iterable[str], inputs: Sequence[Known]) -> list[Known]:
+    """The inputs that are one of these texts, or stand in one."""
+    inside = [own for own in inputs if len(own.value) > 1]
+    found = [own for text in texts for own in (binding.whole(text, inputs), *binding.loose(text, inside).of)]
+    return [own for own in inputs if own in found]
+
+
 def _entered(acts: Sequence[Act], inputs: Sequence[Known]) -> list[Known]:
-    """The inputs that these acts typed or chose, alone or within other text."""
-    texts = [act.entered for act in acts]
-    return [own for own in inputs if any(binding.whole(text, [own]) or _mentions(text, own) for text in texts)]
+    return _mentioned((act.entered for act in acts), inputs)
 
 
-def _mentions(text: str, own: Known) -> bool:
-    return len(own.value) > 1 and bool(binding.loose(text, [own]).of)
+def _clicked(act: Act) -> str:
+    return act.element.name if act.element and act.verb in ("click", "double_click") else ""
 
 
 def find_subject(acts: Sequence[Act], inputs: Sequence[Known]) -> Subject:
     typed_in = {box.name for act in acts if (box := act.element if act.verb == "fill" else act.box)}
     found = _by_inputs(acts, inputs, typed_in) or _by_itself(acts, inputs, typed_in)
-    index, pick = found or (_after_search(acts, inputs), None)
-    written = _entered(acts[index + 1 :], inputs)
-    chosen_by_click = [
-        own
-        for own in inputs
-        if any(
-            act.element and act.verb == "click" and binding.whole(act.element.name, [own]) for act in acts[index + 1 :]
-        )
-    ]
-    names = [own for own in inputs if (pick and own in pick.by) or own not in (*written, *chosen_by_click)]
+    index, pick = found or (_opened_by_name(acts, inputs), None)
+    later = acts[index + 1 :]
+    written = [*_entered(later, inputs), *(binding.whole(_clicked(act), inputs) for act in later)]
+    names = [own for own in inputs if (pick and own in pick.by) or own not in written]
     if not pick:
         return Subject(index, None, None, names, (), inputs, typed_in)
     cells = identity.other_cells(acts[index], pick, [own.about for own in inputs])
@@ -117,46 +116,45 @@ def _by_itself(acts: Sequence[Act], inputs: Sequence[Known], typed_in: Collectio
     """With no input to name it, the first record that was chosen for its data, else the last item that led on."""
     fallback = None
     for index, act in enumerate(acts):
-        kinds = (*_LISTED, "block") if act.element and act.element.role == "spot" else _LISTED
-        group = (
-            next((own for own in act.screen.around(act.element) if own.kind in kinds), None) if act.element else None
-        )
-        if not group or not act.element or not _may_pick(act) or _names_shown(acts[: index + 1], inputs, typed_in):
+        if not (element := act.element) or not _may_pick(act) or _names_shown(acts[: index + 1], inputs):
             continue
-        if act.verb == "choose" and group.kind != "row":
-            continue  # the questions of a form repeat their Yes and No
+        kinds = ("row",) if act.verb == "choose" else _LISTED  # a form's questions repeat their Yes and No like cards
+        plain_text = element.role == "spot"
+        group = next(
+            (own for own in act.screen.around(element) if own.kind in kinds or (plain_text and own.kind == "block")),
+            None,
+        )
+        if not group:
+            continue
         later = (fact for own in acts[index + 1 :] for fact in records.facts(own.screen, group.list)[1:])
-        echoes = {normal(fact.value) for fact in later} - {
-            normal(own.value) for own in act.screen.elements if own.role == "text"
-        }
-        pick = identity.by_itself(act, group, echoes, typed_in)
+        echoes = {normal(fact.value) for fact in later}
+        echoes -= {normal(own.value) for own in act.screen.elements if own.role == "text"}
+        if not (pick := identity.by_itself(act, group, echoes, typed_in)):
+            continue
         cells = identity.data_cells(act, group)
-        alike = sum(own.name == act.element.name and own.role == act.element.role for own in act.screen.elements)
-        texts = [field for field in cells if not field.controls or act.element.role == "spot"]
-        if pick and (alike > 1 or (len(cells) > 1 and texts and act.verb in ("click", "double_click", "tick"))):
+        repeated = sum(own.name == element.name and own.role == element.role for own in act.screen.elements) > 1
+        has_data = len(cells) > 1 and (plain_text or any(not field.controls for field in cells))
+        if repeated or (has_data and act.verb in ("click", "double_click", "tick")):
             return index, pick
-        if pick and act.verb == "click" and normal(act.element.name) in echoes and words(act.element.name):
+        if words(_clicked(act)) and normal(_clicked(act)) in echoes:
             fallback = index, pick
-    return fallback if fallback and not _names_shown(acts, inputs, typed_in) else None
+    return None if _names_shown(acts, inputs) else fallback
 
 
-def _names_shown(acts: Sequence[Act], inputs: Sequence[Known], typed_in: Collection[str]) -> bool:
+def _names_shown(acts: Sequence[Act], inputs: Sequence[Known]) -> bool:
     """Whether a heading on the way shows an input: then the record was reached without a list."""
-    headings = (own for act in acts for own in act.screen.elements if own.role == "text" and "heading " in own.place)
-    return any(len(own.value) >= 3 for heading in headings for own in binding.loose(heading.value, inputs).of)
+    headings = (own.value for act in acts for own in act.screen.elements if "heading " in own.place)
+    return any(len(own.value) >= 3 for own in _mentioned(headings, inputs))
 
 
-def _after_search(acts: Sequence[Act], inputs: Sequence[Known]) -> int:
-    """Without a list: the act that opened the record whose key was typed or chosen, or -1 if it was open already."""
-    first = next((index for index, act in enumerate(acts) if _entered([act], inputs)), None)
-    if first is None:
+def _opened_by_name(acts: Sequence[Act], inputs: Sequence[Known]) -> int:
+    """Without a list: the act that opened the record whose key was typed, chosen or clicked. Otherwise -1."""
+    named = ((index, _mentioned([act.entered, _clicked(act)], inputs)) for index, act in enumerate(acts))
+    first, key = next(((index, key) for index, key in named if key), (-1, []))
+    if not key or not (control := acts[first].box or acts[first].element):
         return -1
-    key = _entered([acts[first]], inputs)
-    box = acts[first].box or acts[first].element
-    old = {(own.place, own.value) for own in acts[first].screen.elements}
     for index, act in list(enumerate(acts))[first + 1 : first + 4]:
-        facts = (own for own in records.facts(act.screen)[1:] if box and own.name != box.name)
-        shown = any((own.place, own.value) not in old and binding.loose(own.value, key).of for own in facts)
-        if shown and _may_pick(act):
-            return index - 1 if acts[index - 1].verb != "fill" else -1
+        texts = (own.value for own in records.facts(act.screen)[1:] if own.role == "text" or own.name != control.name)
+        if _mentioned(texts, key) and _may_pick(act) and acts[index - 1].verb != "fill":
+            return index - 1
     return -1

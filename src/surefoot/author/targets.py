@@ -12,7 +12,7 @@ from surefoot.match.text import normal, words
 from surefoot.screen import Element, Group
 from surefoot.workflow import template
 from surefoot.workflow.model import Evidence, Step, Target
-from surefoot.workflow.words import quoted
+from surefoot.workflow.words import conditions, quoted
 
 
 def aimed(
@@ -26,6 +26,11 @@ def aimed(
         match = find(act.screen, target.bind(values), roles_for(attempt))
         if isinstance(match, Found) and _is_same(match, element, target):
             return attempt
+    if pick and pick.by:
+        raise SurefootError(
+            f"Another row is also the one where {conditions(pick.row, values)}. "
+            "Add an input that tells them apart, such as an id."
+        )
     raise SurefootError(
         f"Nothing on the screen tells the {element.role} {quoted(element.name)} from the others like it. "
         "Record again, and choose it by something that a person can read."
@@ -44,19 +49,13 @@ def _candidates(
     step: Step, act: Act, element: Element, name: str, pick: identity.Pick | None, known: Sequence[Known]
 ) -> Iterator[Target]:
     listed = next((group for group in act.screen.around(element) if group.kind in ("row", "card")), None)
-    rows = [pick.row] if pick else [{}]
-    if (
-        step.verb == "fill"
-        and not pick
-        and listed
-        and listed.kind == "row"
-        and not element.value
-        and not identity.data_cells(act, listed)
-    ):
-        yield Target(name, which="empty")  # a new line of a table, which other records may have more of
+    own_row = pick.row if pick else {}
+    new_line = listed and listed.kind == "row" and not identity.data_cells(act, listed)
+    if step.verb == "fill" and not pick and new_line and not element.value:
+        yield Target(name, which="empty")  # other records may have more lines in this table
     own = None if pick or not listed else identity.by_itself(act, listed, (), ())
     clicked = step.verb in ("click", "double_click")
-    for row, group in [(rows[0], pick.group if pick else None), *([(own.row, own.group)] if own else [])]:
+    for row, group in [(own_row, pick.group if pick else None), *([(own.row, own.group)] if own else [])]:
         plain = Target(name, row=row)
         if clicked and group and _is_data(act, element, group, name):
             plain = _cell(element, group, row)
@@ -74,12 +73,13 @@ def _candidates(
         if step.verb == "fill":
             yield replace(plain, which="empty")
     # By count, and only among controls: a record is never known by its position.
-    if not listed or pick or not identity.data_cells(act, listed):
+    names_record = template.names(name) or element.role == "option"
+    if not names_record and (not listed or pick or not identity.data_cells(act, listed)):
         roles = roles_for(replace(step, target=Target(name)))
         twins = [other for other in act.screen.elements if other.role in roles and other.name == element.name]
         twins = [other for other in twins if not pick or pick.group.ref in other.groups]
         if element in twins:
-            yield Target(name, row=rows[0], which=f"{twins.index(element) + 1} of {len(twins)}")
+            yield Target(name, row=own_row, which=f"{twins.index(element) + 1} of {len(twins)}")
 
 
 def _is_data(act: Act, element: Element, group: Group, name: str) -> bool:
@@ -104,13 +104,14 @@ def _cell(element: Element, group: Group, row: Mapping[str, str]) -> Target:
     return Target(template.escape(identity.key(holding[0]) if holding else next(iter(row))), "cell", row)
 
 
-def evidence_for(act: Act, step: Step, pick: identity.Pick | None) -> Evidence | None:
+def evidence_for(act: Act, step: Step, pick: identity.Pick | None, record: Sequence[Known]) -> Evidence | None:
     """None for whatever must never heal: cells, suggestions, items of a list, and names that hold a value."""
     element, target = act.box or act.element, step.target
     if not element or not target or target.role in ("cell", "text") or element.role == "option":
         return None
     is_item = not target.row and any(group.kind in ("row", "card") for group in act.screen.around(element))
     is_choice = step.verb == "choose" and not act.box and element.role in ("radio", "button")
+    is_choice = is_choice and not binding.loose(element.name, record).of
     if not is_choice and (template.names(target.name) or (is_item and element.role in ("link", "button"))):
         return None
     kin = [own for own in act.screen.elements if own.role == element.role]

@@ -7,7 +7,7 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -59,10 +59,10 @@ def measure(folder: Path, rows: int, advance: Callable[[], object]) -> Speed:
     with Clinic(folder, extra_patients=_EXTRA_PATIENTS) as clinic, contextlib.ExitStack() as stack:
         workflow = record_clinic_task(clinic, folder / "triage")
         before = snapshot(clinic.database)
-        with _started() as ours:
-            batch = stack.enter_context(contextlib.closing(Batch(workflow, secrets=_SECRETS)))
-        with _started() as theirs:
-            playwright = stack.enter_context(sync_playwright())
+        batch = stack.enter_context(contextlib.closing(Batch(workflow, secrets=_SECRETS)))
+        ours = psutil.Process().children()
+        playwright = stack.enter_context(sync_playwright())
+        theirs = [child for child in psutil.Process().children() if child not in ours]
         browser = playwright.chromium.launch(**launch_options(playwright.chromium.executable_path))
         page = browser.new_page(viewport={"width": 1280, "height": 900})
 
@@ -127,15 +127,6 @@ def _long_list(folder: Path, workflow: Workflow, page: Page) -> dict[str, float]
             seconds["surefoot"].append(_timed(partial(steps.do, workflow.steps[0])))
             steps.do(workflow.steps[1])  # halts unless the right record has opened
     return {name: statistics.median(times) for name, times in seconds.items()}
-
-
-@contextlib.contextmanager
-def _started() -> Iterator[list[psutil.Process]]:
-    """The child processes that the block starts."""
-    earlier = psutil.Process().children()
-    started: list[psutil.Process] = []
-    yield started
-    started += (child for child in psutil.Process().children() if child not in earlier)
 
 
 def _timed(work: Callable[[], object]) -> float:

@@ -5,6 +5,7 @@ On that thread held requests are answered whatever the caller is doing, and ever
 
 import asyncio
 import contextlib
+import functools
 import os
 import shutil
 import sys
@@ -13,7 +14,7 @@ from collections.abc import Coroutine
 from pathlib import Path
 from typing import Any, TypeVar
 
-from playwright.async_api import Browser, BrowserContext, Error, Playwright, async_playwright
+from playwright.async_api import Browser, BrowserContext, BrowserType, Error, Playwright, async_playwright
 
 from surefoot.errors import SurefootError
 
@@ -44,32 +45,31 @@ def launch_options(bundled: str) -> dict[str, Any]:
 
 
 def first_line(error: Error) -> str:
-    return error.message.splitlines()[0].split(": ", 1)[-1]
+    return error.message.splitlines()[0].split(": ", 1)[-1].split(" at http")[0].rstrip(".")
+
+
+@functools.cache
+def _driver() -> tuple[asyncio.AbstractEventLoop, Playwright]:
+    """One for the process, since it takes most of a second to start. It ends when its pipe closes."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="surefoot-browser", daemon=True).start()
+    return loop, asyncio.run_coroutine_threadsafe(async_playwright().start(), loop).result()
 
 
 class Chromium:
     browser: Browser
     context: BrowserContext
-    _playwright: Playwright
 
     def __init__(self, attach: str | None, *, headed: bool) -> None:
         self.attached = attach is not None
-        self._loop = asyncio.new_event_loop()
-        self._thread = threading.Thread(target=self._loop.run_forever, name="surefoot-browser", daemon=True)
-        self._thread.start()
-        try:
-            self.call(self._start(attach, headed))
-        except BaseException:
-            self.close()
-            raise
+        self._loop, playwright = _driver()
+        self.call(self._start(playwright.chromium, attach, headed))
 
     def call(self, work: Coroutine[Any, Any, T], seconds: float | None = None) -> T:
         """Raises TimeoutError after `seconds`."""
         return asyncio.run_coroutine_threadsafe(asyncio.wait_for(work, seconds), self._loop).result()
 
-    async def _start(self, attach: str | None, headed: bool) -> None:
-        self._playwright = await async_playwright().start()
-        chromium = self._playwright.chromium
+    async def _start(self, chromium: BrowserType, attach: str | None, headed: bool) -> None:
         if attach is not None:
             try:
                 self.browser = await chromium.connect_over_cdp(attach, timeout=20_000)
@@ -90,19 +90,7 @@ class Chromium:
         window: dict[str, Any] = {"no_viewport": True} if headed else {"viewport": {"width": 1280, "height": 900}}
         self.context = await self.browser.new_context(**window)
 
-    async def _stop(self) -> None:
-        if hasattr(self, "browser"):
-            with contextlib.suppress(Error):
-                await self.browser.close()  # an attached browser is only disconnected
-        if hasattr(self, "_playwright"):
-            await self._playwright.stop()
-        for task in asyncio.all_tasks() - {asyncio.current_task()}:
-            if task.get_coro().__name__ != "wait_for":  # type: ignore[union-attr]
-                task.cancel()
-
     def close(self) -> None:
-        with contextlib.suppress(TimeoutError):
-            self.call(self._stop(), 20)
-        self._loop.call_soon_threadsafe(self._loop.stop)
-        self._thread.join()
-        self._loop.close()
+        """An attached browser is only disconnected."""
+        with contextlib.suppress(Error, TimeoutError):
+            self.call(self.browser.close(), 20)

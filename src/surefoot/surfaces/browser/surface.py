@@ -127,7 +127,7 @@ class BrowserSurface:
                 await self._page.goto("about:blank")
             await self._page.goto(url, wait_until="commit", timeout=self._timeout * 1000)
         except Error as error:
-            raise NotSent(first_line(error).split(" at ")[0].rstrip(".")) from None
+            raise NotSent(first_line(error)) from None
 
     async def _act(self, action: Action, guard: Guard) -> None:
         frame = self._frames.get(action.ref.partition(":")[0], self._page.main_frame)

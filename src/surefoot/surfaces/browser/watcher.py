@@ -35,7 +35,7 @@ class Watcher:
         self._numbers: dict[int, int] = {}
         self._sent = 0
         self._clock = 0.0  # the browser's clock less ours, in milliseconds
-        self._ready = False
+        self._host = ""  # the app's, once its page is open
 
     def open(self, url: str, input_values: Iterable[str]) -> None:
         self._chromium.call(self._open(url, script.for_recording(input_values)))
@@ -55,10 +55,9 @@ class Watcher:
             await page.goto(url, wait_until="domcontentloaded", timeout=60_000)
         except Error as error:
             await page.close()
-            cause = first_line(error).split(" at ")[0].rstrip(".")
+            cause = first_line(error)
             raise SurefootError(f"Cannot open the app: {cause}. Check the address, and that the app is up.") from None
         self._host = urlsplit(url).netloc.rpartition("@")[2]
-        self._ready = True
 
     async def _adopt(self, page: Page) -> None:
         if page in self._pages:
@@ -71,7 +70,7 @@ class Watcher:
         def navigating(event: dict[str, Any]) -> None:
             if event["frameId"] != tab:
                 return
-            if self._ready and not asked_by_page and "reload" not in event["navigationType"]:
+            if self._host and not asked_by_page and "reload" not in event["navigationType"]:
                 self._report({"event": "go_to", "at": self._now(), "value": event["url"]})
             asked_by_page.clear()
 
@@ -88,7 +87,7 @@ class Watcher:
 
     async def _on_event(self, source: dict[str, Any], payload: str) -> None:
         page, frame, event = source["page"], source["frame"], json.loads(payload)
-        joins = page not in self._pages and self._ready and urlsplit(page.url).netloc == self._host
+        joins = page not in self._pages and bool(self._host) and urlsplit(page.url).netloc == self._host
         if joins or page in self._pages:
             if "screen" in event:
                 event["screen"] = self._whole(page, frame, _SCREEN.validate_python(event["screen"]))

@@ -162,10 +162,8 @@ function hiddenKeys(record) {
     for (const attribute of el.getAttributeNames().filter((own) => /^data-(?!testid).*(id|key|pk)$/.test(own))) {
       keys.push({ el, name: attribute, attribute, value: attr(el, attribute) });
     }
-    if (
-      el.matches("input[type=hidden][name]") &&
-      !/token|csrf|xsrf|nonce|state|sig|secret|pass/i.test(attr(el, "name"))
-    ) {
+    const posted = el.matches("[name][value]:is(button,[type=hidden],[type=checkbox],[type=radio])");
+    if (posted && !/token|csrf|xsrf|nonce|state|sig|secret|pass/i.test(attr(el, "name"))) {
       keys.push({ el, name: `hidden ${attr(el, "name")}`, attribute: "value", value: attr(el, "value") });
     }
   }

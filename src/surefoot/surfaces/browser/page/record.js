@@ -139,17 +139,23 @@ window.confirm = (question) => {
 
 // Between actions the screen is reported as it changes, so a closed window still leaves its last message behind.
 let screenDue = false;
-let screenCost = 0;
+let restUntil = 0;
 function reportScreenSoon() {
   if (screenDue) return;
-  screenDue = true;
-  const send = () => {
-    const began = performance.now();
-    screenDue = false;
-    report("screen", { screen: snapshot(null) });
-    screenCost = performance.now() - began;
-  };
-  setTimeout(send, 5 + 4 * screenCost);
+  const began = performance.now();
+  screenDue = began < restUntil;
+  if (screenDue) {
+    setTimeout(
+      () => {
+        screenDue = false;
+        reportScreenSoon();
+      },
+      restUntil - began + 1,
+    );
+    return;
+  }
+  report("screen", { screen: snapshot(null) });
+  restUntil = performance.now() + 4 * (performance.now() - began);
 }
 new MutationObserver(reportScreenSoon).observe(document, {
   subtree: true,
