@@ -104,6 +104,7 @@ class Hints:
     wanted: tuple[str, ...] = ()  # a record matters only if it holds all the words of one of these
     records: bool = False  # whether the fields of groups are needed
     calm: bool = False  # worth waiting for timers too
+    choosing: bool = False  # a record is about to be chosen, so worth waiting for slower timers as well
     again: bool = False  # the last screen would not do: worth waiting for a change
 
 

@@ -143,7 +143,8 @@ def test_waits_for_a_frame_that_still_shows_the_last_record(site, demonstrate, f
 def test_halts_when_a_ticked_row_is_given_to_another_record(site, by_hand, finishes, halts):
     def listing(on_tick):
         tick = f'<td><input type=checkbox aria-label=Select onchange="{on_tick}">'
-        send = "fetch('/archive', {method: 'POST', body: 'who=' + document.querySelector('tr:has(:checked) td').innerText})"
+        ticked = "document.querySelector('tr:has(:checked) td').innerText"
+        send = f"fetch('/archive', {{method: 'POST', body: 'who=' + {ticked}}})"
         archive = f'<button onclick="{send}">Archive</button>'
         return f"<table><tr><th>Name<th><tr><td>Ann Lee{tick}<tr><td id=last>Omar Ito{tick}</table>" + archive
 

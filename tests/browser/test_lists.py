@@ -49,6 +49,19 @@ def test_halts_when_too_many_rows_are_alike_to_compare(site, by_hand, halts):
     halts(by_hand(FLAG), {"name": "Ann Lee"}, "Too many rows", timeout=4)
 
 
+def test_halts_when_a_slow_timer_brings_a_twin(site, by_hand, finishes, halts):
+    twin = json.dumps(rows([(9, "Ann Lee")]))
+    late = f"setTimeout(() => document.querySelector('tbody').insertAdjacentHTML('beforeend', {twin}), 1800)"
+    site["/"] = table([(1, "Ann Lee")], f"<script>{late}</script>")
+    halts(by_hand(FLAG), {"name": "Ann Lee"}, "2 rows match", timeout=10)
+
+
+def test_half_an_emoji_on_the_page_is_no_obstacle(site, by_hand, finishes):
+    site["/"] = table([(1, "Ann Lee")], "<p id=cut></p><script>cut.textContent = '\\\\ud83d 😀'.slice(0, -1)</script>")
+    finishes(by_hand(FLAG), {"name": "Ann Lee"})
+    assert flagged(site) == [1]
+
+
 def test_a_twin_beside_a_cell_that_spans_rows(site, by_hand, finishes, halts):
     site["/"] = f"""<table><tr><th>Ward<th>Name<th>
     <tr><td rowspan=3>North{rows([(1, "Ann Lee")])[4:]}{rows([(2, "Omar Ito"), (3, "Ann Lee")])}</table>{SCRIPT}"""

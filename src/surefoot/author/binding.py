@@ -7,7 +7,7 @@ from urllib.parse import unquote, unquote_plus
 
 from surefoot.errors import SurefootError
 from surefoot.match.text import SEPARATOR, normal, tidy, words
-from surefoot.match.values import DATE_ORDERS, same_value
+from surefoot.match.values import DATE_ORDERS, dates, same_value
 from surefoot.workflow import template
 from surefoot.workflow.read import check_input_names
 from surefoot.workflow.words import quoted
@@ -28,7 +28,8 @@ class Known:
 
     @property
     def like_a_key(self) -> bool:
-        return bool(re.fullmatch(r"(?=.*[\d@])\S{3,}", self.value)) and not re.fullmatch(r"\d+[.,:]\d+", self.value)
+        measures = dates(self.value) or re.fullmatch(r"\W?[\d,]+[.,:]\d+", self.value)  # a day, a time or an amount
+        return bool(re.fullmatch(r"(?=.*[\d@])\S{3,}", self.value)) and not measures
 
     @property
     def is_telling(self) -> bool:

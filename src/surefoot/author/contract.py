@@ -55,17 +55,14 @@ class Entry:
 def entries(acts: Sequence[Act], steps: Sequence[Step], subject: Subject) -> list[Entry]:
     """What was entered for the record, as against typed to find it or to call up suggestions."""
     found = []
-    to_write = {own.about for own in subject.inputs if not subject.pick or own not in subject.pick.by}
-    to_write -= {own.about for own in subject.names} if not subject.pick else set()
+    keys = {own.about for own in (subject.pick.by if subject.pick else subject.names)}
     for index, (act, step, following) in enumerate(zip(acts, steps, [*acts[1:], None], strict=True)):
         element = act.element
         if not element or not step.target or step.target.role == "cell" or act.secret:
             continue
-        searching = index < subject.index and not set(template.names(step.value)) & to_write
-        if act.verb == "fill" and act.entered.strip() and not searching:
-            suggests = following and following.verb == "choose" and following.element
-            if not (suggests and (suggests.role == "option" or (following and following.box not in (None, suggests)))):
-                found.append(Entry(index, act, act.entered, step.value))
+        searching = index < subject.index and set(template.names(step.value)) <= keys
+        if act.verb == "fill" and act.entered.strip() and not searching and not (following and following.is_suggestion):
+            found.append(Entry(index, act, act.entered, step.value))
         elif act.verb == "choose" and not (index == subject.index and not act.box):
             code = dict(element.options).get(act.entered, element.code)
             found.append(Entry(index, act, act.entered, step.value or step.target.name, code))
@@ -104,14 +101,17 @@ def write(sent: Sent, entered: Iterable[Entry], subject: Subject) -> Write:
     chosen_operation = False
     for entry in entered:
         if fields := entry.fields(request):
-            carries[_any_of(fields)] = next(iter(fields.values()))
+            key = (
+                _any_of(fields) if _any_of(fields) not in carries else ALTERNATIVES.join(fields)
+            )  # two lines of a table
+            carries[key] = next(iter(fields.values()))
             chosen_operation |= any(value == request.operation for name, value in request.fields if name in fields)
     taken = {name for key in carries for name in key.split(ALTERNATIVES)}
     for own in subject.known:
         equal = [
             name
             for name, value in request.fields
-            if normal(value) == normal(own.value) and field_pattern(name) not in taken
+            if normal(value) == normal(own.value) and not taken & {name, field_pattern(name)}
         ]
         keyed = [name for name in equal if _KEY_FIELD.search(name)]
         names = [name for name in keyed or equal if _names_record(own, name, alone=len(keyed) == 1)]

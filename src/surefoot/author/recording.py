@@ -43,6 +43,12 @@ class Act:
     shown: list[Element] = field(default_factory=list)
 
     @property
+    def is_suggestion(self) -> bool:
+        """Whether a suggestion of one line was chosen, which is known by its name alone."""
+        chosen = self.element if self.verb == "choose" else None
+        return chosen is not None and (chosen.role == "option" or self.box not in (None, chosen))
+
+    @property
     def entered(self) -> str:
         """The text that was typed, or the label that was chosen."""
         if self.verb == "choose" and self.element and self.value is None:

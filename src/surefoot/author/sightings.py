@@ -1,19 +1,16 @@
 """Where the screens after the list show which record is open."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 
 from surefoot.author import binding
 from surefoot.author.binding import Known, Sighting
 from surefoot.author.recording import Act
 from surefoot.author.subject import Subject
 from surefoot.match import records
+from surefoot.match.values import dates
 from surefoot.screen import Element
 from surefoot.workflow import template
-
-
-def _rank(fact: Element) -> int:
-    """Headings, then labelled values, then any other text."""
-    return 0 if "heading " in fact.place else 2 if " > " in fact.place else 1
 
 
 def checks(acts: Sequence[Act], subject: Subject) -> dict[int, dict[str, str]]:
@@ -40,57 +37,51 @@ def _hold(places: Mapping[str, str], facts: list[Element], values: Mapping[str, 
     return all(records.on_record(facts, place, template.bind(pattern, values)) for place, pattern in places.items())
 
 
+@dataclass(frozen=True)
+class _Seen:
+    fact: Element
+    sighting: Sighting
+    stale: bool  # it was there before the record was chosen, so it may not depend on it
+
+    @property
+    def noise(self) -> int:
+        return self.sighting.literal + self.sighting.wild
+
+    @property
+    def rank(self) -> int:
+        """Headings, then labelled values, then any other text."""
+        return 0 if "heading " in self.fact.place else 2 if " > " in self.fact.place else 1
+
+    def shows(self, own: Known) -> bool:
+        """A value as short as `7` counts only beside a word for what it is."""
+        return own in self.sighting.of and (len(own.value) >= 3 or own.is_about(f"{self.fact.place} {self.fact.value}"))
+
+
 def _places(facts: list[Element], subject: Subject, stale: Collection[tuple[str, str]]) -> dict[str, str]:
-    """For each value that names the record: its most prominent place, and the one nearest to the control.
-
-    The row's other cells count only where a likeness cannot be chance. `stale` texts were there before the record
-    was chosen, so they may not depend on it.
-    """
-    names, cells, values = subject.names, subject.cells, subject.values
+    """For each value that names the record: its most prominent place, and the one nearest to the control."""
     address, *texts = facts
-    known = [*names, *(cell for cell in cells if len(cell.value) >= 3 and not cell.hidden)]
-    seen: list[tuple[Element, Sighting]] = []
-    for fact in texts:
-        sighting = binding.loose(fact.value, known)
-        exactly = not sighting.literal and not sighting.wild
-        short = any(len(own.value) < 3 and not exactly and not own.is_about(fact.value) for own in sighting.of)
-        if sighting.of and sighting.literal <= 3 and not short and _hold({fact.place: sighting.pattern}, facts, values):
-            seen.append((fact, sighting))
+    known = [*subject.names, *(cell for cell in subject.cells if len(cell.value) >= 3 and not cell.hidden)]
+    seen = [_Seen(fact, binding.loose(fact.value, known), (fact.place, fact.value) in stale) for fact in texts]
+    seen = [
+        own for own in seen if own.sighting.of and own.sighting.literal <= 3 and all(map(own.shows, own.sighting.of))
+    ]
+    seen = [own for own in seen if _hold({own.fact.place: own.sighting.pattern}, facts, subject.values)]
+    seen.sort(key=lambda own: (own.stale, own.rank, own.fact.distance, own.noise))
 
-    def best(own: Known, candidates: list[tuple[Element, Sighting]]) -> dict[str, str]:
-        ranked = [
-            (
-                (fact.place, fact.value) in stale,
-                _rank(fact),
-                fact.distance,
-                sighting.literal + sighting.wild,
-                fact,
-                sighting,
-            )
-            for fact, sighting in candidates
-            if own in sighting.of and (len(own.value) >= 3 or own.is_about(f"{fact.place} {fact.value}"))
-        ]
-        if not ranked:
-            return {}
-        prominent = min(ranked, key=lambda row: (row[0], row[1], row[2], row[3]))
-        nearest = min(ranked, key=lambda row: (row[0], row[2], row[1], row[3]))
-        return {row[4].place: row[5].pattern for row in (prominent, nearest)}
-
-    chosen: dict[str, str] = {}
-    for own in names:
-        chosen = best(own, seen) | chosen
-    for cell in cells:
-        telling = [
-            (fact, sighting)
-            for fact, sighting in seen
-            if cell.like_a_key or (not sighting.literal and not sighting.wild and (_rank(fact) == 0 or not chosen))
-        ]
-        for place, pattern in list(best(cell, telling).items())[:1]:
-            chosen.setdefault(place, pattern)
+    chosen: list[_Seen] = []
+    for name in subject.names:
+        if showing := [own for own in seen if own.shows(name)]:
+            chosen += (showing[0], min(showing, key=lambda own: (own.stale, own.fact.distance)))
+    for cell in subject.cells:
+        chosen += [own for own in seen if own.shows(cell) and _is_no_chance(cell, own, alone=not chosen)][:1]
     if chosen:
-        return chosen
-    keys = [own for own in (*names, *cells) if len(own.value) >= 3 or own.is_about(address.value)]
-    pattern = binding.address(address.value, keys)
-    if template.names(pattern) and _hold({address.place: pattern}, facts, values):
-        return {address.place: pattern}
-    return {}
+        return {own.fact.place: own.sighting.pattern for own in chosen}
+    keys = [own for own in subject.known if len(own.value) >= 3 or own.is_about(address.value)]
+    places = {address.place: binding.address(address.value, keys)}
+    return places if template.names(places[address.place]) and _hold(places, facts, subject.values) else {}
+
+
+def _is_no_chance(cell: Known, seen: _Seen, *, alone: bool) -> bool:
+    """Whether another cell of the row is what the page shows here, and does not merely equal it for this record."""
+    same_date = dates(cell.value) and cell.is_about(seen.fact.place)
+    return cell.like_a_key or bool(not seen.noise and (seen.rank == 0 or alone or same_date))

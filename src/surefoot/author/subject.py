@@ -38,7 +38,7 @@ class Subject:
         """The record that an act takes place in: the subject, or one of another list that an input names."""
         if act is self.act:
             return self.pick
-        if not _may_pick(act) or not act.element:
+        if act.is_suggestion or not act.element:
             return None
         if self.pick:
             row = {key: template.bind(pattern, self.values) for key, pattern in self.pick.row.items()}
@@ -52,15 +52,6 @@ class Subject:
 
 NOBODY = Subject(-1, None, None, (), (), (), ())
 """The subject of signing in."""
-
-
-def _may_pick(act: Act) -> bool:
-    """A suggestion of one line is known by its name alone."""
-    element = act.element
-    suggestion = element and (
-        (element.role == "option" and "\n" not in element.name) or (act.box and act.box is not element)
-    )
-    return bool(element) and not suggestion
 
 
 def _mentioned(texts: Iterable[str], inputs: Sequence[Known]) -> list[Known]:
@@ -98,7 +89,7 @@ def _by_inputs(acts: Sequence[Act], inputs: Sequence[Known], typed_in: Collectio
         for index, act in enumerate(acts):
             written = [own for own in _entered(acts[index:], inputs) if own not in _entered(acts[:index], inputs)]
             usable = [own for own in inputs if own not in written or (reused and (own.like_a_key or " " in own.value))]
-            pick = identity.by_inputs(act, usable, kinds, typed_in) if _may_pick(act) else None
+            pick = None if act.is_suggestion else identity.by_inputs(act, usable, kinds, typed_in)
             if pick and (kinds == _LISTED or _is_like_an_item(acts, index, pick)):
                 return index, pick
     return None
@@ -116,7 +107,7 @@ def _by_itself(acts: Sequence[Act], inputs: Sequence[Known], typed_in: Collectio
     """With no input to name it, the first record that was chosen for its data, else the last item that led on."""
     fallback = None
     for index, act in enumerate(acts):
-        if not (element := act.element) or not _may_pick(act) or _names_shown(acts[: index + 1], inputs):
+        if not (element := act.element) or act.is_suggestion or _names_shown(acts[: index + 1], inputs):
             continue
         kinds = ("row",) if act.verb == "choose" else _LISTED  # a form's questions repeat their Yes and No like cards
         plain_text = element.role == "spot"
@@ -155,6 +146,6 @@ def _opened_by_name(acts: Sequence[Act], inputs: Sequence[Known]) -> int:
         return -1
     for index, act in list(enumerate(acts))[first + 1 : first + 4]:
         texts = (own.value for own in records.facts(act.screen)[1:] if own.role == "text" or own.name != control.name)
-        if _mentioned(texts, key) and _may_pick(act) and acts[index - 1].verb != "fill":
+        if _mentioned(texts, key) and not act.is_suggestion and acts[index - 1].verb != "fill":
             return index - 1
     return -1

@@ -31,14 +31,15 @@ def read(path: Path, columns: Sequence[str], given: Collection[str] = ()) -> lis
             problem = "two columns" if name in columns else "a column as well as an --input"
             raise SurefootError(f"{path} has {problem} named {quoted(name)}. Remove one.")
     positions = {name: titles.index(_title(name)) for name in columns}
+    width = max(index for index, title in enumerate(titles, 1) if title)
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
     rows: list[dict[str, str]] = []
     line = 1
     try:
         for cells in itertools.islice(reader, start + 1, None):
             cells = [cell.strip() for cell in cells]
-            if any(cells[len(header) :]):
-                advice = f"Put any value that holds {separator!r} in double quotes."
+            if any(cells[width:]):
+                advice = f"Put any value that holds {separator!r} in double quotes, and give every column a title."
                 raise SurefootError(f"{path}, line {reader.line_num}: more cells than columns. {advice}")
             if any(cells) and [_title(cell) for cell in cells] != titles:
                 rows.append({name: cells[index] if index < len(cells) else "" for name, index in positions.items()})

@@ -1,5 +1,6 @@
 """The command line: parse, call, print. Each command imports what it needs, so that `--help` is quick."""
 
+import io
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -103,6 +104,8 @@ def speed(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the console cannot show must not end a batch
     try:
         app(prog_name="surefoot")
     except SurefootError as error:

@@ -47,6 +47,7 @@ def progress(rows: int) -> Iterator[Callable[[], None]]:
         speed_estimate_period=600,
     ) as bar:
         task = bar.add_task("", total=rows)
+        bar.advance(task, 0)  # the estimate needs two readings
         yield lambda: bar.advance(task)
 
 

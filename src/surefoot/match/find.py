@@ -125,9 +125,7 @@ def _held(screen: Screen, record: Group, controls: list[Element], target: Target
         for group in screen.around(element):
             if group.ref == record.ref:
                 return True
-            others = (
-                field and not fits(pattern, field.value) for name, pattern in columns for field in [cell(group, name)]
-            )
+            others = (not fits(pattern, field.value) for name, pattern in columns if (field := cell(group, name)))
             if (record.kind == "lone" or group.kind in ("row", "card")) and any(others):
                 return False
         return False
@@ -178,26 +176,20 @@ def _no_record(screen: Screen, target: Target) -> str:
 def _healed(screen: Screen, target: Target, evidence: Evidence, missing: Missing) -> Match:
     old = plain(target.name)
     kin = [element for element in screen.elements if element.role == evidence.role]
-    if missing.record:
+    if missing.record:  # its other links may be its own data, which differs from the demonstrated record's
         data = {normal(field.value) for field in missing.record.fields if evidence.role == "link"}
         kin = [element for element in kin if missing.record.ref in element.groups]
-        likely = [element for element in kin if heal.same_meaning(old, element.name)]
-        kin = [element for element in kin if element in likely or normal(element.name) not in data]
+        kin = [element for element in kin if heal.same_meaning(old, element.name) or normal(element.name) not in data]
     present = [element.name for element in kin]
-    candidates = [element for element in kin if heal.same_meaning(old, element.name)]
-    for candidate in candidates:
-        beside = (element.name for element in kin if missing.record or element.area == candidate.area)
-        if heal.renamed(old, *heal.changes(evidence, beside, present)) == candidate.name:
-            match = _find(screen, replace(target, name=escape(candidate.name)), (evidence.role,))
-            alone = len({normal(element.name) for element in candidates if _is_new(element, evidence)}) == 1
-            if isinstance(match, Found) and alone:
-                return replace(match, healed_from=old)
     gone, arrived = heal.changes(evidence, present, present)
+    candidates = [element for element in kin if element.name in arrived and heal.same_meaning(old, element.name)]
+    if len({element.name for element in candidates}) == 1:
+        beside = (element.name for element in kin if missing.record or element.area == candidates[0].area)
+        if new := heal.renamed(old, *heal.changes(evidence, beside, present)):
+            match = _find(screen, replace(target, name=escape(new)), (evidence.role,))
+            if isinstance(match, Found):
+                return replace(match, healed_from=old)
     if arrived and len(arrived) <= 3 and old in gone:
         advice = f"New here: {listed(arrived)}. If that is the same {evidence.role}, put its name in workflow.yaml."
         return replace(missing, reason=f"There is no {quoted(old)}. {advice}")
     return missing
-
-
-def _is_new(element: Element, evidence: Evidence) -> bool:
-    return bool(heal.changes(evidence, [element.name], [])[1])

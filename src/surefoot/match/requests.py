@@ -22,8 +22,8 @@ def on_route(route: str, values: Mapping[str, str], request: Request) -> bool:
 
 
 def field_pattern(name: str) -> str:
-    """`note_set-0-text` is `note_set-1-text` on a record that has a note already."""
-    return re.sub(r"\d+", "*", name)
+    """`note_set-0-text` is `note_set-1-text` on a record that has a note already. `address2` stays."""
+    return re.sub(r"(?<![^\W_])\d+(?![^\W_])", "*", name)
 
 
 def is_choice(sent: str, label: str, codes: Collection[str]) -> bool:
@@ -34,8 +34,8 @@ def is_choice(sent: str, label: str, codes: Collection[str]) -> bool:
 
 def objection(request: Request, key: str, meant: str, agrees: Callable[[str], bool]) -> str | None:
     """Why the request does not carry this value in a field of this name, if it does not."""
-    names = {field_pattern(name) for name in key.split(ALTERNATIVES)}
-    sent = [value for name, value in request.fields if key == ANY_FIELD or field_pattern(name) in names]
+    names = set(key.split(ALTERNATIVES))
+    sent = [value for name, value in request.fields if key == ANY_FIELD or names & {name, field_pattern(name)}]
     if any(agrees(value) for value in sent):
         return None
     if key == ANY_FIELD:

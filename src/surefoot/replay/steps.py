@@ -47,6 +47,7 @@ class Steps:
             wanted=tuple(filter(None, wanted)),
             records=bool(target.row) or any(value.target.row for value in self._holds.values),
             calm=bool(by_data or step.commit or (typed and step.verb != "fill")),
+            choosing=bool(named.row) and named.row not in self._picked,
         )
 
     def do(self, step: Step, seen: Screen | None = None) -> Screen | None:

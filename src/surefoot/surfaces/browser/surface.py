@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+import re
 import time
 from collections.abc import Callable
 from dataclasses import asdict
@@ -11,7 +12,7 @@ from typing import Any
 from playwright.async_api import Dialog, Error, Frame, Page
 from pydantic import BaseModel
 
-from surefoot.errors import MaybeSent, NotSent, SurefootError
+from surefoot.errors import MaybeSent, NotSent, StepError, SurefootError
 from surefoot.screen import Action, Gate, Guard, Hints, Screen, joined
 from surefoot.surfaces.browser import script
 from surefoot.surfaces.browser.chromium import Chromium, first_line
@@ -106,6 +107,8 @@ class BrowserSurface:
         except Error as error:
             if "crashed" in error.message:
                 raise SurefootError("The browser's tab crashed. Run the rows that are left again.") from None
+            if re.search(r"\wError: ", error.message) and not frame.parent_frame:
+                raise StepError(f"The page cannot be read: {first_line(error)}.") from None
         return None  # it is between two documents
 
     def act(self, action: Action, guard: Guard) -> None:

@@ -14,6 +14,10 @@ function note(el, suffix, read) {
   return ref;
 }
 
+/** JSON without the halves of emoji that pages leave when they cut text short. @param {unknown} value */
+const serialise = (value) =>
+  JSON.stringify(value).replace(/\\\\|\\ud[89a-f]../g, (found) => (found[1] === "u" ? "?" : found));
+
 /** @param {Part} part */
 const notePart = (part) => note(part.el, part.own ? "o" : "t", () => readPart(part));
 

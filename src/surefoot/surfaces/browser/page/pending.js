@@ -1,9 +1,10 @@
 // The work that the page still has under way: its own loading, requests, and short timers.
 
-const LONGEST_TIMER = 999; // longer ones are clocks and toasts, not debouncing
+const SHORT_TIMER = 999; // debouncing, mostly
+const LONGEST_TIMER = 2500; // may still bring the rest of a list; longer ones hide toasts
 const POLL_GRACE = 250; // a request taken for a poll gets this long to prove that it is none
 
-/** @typedef {{key: string, timer: boolean, firm: boolean, since: number}} Job  A firm job is never given up on. */
+/** @typedef {{key: string, timer: boolean, slow?: boolean, firm: boolean, since: number}} Job  A firm job is never given up on. */
 /** @type {Set<Job>} */
 const jobs = new Set();
 /** Requests made since the last action. The same one again is a poll. @type {Set<string>} */
@@ -13,12 +14,13 @@ const answered = new Set();
 /** Timers that keep firing without adding to the page. @type {Set<string>} */
 const idleTimers = new Set();
 let changes = 0;
+let requests = 0;
 
 const later = window.setTimeout.bind(window);
 
-/** @param {string} key @param {{timer?: boolean, firm?: boolean}} kind @returns {() => void} to call when it is over */
-function begin(key, { timer = false, firm = false } = {}) {
-  const job = { key, timer, firm, since: performance.now() };
+/** @param {string} key @param {{timer?: boolean, slow?: boolean, firm?: boolean}} kind @returns {() => void} to call when it is over */
+function begin(key, { timer = false, slow = false, firm = false } = {}) {
+  const job = { key, timer, slow, firm, since: performance.now() };
   jobs.add(job);
   // The page gets a turn to show what arrived.
   return () => void (timer ? jobs.delete(job) : later(() => jobs.delete(job)));
@@ -26,6 +28,7 @@ function begin(key, { timer = false, firm = false } = {}) {
 
 /** @param {string} address @param {unknown} body */
 function beginRequest(address, body) {
+  requests++;
   const path = URL.parse(address, document.baseURI)?.pathname ?? address;
   const key = address.replace(/\d{10,}|0\.\d{8,}/g, "");
   const call = key + (typeof body === "string" ? body.replace(/"id": ?\d+/, "") : "");
@@ -63,6 +66,8 @@ function watchRequests() {
   };
 }
 
+const sizeOfPage = () => document.getElementsByTagName("*").length;
+
 function watchTimers() {
   const { clearTimeout } = window;
   /** @type {Map<unknown, () => void>} */
@@ -77,18 +82,26 @@ function watchTimers() {
   window.setTimeout = (handler, delay, ...given) => {
     if (typeof handler !== "function" || Number(delay) > LONGEST_TIMER) return later(handler, delay, ...given);
     const key = `timer ${Number(delay) || 0} ${digest(String(handler).slice(0, 200))}`;
+    const slow = Number(delay) > SHORT_TIMER;
     const id = later(() => {
       end(id);
-      if (Number(delay) > 0 && !idleTimers.has(key)) {
-        const size = document.getElementsByTagName("*").length;
-        const past = history.get(key);
-        const idle = past && size <= past.size ? past.idle + 1 : 0;
-        history.set(key, { size, idle });
-        if (idle >= 3) idleTimers.add(key);
+      if (!Number(delay) || idleTimers.has(key)) return void handler.apply(window, given);
+      const [size, sent] = [sizeOfPage(), requests];
+      const past = history.get(key);
+      const idle = past && size <= past.size ? past.idle + 1 : 0;
+      history.set(key, { size, idle });
+      if (idle >= 3) idleTimers.add(key);
+      // A slow timer that neither fetches nor adds anything is not worth its wait a second time.
+      if (slow) {
+        const judged = begin(key, { timer: true, slow });
+        later(() => {
+          if (requests === sent && sizeOfPage() <= size) idleTimers.add(key);
+          judged();
+        }, 50);
       }
       handler.apply(window, given);
     }, delay);
-    ends.set(id, begin(key, { timer: true }));
+    ends.set(id, begin(key, { timer: true, slow }));
     return id;
   };
   window.clearTimeout = (id) => {
@@ -115,11 +128,11 @@ function loadingJobs() {
   return document.readyState === "complete" ? [] : [job];
 }
 
-/** @param {string[]} background  keys of work that has been found never to end */
-function pendingJobs(background) {
+/** @param {{background: string[], choosing: boolean}} hints  `background` work has been found never to end */
+function pendingJobs({ background, choosing }) {
   if (!innerWidth) return []; // a hidden frame
-  return [...jobs, ...loadingJobs()].filter(({ key, timer, firm, since }) => {
-    if (timer) return !idleTimers.has(key) && !background.includes(key);
+  return [...jobs, ...loadingJobs()].filter(({ key, timer, slow, firm, since }) => {
+    if (timer) return (choosing || !slow) && !idleTimers.has(key) && !background.includes(key);
     return firm || !background.includes(key) || (since > 0 && performance.now() - since < POLL_GRACE);
   });
 }

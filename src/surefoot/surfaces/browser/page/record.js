@@ -7,7 +7,7 @@ let lastKey = "";
 
 /** @param {string} event @param {object} details */
 function report(event, details) {
-  __surefootReport(JSON.stringify({ event, at: Date.now(), ...details })).catch(() => {});
+  __surefootReport(serialise({ event, at: Date.now(), ...details })).catch(() => {});
 }
 
 /** @param {Element | null} acted */
@@ -164,4 +164,4 @@ new MutationObserver(reportScreenSoon).observe(document, {
   characterData: true,
 });
 reportScreenSoon();
-Object.defineProperty(window, "__surefoot", { value: { look: () => JSON.stringify(snapshot(null)) } });
+Object.defineProperty(window, "__surefoot", { value: { look: () => serialise(snapshot(null)) } });

@@ -14,10 +14,13 @@ const cellsOf = cached(
 /** @param {Element} cell */
 const spanOf = (cell) => Math.max(1, Number(attr(cell, "colspan") || attr(cell, "aria-colspan")) || 1);
 
-/** A column's title, less sort arrows and sort ranks. @param {Element} cell */
+/** A column's title, less sort arrows, sort ranks and counts. @param {Element} cell */
 function titleOfColumn(cell) {
   const lines = (proseOf(cell) || textOf(cell)).split("\n").filter((line) => /[\p{L}#]/u.test(line));
-  return lines.join(" ").replace(/^[^\p{L}\p{N}#]+|[^\p{L}\p{N}#).%]+$/gu, "");
+  return lines
+    .join(" ")
+    .replace(/ \(\d+\)/, "")
+    .replace(/^[^\p{L}\p{N}#]+|[^\p{L}\p{N}#).%]+$/gu, "");
 }
 
 const isHeaderRow = cached((/** @type {Element} */ row) => {
