@@ -94,6 +94,7 @@ function collect(hints, recording) {
     (el) => {
       const [own, outer] = candidatesOf(el);
       if (own.kind !== "lone" || actedChain.includes(el)) return true;
+      if (el.getElementsByTagName("tr").length > 5) return false; // it holds a list, and is no item of one
       return hints.records && (holdsAnyWord(fold(deepText(el))) || (outer?.kind === "lone" && matters(outer.el)));
     },
   );

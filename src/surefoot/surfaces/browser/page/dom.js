@@ -95,7 +95,7 @@ const kidsOf = cached((/** @type {Element} */ el) => nodesOf(el).filter((node) =
 
 const sizeOf = cached(
   /** @param {Element} el @returns {number} */
-  (el) => kidsOf(el).reduce((sum, kid) => sum + sizeOf(kid), 1),
+  (el) => kidsOf(el).reduce((sum, kid) => sum + sizeOf(kid), 1) + (thinnedLists.has(el) ? 1000 : 0),
 );
 
 /** @param {Element} el */

@@ -9,6 +9,8 @@ const MATCHES_KEPT = 400;
 let wanted = [];
 /** Elements acted on, and everything around them. @type {WeakSet<Element>} */
 const touched = new WeakSet();
+/** Nothing that holds one of these is small, however few of its items are kept. @type {WeakSet<Element>} */
+const thinnedLists = new WeakSet();
 const thinning = { omitted: 0, truncated: false };
 
 /** Coarser than the matcher's normaliser, so nothing that it would accept is lost. @param {string} text */
@@ -88,6 +90,7 @@ function thinned(list, nodes) {
   for (const [index, item] of matches.entries()) if (index < MATCHES_KEPT || touched.has(item)) kept.add(item);
   // A record's details may unfold in the item after it.
   const shown = items.filter((item, index) => kept.has(item) || touched.has(items[index - 1]));
+  thinnedLists.add(list);
   thinning.omitted += items.length - shown.length;
   return shown;
 }
