@@ -2,6 +2,7 @@
 
 import contextlib
 import getpass
+import os
 import signal
 import sys
 import threading
@@ -61,7 +62,7 @@ def interruptible(notice: str = "") -> Iterator[threading.Event]:
         stop.set()
         signal.signal(number, signal.SIG_DFL)
         if notice:
-            print(notice, file=sys.stderr)
+            os.write(2, f"{notice}\n".encode())  # print is not safe inside a signal handler
 
     previous = [signal.signal(number, request_stop) for number in numbers]
     try:
