@@ -37,7 +37,16 @@ def test_the_public_fields():
     def fields(kind):
         return [field.name for field in dataclasses.fields(kind)]
 
-    assert fields(surefoot.Result) == ["row", "inputs", "outcome", "reason", "heals", "seconds", "screenshot"]
+    assert fields(surefoot.Result) == [
+        "row",
+        "inputs",
+        "outcome",
+        "reason",
+        "heals",
+        "seconds",
+        "screenshot",
+        "differences",
+    ]
     assert fields(surefoot.Heal) == ["step", "was", "now"]
     assert set(typing.get_args(surefoot.Outcome)) == {
         "verified",

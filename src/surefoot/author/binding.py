@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from urllib.parse import unquote, unquote_plus
 
 from surefoot.errors import SurefootError
-from surefoot.match.text import SEPARATOR, normal, tidy, words
-from surefoot.match.values import DATE_ORDERS, dates, same_value
 from surefoot.workflow import template
 from surefoot.workflow.read import check_input_names
+from surefoot.workflow.text import SEPARATOR, normal, tidy, words
+from surefoot.workflow.values import DATE_ORDERS, dates, same_value
 from surefoot.workflow.words import quoted
 
 _MARKS = 0xF0000  # private-use characters stand for values while a text is taken apart

@@ -11,10 +11,10 @@ from surefoot.author.recording import Act, Recording
 from surefoot.author.subject import NOBODY, Subject, find_subject
 from surefoot.errors import SurefootError
 from surefoot.match.find import relocate
-from surefoot.match.values import DATE_ORDERS, dates
 from surefoot.workflow import evidence, template
 from surefoot.workflow.model import FILE, DateOrder, Step, Workflow
 from surefoot.workflow.read import load
+from surefoot.workflow.values import DATE_ORDERS, dates
 from surefoot.workflow.words import quoted
 from surefoot.workflow.write import dump
 

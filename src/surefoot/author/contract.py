@@ -10,10 +10,10 @@ from surefoot.author.recording import Act, Sent
 from surefoot.author.subject import Subject
 from surefoot.match.records import ALTERNATIVES
 from surefoot.match.requests import field_pattern, is_choice
-from surefoot.match.text import fits, normal, words
 from surefoot.screen import Request
 from surefoot.workflow import template
 from surefoot.workflow.model import Step, Write
+from surefoot.workflow.text import fits, normal, words
 
 _SUCCESS = re.compile(
     r"\b(saved|success\w*|updated|added|created|changed|edited|done|recorded|submitted|sent|approved|complete\w*"

@@ -8,9 +8,9 @@ from surefoot.author import binding
 from surefoot.author.binding import Known
 from surefoot.author.recording import Act
 from surefoot.match import records
-from surefoot.match.text import fits, normal, words
 from surefoot.screen import Element, Field, Group, Screen
 from surefoot.workflow import template
+from surefoot.workflow.text import fits, normal, words
 
 _CHANGING = re.compile(
     r"\d:\d\d|\bago\b|\b(today|yesterday|now)\b|^\d+ ?(s|m|h|d|(sec|min|hour|day|week)\w*)\b", re.IGNORECASE

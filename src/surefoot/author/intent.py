@@ -5,9 +5,9 @@ import re
 from surefoot.author.recording import Act
 from surefoot.match.pages import is_pager
 from surefoot.match.records import BOXES
-from surefoot.match.text import normal
-from surefoot.match.values import dates
 from surefoot.screen import Element, Screen
+from surefoot.workflow.text import normal
+from surefoot.workflow.values import dates
 
 SETTERS = ("fill", "choose", "tick", "untick")
 _CALENDAR_MOVE = re.compile(r"\W*|\[icon.*|.*\b(prev(ious)?|next|month|year)\b.*|\d{4}|[a-z]{3,9}( \d{4})?")

@@ -11,11 +11,11 @@ from surefoot.author.binding import Known
 from surefoot.author.identity import Pick
 from surefoot.author.recording import Act
 from surefoot.author.subject import Subject
-from surefoot.match.text import normal
-from surefoot.match.values import yes_or_no
 from surefoot.screen import Element
 from surefoot.workflow import evidence, template
 from surefoot.workflow.model import Evidence, Step, Verb
+from surefoot.workflow.text import normal
+from surefoot.workflow.values import yes_or_no
 
 _COUNTER = re.compile(r"(?<=[^\W\d][ \n]\()\d+(?=\)$)|(?<=[^\W\d]\n)\d+$")
 

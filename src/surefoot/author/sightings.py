@@ -8,9 +8,9 @@ from surefoot.author.binding import Known, Sighting
 from surefoot.author.recording import Act
 from surefoot.author.subject import Subject
 from surefoot.match import records
-from surefoot.match.values import dates
 from surefoot.screen import Element
 from surefoot.workflow import template
+from surefoot.workflow.values import dates
 
 
 def checks(acts: Sequence[Act], subject: Subject) -> dict[int, dict[str, str]]:

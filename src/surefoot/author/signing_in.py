@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from surefoot.author import binding
 from surefoot.author.binding import Known
 from surefoot.author.recording import Act
-from surefoot.match.text import normal
+from surefoot.workflow.text import normal
 
 _SIGN_IN = re.compile(r"(sign|log) ?(in|on)\b.*")
 

@@ -8,8 +8,8 @@ from surefoot.author.binding import Known
 from surefoot.author.identity import Pick
 from surefoot.author.recording import Act
 from surefoot.match import records
-from surefoot.match.text import normal, words
 from surefoot.workflow import template
+from surefoot.workflow.text import normal, words
 
 _LISTED = ("row", "card")
 

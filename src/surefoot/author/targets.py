@@ -8,10 +8,10 @@ from surefoot.author.binding import Known
 from surefoot.author.recording import Act
 from surefoot.errors import SurefootError
 from surefoot.match.find import CLICKABLE, Found, find, roles_for
-from surefoot.match.text import normal, words
 from surefoot.screen import Element, Group
 from surefoot.workflow import template
 from surefoot.workflow.model import Evidence, Step, Target
+from surefoot.workflow.text import normal, words
 from surefoot.workflow.words import conditions, quoted
 
 

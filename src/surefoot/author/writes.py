@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from surefoot.author.contract import Entry
 from surefoot.author.recording import Act, Sent
 from surefoot.match.requests import SAFE_METHODS
-from surefoot.match.text import words
 from surefoot.screen import Request
+from surefoot.workflow.text import words
 
 _READING = """
     search query find list get read fetch load lookup filter count view show preview render suggest suggestions

@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from surefoot.errors import SurefootError
-from surefoot.match.text import normal
+from surefoot.workflow.text import normal
 from surefoot.workflow.words import listed, quoted
 
 MAX_BYTES = 50_000_000

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from surefoot.match import heal
 from surefoot.match.records import BOXES, cell, closest, column, matching
-from surefoot.match.text import fits, normal
 from surefoot.screen import Element, Field, Group, Ref, Screen
 from surefoot.workflow.model import Evidence, Step, Target
 from surefoot.workflow.template import escape, plain
+from surefoot.workflow.text import fits, normal
 from surefoot.workflow.words import listed, quoted
 
 CLICKABLE = ("button", "link", "tab", "menuitem", "option", "radio", "checkbox", "combobox")

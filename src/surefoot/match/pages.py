@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection
 
-from surefoot.match.text import normal
 from surefoot.screen import Element, Screen
+from surefoot.workflow.text import normal
 
 _NEXT = re.compile(r"[>›»→]|((go to )?(the )?next|older)( page| results| \d+)?( ?[>›»→]+)?")
 _MORE = re.compile(r"(load|show|see|view) (\d+ )?more( \w+)?(…|\.\.\.)?|more results")

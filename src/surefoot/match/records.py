@@ -4,9 +4,9 @@ import difflib
 from collections.abc import Iterable, Mapping, Sequence
 from urllib.parse import unquote, urlsplit
 
-from surefoot.match.text import capture, fits, normal
 from surefoot.screen import Element, Field, Group, Ref, Screen
 from surefoot.workflow.model import ANYWHERE
+from surefoot.workflow.text import capture, fits, normal
 
 ALTERNATIVES = " | "
 ADDRESS = "page address"

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Collection, Mapping
 
 from surefoot.match.records import ALTERNATIVES
-from surefoot.match.text import fits, normal
 from surefoot.screen import Request
 from surefoot.workflow import template
+from surefoot.workflow.text import fits, normal
 from surefoot.workflow.words import quoted
 
 ANY_FIELD = "*"

@@ -7,8 +7,6 @@ from collections.abc import Sequence
 from surefoot.errors import NotSent
 from surefoot.match import heal
 from surefoot.match.requests import ANY_FIELD, is_choice
-from surefoot.match.text import fits, normal
-from surefoot.match.values import same_value
 from surefoot.replay.aim import asks_to_sign_in
 from surefoot.replay.context import Context
 from surefoot.replay.gate import Carried, Expected
@@ -17,6 +15,8 @@ from surefoot.replay.waiting import Halt
 from surefoot.screen import Action, Guard, Screen
 from surefoot.workflow import template
 from surefoot.workflow.model import Step, Write
+from surefoot.workflow.text import fits, normal
+from surefoot.workflow.values import same_value
 from surefoot.workflow.words import listed, quoted
 
 _TROUBLE = re.compile(

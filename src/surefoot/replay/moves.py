@@ -8,13 +8,13 @@ from surefoot.errors import NotSent
 from surefoot.match import heal
 from surefoot.match.find import ROLES, Ambiguous, Found, Missing, find
 from surefoot.match.records import closest
-from surefoot.match.text import fits
-from surefoot.match.values import dates, same_value, yes_or_no
 from surefoot.replay.context import Context
 from surefoot.replay.waiting import Halt
 from surefoot.screen import Action, Element, Screen
 from surefoot.workflow import addresses, template
 from surefoot.workflow.model import Evidence, Step, Target
+from surefoot.workflow.text import fits
+from surefoot.workflow.values import dates, same_value, yes_or_no
 from surefoot.workflow.words import listed, quoted
 
 

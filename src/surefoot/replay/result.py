@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from surefoot.effects.difference import Difference
+
 Outcome = Literal["verified", "unverified", "skipped", "halted", "refuted", "unknown"]
 
 
@@ -28,6 +30,8 @@ class Result:
     heals: tuple[Heal, ...]
     seconds: float
     screenshot: Path | None = None
+    differences: tuple[Difference, ...] = ()
+    """What was expected in the system of record, beside what was found there."""
 
     @property
     def ok(self) -> bool:

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from surefoot.errors import NotSent
 from surefoot.match.find import Found
-from surefoot.match.text import normal
 from surefoot.replay import moves
 from surefoot.replay.aim import Aim
 from surefoot.replay.commit import Commits
@@ -16,6 +15,7 @@ from surefoot.replay.waiting import Halt, until
 from surefoot.screen import Action, Hints, Screen
 from surefoot.workflow import template
 from surefoot.workflow.model import Step, Target
+from surefoot.workflow.text import normal
 
 
 class Steps:

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from surefoot.match.text import capture, fits
-from surefoot.match.values import same_value
 from surefoot.workflow import template
+from surefoot.workflow.text import capture, fits
+from surefoot.workflow.values import same_value
 
 
 @given(st.text(), st.text("$*#{}ab ", max_size=6))
