@@ -1,11 +1,14 @@
+import re
 import sqlite3
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 
+import httpx
 import pytest
 from playwright.sync_api import Error, expect
 
-from surefoot.lab.clinic import DRIFTS, PASSWORD, USERNAME, Clinic
+from surefoot.lab.clinic import DRIFTS, FAULTS, PASSWORD, USERNAME, Clinic
 from surefoot.lab.clinic.drifts import SLOW_REPLY_SECONDS
 from surefoot.lab.clinic.truth import Changes, changes, snapshot
 from surefoot.lab.script import add_encounter, sign_in
@@ -28,6 +31,7 @@ def running(person, tmp_path_factory):
 @pytest.fixture
 def clinic(running):
     running[0].set_drift(None)
+    running[0].set_fault("ok")
     return running[0]
 
 
@@ -196,6 +200,98 @@ def test_an_unknown_drift_is_refused(clinic):
         clinic.set_drift("lookalik")
 
 
+def save(page, clinic):
+    open_form(page, clinic)
+    button(page, "Triage").click()
+    page.get_by_label("Note").fill(NOTE)
+    button(page, "Save Encounter").click()
+
+
+@pytest.mark.parametrize(
+    ("fault", "requests", "notes", "lost", "screen"),
+    [
+        ("ok", 1, [NOTE], 0, "Encounter saved."),
+        ("idempotent", 2, [NOTE], 0, "Encounter saved."),
+        ("timeout", 1, [NOTE], 0, "Could not save."),
+        ("session", 1, [], 0, "Staff sign-in"),
+        ("partial", 1, [""], 0, "Encounter saved."),
+        ("optimistic", 1, [], 0, "Encounter saved."),
+        ("duplicate", 1, [NOTE, NOTE], 0, "Encounter saved."),
+        ("double", 2, [NOTE, NOTE], 0, "Encounter saved."),
+        ("stale", 1, [NOTE], 1, "Encounter saved."),
+    ],
+)
+def test_each_fault_leaves_its_own_screen_and_database(page, clinic, watch, fault, requests, notes, lost, screen):
+    changed = watch()
+    clinic.set_fault(fault)
+    with page.context.new_page() as tab:
+        sent = []
+        tab.on("request", lambda request: sent.append(request.method))
+        save(tab, clinic)
+        tab.get_by_text(screen).wait_for()
+        assert sent.count("POST") == requests
+        if screen == "Encounter saved.":
+            assert tab.locator("tbody td").nth(2).inner_text() == NOTE
+        if fault == "session":
+            sign_in(tab, clinic.url)
+    assert changed().added == [(JANE, "Triage", note) for note in notes]
+    assert ["removed" in line and "Dr. Ruth" in line for line in changed().other] == [True] * lost
+
+
+@pytest.mark.parametrize("fault", ["idempotent", "double"])
+def test_the_page_says_saved_when_its_second_request_is_blocked(page, clinic, watch, fault):
+    changed = watch()
+    clinic.set_fault(fault)
+    with page.context.new_page() as tab:
+        verdicts = ["abort", "continue_"]
+        tab.route("**/api/encounters", lambda route: getattr(route, verdicts.pop())())
+        save(tab, clinic)
+        tab.get_by_text("Encounter saved.").wait_for()
+    assert (verdicts, changed()) == ([], RIGHT)
+
+
+def test_everything_before_the_save_is_the_same_under_every_fault(page, clinic):
+    def seen(fault):
+        clinic.set_fault(fault)
+        paths = ("/", "/sign-in", "/chart?patient=1", "/static/chart.js", "/api/patients", "/api/encounters")
+        replies = [page.request.get(clinic.url + path) for path in paths]
+        return [(reply.url, reply.text(), reply.headers | {"date": ""}) for reply in replies]
+
+    clean = seen("ok")
+    assert all(seen(fault) == clean for fault in FAULTS)
+    assert not re.findall(rf"\b({'|'.join(FAULTS)})\b", str(clean), re.IGNORECASE)
+
+
+def test_a_hanging_reply_does_not_hold_up_shutdown(tmp_path, monkeypatch):
+    monkeypatch.setattr("surefoot.lab.clinic.api.HANG_SECONDS", 3600)
+    encounter = {"patient_id": 1, "type": "Triage", "note": NOTE}
+    with ThreadPoolExecutor() as pool, Clinic(tmp_path, fault="timeout") as own:
+        before = snapshot(own.database)
+        reply = pool.submit(httpx.post, f"{own.url}/api/encounters", json=encounter, auth=(USERNAME, PASSWORD))
+        while changes(before, snapshot(own.database)) != RIGHT:
+            assert not wait([reply], 0.01).done
+    assert reply.result().status_code == 504
+
+
+def test_an_unknown_fault_is_refused(clinic):
+    with pytest.raises(ValueError, match="optimistic"):
+        clinic.set_fault("optimist")
+
+
+def test_a_patient_is_found_by_name_without_a_scan(page, clinic, monkeypatch):
+    statements, connect = [], sqlite3.connect
+
+    def traced(path):
+        db = connect(path)
+        db.set_trace_callback(statements.append)
+        return db
+
+    monkeypatch.setattr(sqlite3, "connect", traced)
+    assert len(page.request.get(f"{clinic.url}/api/patients", params={"name": JANE}).json()) == 1
+    with closing(connect(clinic.database)) as db:
+        assert "patients_by_name" in str(db.execute(f"EXPLAIN QUERY PLAN {statements[-1]}").fetchall())
+
+
 def test_truth_notices_the_wrong_patient(page, clinic, watch):
     changed = watch()
     add_encounter(page, clinic.url, "Alex O'Demo", NOTE)
@@ -270,7 +366,7 @@ def test_the_api_reads_without_a_session(person, clinic):
     account = {"username": USERNAME, "password": PASSWORD, "send": "always"}
     with person.context.browser.new_context(base_url=clinic.url, http_credentials=account) as reader:
         assert reader.request.get("/api/patients/1").json()["name"] == JANE
-        assert reader.request.get("/api/encounters?patient_id=1").json()[-1]["type"] == "Consult"
+        assert reader.request.get("/api/encounters?patient_id=1").json()[-1]["patient_id"] == 1
 
 
 def test_static_files_are_cacheable(page, clinic):

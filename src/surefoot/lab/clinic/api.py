@@ -1,5 +1,6 @@
 """The JSON API. It takes a session cookie, or the same account by HTTP Basic."""
 
+import asyncio
 from base64 import b64encode
 from typing import Literal
 
@@ -10,6 +11,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from surefoot.lab.clinic.desk import CLINICIAN, PASSWORD, USERNAME, Desk
+from surefoot.lab.clinic.faults import HANG_SECONDS
 from surefoot.lab.clinic.store import Row
 
 _BASIC = "Basic " + b64encode(f"{USERNAME}:{PASSWORD}".encode()).decode()
@@ -25,6 +27,7 @@ class NewEncounter(BaseModel):
 class Api:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
+        self._saved: dict[str, Row] = {}  # by idempotency key
         self.routes = [
             Route("/api/patients", self.patients),
             Route("/api/patients/{id}", self.patient),
@@ -54,7 +57,34 @@ class Api:
         if self._desk.drift == "reqfield" and encounter.acuity is None:
             raise HTTPException(422, "Acuity is required.")
         self._find(str(encounter.patient_id))
-        return JSONResponse(self._desk.store.add_encounter(**encounter.model_dump(), author=CLINICIAN), 201)
+        return await self._save(request, encounter, self._desk.fault)
+
+    async def _save(self, request: Request, encounter: NewEncounter, fault: str) -> Response:
+        if fault == "session":
+            self._desk.end_session(request)
+            raise HTTPException(401, "Sign in first.")
+        if fault == "optimistic":
+            raise HTTPException(409, "The chart has changed.")
+        key = request.headers.get("Idempotency-Key", "")
+        repeated = key in self._saved
+        row = self._saved[key] if repeated and fault != "double" else self._write(encounter, fault)
+        if key:
+            self._saved[key] = row
+        if fault == "timeout":
+            await asyncio.to_thread(self._desk.closing.wait, HANG_SECONDS)
+            raise HTTPException(504, "The server did not answer.")
+        # The page answers `pending` by sending again.
+        return JSONResponse(row | {"pending": fault in ("idempotent", "double") and not repeated}, 201)
+
+    def _write(self, encounter: NewEncounter, fault: str) -> Row:
+        """Returns the row as it was meant, whatever was stored."""
+        store, fields = self._desk.store, encounter.model_dump() | {"author": CLINICIAN}
+        row = store.add_encounter(**fields | ({"note": ""} if fault == "partial" else {}))
+        if fault == "duplicate":
+            store.add_encounter(**fields)
+        if fault == "stale":
+            store.lose_encounters(encounter.patient_id, except_by=CLINICIAN)
+        return row | fields
 
     def _admit(self, request: Request) -> None:
         if not self._desk.signed_in(request) and request.headers.get("Authorization") != _BASIC:

@@ -1,11 +1,13 @@
-"""What a running clinic knows beyond its database: the drift, and who is signed in."""
+"""What a running clinic knows beyond its database: the drift, the fault, and who is signed in."""
 
 import secrets
+import threading
 from dataclasses import dataclass, field
 
 from starlette.requests import Request
 
 from surefoot.lab.clinic.drifts import DRIFTS
+from surefoot.lab.clinic.faults import FAULTS
 from surefoot.lab.clinic.store import Row, Store
 
 USERNAME = "nurse"
@@ -18,7 +20,9 @@ COOKIE = "clinic_session"
 class Desk:
     store: Store
     drift: str | None = None
+    fault: str = "ok"
     sign_ins: int = 0
+    closing: threading.Event = field(default_factory=threading.Event)
     _sessions: set[str] = field(default_factory=set)
     # The sessions that have put away the current drift's interruption.
     _dismissed: set[str] = field(default_factory=set)
@@ -30,6 +34,11 @@ class Desk:
         self._dismissed.clear()
         self.drift = name
 
+    def set_fault(self, name: str) -> None:
+        if name not in FAULTS:
+            raise ValueError(f"No fault is called {name!r}. Choose from: {', '.join(FAULTS)}.")
+        self.fault = name
+
     def referrals(self) -> list[Row]:
         return self.store.referrals(by_name=self.drift == "sort")
 
@@ -38,6 +47,9 @@ class Desk:
         self._sessions.add(token)
         self.sign_ins += 1
         return token
+
+    def end_session(self, request: Request) -> None:
+        self._sessions.discard(request.cookies.get(COOKIE, ""))
 
     def signed_in(self, request: Request) -> bool:
         return request.cookies.get(COOKIE) in self._sessions

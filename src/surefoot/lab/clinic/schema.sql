@@ -22,4 +22,5 @@ CREATE TABLE encounters (
     date TEXT NOT NULL DEFAULT (date('now'))
 );
 
+CREATE INDEX patients_by_name ON patients (name);
 CREATE INDEX encounters_by_patient ON encounters (patient_id);

@@ -20,18 +20,21 @@ class Clinic:
 
     url: str
 
-    def __init__(self, folder: Path, drift: str | None = None, extra_patients: int = 0) -> None:
+    def __init__(self, folder: Path, drift: str | None = None, extra_patients: int = 0, fault: str = "ok") -> None:
         self.database = folder / "clinic.db"
         self._desk = Desk(Store(self.database))
         self._desk.store.seed(extra_patients)
         self._desk.set_drift(drift)
+        self._desk.set_fault(fault)
         self._running = ExitStack()
 
     def __enter__(self) -> Self:
         self.url = self._running.enter_context(_serve(build_app(self._desk)))
+        self._desk.closing.clear()
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._desk.closing.set()
         self._running.close()
 
     @property
@@ -50,6 +53,13 @@ class Clinic:
         Some drifts add or remove patients and referrals, so take a ground-truth snapshot after this call.
         """
         self._desk.set_drift(name)
+
+    def set_fault(self, name: str) -> None:
+        """Choose how every save goes from now on.
+
+        `stale` needs a colleague's encounter to lose. Only Jane Sample has one, so it bites once.
+        """
+        self._desk.set_fault(name)
 
 
 @contextmanager

@@ -55,7 +55,8 @@ class Store:
         )
 
     def patients(self, name: str | None) -> list[Row]:
-        return self._rows("SELECT * FROM patients WHERE :name IS NULL OR name = :name ORDER BY id", name=name)
+        where = "" if name is None else "WHERE name = :name"
+        return self._rows(f"SELECT * FROM patients {where} ORDER BY id", name=name)
 
     def patient(self, patient_id: str) -> Row | None:
         return next(iter(self._rows("SELECT * FROM patients WHERE id = :id", id=patient_id)), None)
@@ -71,6 +72,9 @@ class Store:
             " VALUES (:patient_id, :type, :note, :acuity, :author) RETURNING *",
             **fields,
         )[0]
+
+    def lose_encounters(self, patient_id: int, *, except_by: str) -> None:
+        self._rows("DELETE FROM encounters WHERE patient_id = :id AND author != :own", id=patient_id, own=except_by)
 
     def _rows(self, sql: str, **parameters: object) -> list[Row]:
         with self._transaction() as db:

@@ -24,27 +24,38 @@
     byId(id).hidden = false;
   }
 
-  /** @param {{date: string, type: string, note: string, author: string}} encounter */
-  function listEncounter({ date, type, note, author }) {
+  /** @param {{type: string, note: string}} encounter */
+  function listEncounter({ type, note }) {
     const row = /** @type {HTMLTableSectionElement} */ (byId("encounters")).insertRow(0);
-    for (const text of [date, type, note, author]) row.insertCell().textContent = text;
+    const today = new Date().toISOString().slice(0, 10);
+    const author = document.querySelector(".user")?.textContent ?? "";
+    for (const text of [today, type, note, author]) row.insertCell().textContent = text;
   }
 
   /** @param {HTMLFormElement} form */
   async function send(form) {
     const fields = new FormData(form);
-    const response = await fetch("/api/encounters", {
-      method: "POST",
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify({
-        patient_id: Number(form.dataset.patient),
-        type: form.querySelector('[aria-pressed="true"]')?.getAttribute("value"),
-        note: fields.get("note"),
-        acuity: fields.get("acuity") || undefined,
-      }),
-    });
+    const encounter = {
+      patient_id: Number(form.dataset.patient),
+      type: form.querySelector('[aria-pressed="true"]')?.getAttribute("value") ?? "",
+      note: String(fields.get("note")),
+      acuity: fields.get("acuity") || undefined,
+    };
+    const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
+    const post = () =>
+      fetch("/api/encounters", {
+        method: "POST",
+        headers: { "Content-Type": "application/json", "Idempotency-Key": key },
+        body: JSON.stringify(encounter),
+      });
+    const response = await post();
+    if (response.status === 401) location.assign("/sign-in");
+    // The server has it already.
+    if (response.status === 409) return encounter;
     if (response.status !== 201) throw new Error(await response.text());
-    return response.json();
+    // Remind the server of a save that it has accepted but not finished.
+    if ((await response.json()).pending) await post().catch(() => {});
+    return encounter;
   }
 
   /** @param {HTMLFormElement} form */
