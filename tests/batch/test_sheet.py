@@ -25,6 +25,10 @@ def read(folder, content, given=()):
         'sep=;\nfull_name;note\nJosé;"a, b; c"\n00123;=1+1\n',
         "full_name\tnote\nJosé\ta, b; c\n00123\t=1+1\n",
         'Calls, March\n\nNOTE , City, Full Name\n"a, b; c",Rome, José \n,,\n\n=1+1,,00123,\n',
+        "full_name\tnote\r\nJosé\ta, b; c\r\n00123\t=1+1\r\n".encode("utf-16"),
+        "\ufefffull_name|note\rJosé|a, b; c\r00123|=1+1".encode("utf-16-be"),
+        'full_name,note\nJosé,"a, b; c"\nFull name,Note\n00123,=1+1',
+        "\n" * 50 + 'full_name,note\nJosé,"a, b; c"\n00123,\'=1+1',
     ],
 )
 def test_a_sheet_as_people_save_it_gives_the_clean_rows(tmp_path, content):
@@ -42,7 +46,15 @@ def test_a_sheet_as_people_save_it_gives_the_clean_rows(tmp_path, content):
         ("full_name,note\n", "no rows under its header"),
         ("\n\n", "is empty"),
         ("full_name,note\nJosé,x\n".encode("cp1252"), "is not UTF-8 text"),
-        ("full_name,note\n" + "a,b\n" * 200_001, "more than 200,000 rows"),
+        ("full_name,note\nAnn,x\n".encode("utf-16-le"), "line 1: a NUL character"),
+        ("full_name,note\nAnn,5\nTotal:,5\n", "line 3 looks like a total"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "is an old xls file, or has a password"),
+        (
+            "full_name,note\nAnn,x\nnote,full_name\ny,Bob\n",
+            "line 3: a second header, which differs from that in line 1",
+        ),
+        ("full_name,note\n\nAnn,#N/A\n", 'line 3: the "note" cell shows the error #N/A'),
+        ("full_name;note\n1,23457E+11;x\n", 'line 2: the "full_name" cell shows 1,23457E+11, a long number without'),
     ],
     ids=lambda text: text[:24],
 )
@@ -50,6 +62,35 @@ def test_a_sheet_that_could_be_misread_is_refused_with_the_cause(tmp_path, conte
     with pytest.raises(SurefootError) as error:
         read(tmp_path, content, given=["city"])
     assert message in str(error.value)
+
+
+def test_identical_rows_are_all_returned_and_a_line_break_is_the_same_on_every_system(tmp_path):
+    rows = read(tmp_path, 'full_name,note\nAnn,"a\r\nb"\nAnn,"a\nb"\nAnn,"a\rb"')
+    assert rows == [{"full_name": "Ann", "note": "a\nb"}] * 3
+
+
+@pytest.mark.parametrize("value", ["'t Hart", "'-5", "1.5E+03", "#12", "N/A"])
+def test_text_that_only_resembles_a_mishap_is_kept(tmp_path, value):
+    assert read(tmp_path, f"full_name,note\n{value},x")[0]["full_name"] == value
+
+
+@pytest.mark.parametrize(("limit", "most", "unit"), [("BYTES", 27, "MB"), ("ROWS", 3, "rows"), ("CELLS", 8, "cells")])
+def test_a_sheet_is_read_up_to_each_limit_and_refused_past_it(tmp_path, monkeypatch, limit, most, unit):
+    monkeypatch.setattr(sheet, f"MAX_{limit}", most)
+    assert len(read(tmp_path, "full_name,note\n" + "a,b\n" * 3)) == 3
+    with pytest.raises(SurefootError, match=f"{unit}. Split it"):
+        read(tmp_path, "full_name,note\n" + "a,b\n" * 4)
+
+
+def test_a_sheet_with_too_many_rows_is_not_read_to_its_end(tmp_path, monkeypatch):
+    monkeypatch.setattr(sheet, "MAX_ROWS", 3)
+    with pytest.raises(SurefootError, match="more than 3 rows"):
+        read(tmp_path, "full_name,note\n" + "a,b\n" * 30 + '"never closed')
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(SurefootError, match=r"Cannot read .*gone.csv: No such file"):
+        sheet.read(tmp_path / "gone.csv", COLUMNS)
 
 
 CELLS = st.text("ab ,;\t|\"'\n$é", min_size=1, max_size=8).map(str.strip).filter(bool)
