@@ -24,7 +24,7 @@ def book(*rows, **formats):
 
 @pytest.fixture
 def read(tmp_path):
-    """Reads a workbook, after each `(old, new)` has been replaced in its XML and `parts` have been added."""
+    """Reads a workbook, after each `(old, new)` has been replaced in its XML and `parts` have been put in."""
 
     def run(made, *changes, parts=(), name="rows.xlsx"):
         made.save(tmp_path / "saved")
@@ -35,7 +35,8 @@ def read(tmp_path):
             texts = {part: text.replace(old, new) for part, text in texts.items()}
         with zipfile.ZipFile(tmp_path / name, "w", zipfile.ZIP_DEFLATED) as changed:
             for part, text in (texts | dict(parts)).items():
-                changed.writestr(part, text)
+                if text:
+                    changed.writestr(part, text)
         return [tuple(row.values()) for row in sheet.read(tmp_path / name, COLUMNS)]
 
     return run
@@ -54,6 +55,14 @@ def test_a_title_gaps_other_columns_and_a_wrong_extension_change_nothing(read):
 
 def test_a_wrong_dimension_loses_no_row(read):
     assert read(book(), ('ref="A1:B2"', 'ref="A1:A1"')) == [("a", "77")]
+
+
+def test_a_row_that_is_only_formatted_is_empty(read):
+    assert read(book(A3="0.00")) == [("a", "77")]
+
+
+def test_a_workbook_needs_no_styles(read):
+    assert read(book(), parts={"xl/styles.xml": None}) == [("a", "77")]
 
 
 def test_cells_and_rows_need_no_names(read):
