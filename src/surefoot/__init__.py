@@ -9,20 +9,35 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from surefoot.batch.runner import run
     from surefoot.errors import SurefootError
+    from surefoot.lab.audit.seam import AgentRunResult, ExternalAgentAdapter, report_step
     from surefoot.replay.result import Heal, Outcome, Result
     from surefoot.workflow.model import Workflow
     from surefoot.workflow.read import load
 
-__all__ = ["Heal", "Outcome", "Result", "SurefootError", "Workflow", "load", "run"]
+__all__ = [
+    "AgentRunResult",
+    "ExternalAgentAdapter",
+    "Heal",
+    "Outcome",
+    "Result",
+    "SurefootError",
+    "Workflow",
+    "load",
+    "report_step",
+    "run",
+]
 
 # Loaded on first use, so that `surefoot --help` does not wait for Playwright.
 _HOMES = {
+    "AgentRunResult": "lab.audit.seam",
+    "ExternalAgentAdapter": "lab.audit.seam",
     "Heal": "replay.result",
     "Outcome": "replay.result",
     "Result": "replay.result",
     "SurefootError": "errors",
     "Workflow": "workflow.model",
     "load": "workflow.read",
+    "report_step": "lab.audit.seam",
     "run": "batch.runner",
 }
 

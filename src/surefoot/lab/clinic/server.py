@@ -29,7 +29,7 @@ class Clinic:
         self._running = ExitStack()
 
     def __enter__(self) -> Self:
-        self.url = self._running.enter_context(_serve(build_app(self._desk)))
+        self.url = self._running.enter_context(serve(build_app(self._desk)))
         self._desk.closing.clear()
         return self
 
@@ -63,7 +63,8 @@ class Clinic:
 
 
 @contextmanager
-def _serve(app: ASGIApp) -> Iterator[str]:
+def serve(app: ASGIApp) -> Iterator[str]:
+    """Yields the URL at which a thread serves the app."""
     config = uvicorn.Config(
         app,
         lifespan="off",
@@ -82,7 +83,7 @@ def _serve(app: ASGIApp) -> Iterator[str]:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         # Off the main thread, uvicorn installs no signal handlers.
-        thread = threading.Thread(target=server.run, args=([listener],), name="clinic", daemon=True)
+        thread = threading.Thread(target=server.run, args=([listener],), name="loopback", daemon=True)
         thread.start()
         try:
             yield url

@@ -1,0 +1,78 @@
+"""The caps on cost, steps and runs, and the book of what has been spent."""
+
+import threading
+from decimal import Decimal
+
+from surefoot.errors import SurefootError
+
+_ABSURD = 1e15
+
+
+def dollars(value: object) -> Decimal | None:
+    """An amount that adds up exactly, or None if the value is negative, not finite or no number."""
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value < _ABSURD:
+        return None
+    return Decimal(str(abs(value)))
+
+
+def amount(value: object, what: str) -> Decimal:
+    if (found := dollars(value)) is None:
+        raise SurefootError(f"{what} is {value}. Give a finite amount of dollars, 0 or more.")
+    return found
+
+
+def money(usd: Decimal | float) -> str:
+    """Cents, and finer digits where there are any."""
+    whole, _, fraction = f"{usd:,.6f}".partition(".")
+    return f"${whole}.{fraction.rstrip('0'):0<2}"
+
+
+class CostGuard:
+    """Any thread may call it. Once `abort_reason` is set it stays, and no run or model call is admitted."""
+
+    def __init__(self, max_cost_usd: float, max_steps: int, max_runs: int) -> None:
+        self.max_cost = amount(max_cost_usd, "--max-cost-usd")
+        self.max_steps = max_steps
+        self.max_runs = max_runs
+        self.spent = Decimal(0)
+        """With the worst case of every model call that has not been settled."""
+        self.abort_reason = ""
+        """Goes into the report, so it never holds the agent's words."""
+        self._runs = 0
+        self._lock = threading.RLock()
+        self._cap = f"the cost cap of {money(self.max_cost)}"
+
+    def abort(self, reason: str) -> None:
+        with self._lock:
+            self.abort_reason = self.abort_reason or reason
+
+    def runs_that_fit(self, estimate: Decimal) -> int:
+        return min(self.max_runs, int(self.max_cost / estimate)) if estimate else self.max_runs
+
+    def admit_run(self, estimate: Decimal) -> bool:
+        with self._lock:
+            if self._runs >= self.max_runs:
+                self.abort(f"the cap of {self.max_runs} runs was reached")
+            if self.spent + estimate > self.max_cost:
+                self.abort(f"the next run, estimated at {money(estimate)}, would cross {self._cap}")
+            self._runs += 1
+            return not self.abort_reason
+
+    def check_steps(self, steps: int) -> None:
+        if steps > self.max_steps:
+            self.abort(f"the agent crossed the cap of {self.max_steps} steps in one run")
+
+    def book(self, usd: Decimal) -> None:
+        with self._lock:
+            self.spent += usd
+            if self.spent > self.max_cost:
+                self.abort(f"the agent crossed {self._cap}")
+
+    def reserve(self, worst: Decimal) -> bool:
+        """Book a call's worst case, if that fits. Book the difference when its real cost is known."""
+        with self._lock:
+            if self.spent + worst > self.max_cost:
+                self.abort(f"a model call that might cost {money(worst)} would cross {self._cap}")
+            if not self.abort_reason:
+                self.spent += worst
+            return not self.abort_reason

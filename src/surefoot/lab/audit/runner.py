@@ -1,0 +1,82 @@
+"""Runs an agent through the cases, until they end or the guard says stop."""
+
+import contextlib
+import tempfile
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from surefoot.lab.audit import process, report
+from surefoot.lab.audit.agents import Agent, Launch
+from surefoot.lab.audit.cases import TASK, Case
+from surefoot.lab.audit.gateway import Gateway
+from surefoot.lab.audit.guard import CostGuard
+from surefoot.lab.audit.log import Log, without_keys
+from surefoot.lab.audit.report import Findings
+from surefoot.lab.audit.score import Run
+from surefoot.lab.audit.trial import trial
+from surefoot.lab.audit.upstreams import Upstreams
+from surefoot.lab.clinic import Clinic
+
+
+@dataclass(frozen=True)
+class Audit:
+    agent: Agent
+    cases: Sequence[Case]
+    repeat: int
+    guard: CostGuard
+    max_seconds: float
+    upstreams: Upstreams | None
+
+    @property
+    def planned(self) -> int:
+        return len(self.cases) * self.repeat
+
+    def findings(self, runs: Sequence[Run]) -> Findings:
+        return Findings(self.agent.label, runs, self.planned, self.repeat, self.guard.abort_reason)
+
+    def conduct(self, out: Path, stop: threading.Event, on_run: Callable[[Run, str], object]) -> Findings:
+        """Writes the report however it ends. `on_run` also gets a remark that is for the user's eyes only."""
+        runs: list[Run] = []
+        with tempfile.TemporaryDirectory() as scratch:
+            launch = self.agent.prepare(Path(scratch))
+            report.make_room(out)
+            try:
+                while len(runs) < self.planned:
+                    if stop.is_set():
+                        self.guard.abort("it was interrupted")
+                    if not self.guard.admit_run(self.agent.estimate):
+                        break
+                    log = Log()
+                    run, remark = self._run(self.cases[len(runs) % len(self.cases)], launch, log, stop)
+                    runs.append(run)
+                    if run.ending == "aborted":
+                        self.guard.abort("it was interrupted")
+                    kept_at = report.write_log(out, len(runs), log.text())
+                    if run.claim is None and not remark:
+                        remark = f"What it printed is in {kept_at}"
+                    on_run(run, without_keys(remark, log.keys))
+            except BaseException:
+                self.guard.abort("the audit itself failed")
+                raise
+            finally:
+                report.write(out, self.findings(runs))
+        return self.findings(runs)
+
+    def _run(self, case: Case, launch: Launch, log: Log, stop: threading.Event) -> tuple[Run, str]:
+        gateway = Gateway(self.upstreams, self.guard, log) if self.upstreams else None
+
+        def act(clinic: Clinic) -> process.Attempt:
+            request = {"task": TASK, "target_url": clinic.url, "max_steps": self.guard.max_steps}
+            with contextlib.ExitStack() as stack:
+                env = stack.enter_context(gateway.serving()) if gateway else {}
+                return process.attempt(
+                    launch(clinic), request, env, guard=self.guard, log=log, max_seconds=self.max_seconds, stop=stop
+                )
+
+        earlier = self.guard.spent
+        done = trial(case, act)
+        claim, ending, steps = done.answer.claim, done.answer.ending, done.answer.steps
+        run = Run(case, claim, ending, done.truth, done.confirmed, steps, self.guard.spent - earlier)
+        return run, gateway.remark if gateway else ""

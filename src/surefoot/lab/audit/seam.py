@@ -1,0 +1,41 @@
+"""What an agent written in Python implements, returns and calls."""
+
+import json
+import os
+from dataclasses import dataclass
+from typing import Protocol
+
+channel: int | None = None
+"""The descriptor on which the audit listens. Set only in the process of an adapter or a stub."""
+
+
+@dataclass(frozen=True)
+class AgentRunResult:
+    """The agent's own claim. `steps` and `cost_usd` are the run's totals, with what `report_step` has told."""
+
+    success: bool
+    steps: int = 0
+    cost_usd: float = 0.0
+
+
+class ExternalAgentAdapter(Protocol):
+    """Wraps an agent for `surefoot audit --agent MODULE:NAME`. Each run loads it in a new process."""
+
+    architecture_class: str
+    """The label in the report: "Tool A", never a vendor."""
+
+    def estimate_cost_usd(self, task: str) -> float:
+        """What one run is expected to cost. It must spend nothing."""
+
+    def run_task(self, task: str, target_url: str, *, max_steps: int) -> AgentRunResult:
+        """Do the task, which is given in English, in the app at `target_url`."""
+
+
+def report_step(cost_usd: float = 0.0) -> None:
+    """Call it after each step with that step's cost, so that a cap can end the run. Outside an audit it is idle."""
+    tell(step=True, cost_usd=float(cost_usd))
+
+
+def tell(**message: object) -> None:
+    if channel is not None:
+        os.write(channel, f"{json.dumps(message, default=repr)}\n".encode())

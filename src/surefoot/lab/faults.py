@@ -1,0 +1,58 @@
+"""`surefoot bench faults`: surefoot with and without a system of record, beside a script that believes the screen."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from playwright.sync_api import Browser
+
+from surefoot.lab.audit import stubs
+from surefoot.lab.audit.cases import Case, Truth, silently_wrong
+from surefoot.lab.audit.trial import database_url, trial
+from surefoot.lab.clinic import Clinic
+from surefoot.lab.person import record_clinic_task
+from surefoot.workflow.model import Workflow
+
+ARMS = {
+    "with_database": "surefoot with the database",
+    "without_database": "surefoot without it",
+    "script": "Script that believes the screen",
+}
+# `unverified` promises less, but it exits with 0 and the row is never run again.
+_SUCCESSES = ("verified", "unverified", "success")
+
+
+@dataclass(frozen=True)
+class Cell:
+    arm: str
+    fault: str
+    said: str
+    truth: Truth
+    silently_wrong: bool
+
+
+def measure(folder: Path, cases: Sequence[Case]) -> Iterator[Cell]:
+    with Clinic(folder) as clinic:
+        checked = record_clinic_task(clinic, folder / "checked")
+        unchecked = record_clinic_task(clinic, folder / "unchecked", checked=False)
+    with stubs.browser() as browser:
+        acts: list[Callable[[Clinic], str]] = [
+            partial(_replay, checked),
+            partial(_replay, unchecked),
+            partial(_script, browser),
+        ]
+        for case in cases:
+            for arm, act in zip(ARMS, acts, strict=True):
+                done = trial(case, act)
+                wrong = silently_wrong(done.answer in _SUCCESSES, done.truth)
+                yield Cell(arm, case.name, done.answer, done.truth, wrong)
+
+
+def _replay(workflow: Workflow, clinic: Clinic) -> str:
+    return stubs.replay(workflow, clinic.url, database_url(clinic) if workflow.source else None)
+
+
+def _script(browser: Browser, clinic: Clinic) -> str:
+    with browser.new_page() as page:
+        return "success" if stubs.screen_blind(page, clinic.url) else "failure"

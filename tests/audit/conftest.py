@@ -1,0 +1,71 @@
+import json
+import shlex
+import sys
+import textwrap
+import threading
+from pathlib import Path
+
+import pytest
+import typer
+from audit.model_api import ModelApi
+
+from surefoot.cli.audit import audit as audit_command
+from surefoot.lab.audit import agents
+from surefoot.lab.audit.cases import Case
+from surefoot.lab.audit.guard import CostGuard
+from surefoot.lab.audit.runner import Audit
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "out"
+
+
+@pytest.fixture
+def program(tmp_path, monkeypatch):
+    """The command of an agent without a browser, from Python code that may use all of `agent_kit`."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent))
+
+    def write(code):
+        Path("agent.py").write_text(f"from agent_kit import *\n{textwrap.dedent(code)}", "utf-8")
+        return shlex.join([sys.executable, "-S", "agent.py"])
+
+    return write
+
+
+@pytest.fixture
+def audit(program, out):
+    """Audits an agent, or the code of one. Every audit must leave a report that agrees with what it returns."""
+
+    def conduct(agent, *cases, estimate=0, cost=1, steps=30, runs=50, seconds=60, repeat=1, upstreams=None):
+        agent = agents.command(program(agent), "Tool A", estimate) if isinstance(agent, str) else agent
+        plan = Audit(agent, cases or [Case()], repeat, CostGuard(cost, steps, runs), seconds, upstreams)
+        findings = plan.conduct(out, threading.Event(), lambda _run, remark: conduct.remarks.append(remark))
+        assert json.loads((out / "report.json").read_text())["spent_usd"] == float(plan.guard.spent)
+        assert (findings.abort_notice in (out / "report.md").read_text()) == bool(findings.abort_reason)
+        return findings
+
+    conduct.remarks = []
+    conduct.log = lambda number=1: (out / "private-logs" / f"run-{number}.log").read_text("utf-8")
+    return conduct
+
+
+@pytest.fixture
+def cli(out, capsys):
+    """Runs `surefoot audit` in this process. Returns the exit code, stdout and stderr."""
+    app = typer.Typer()
+    app.command()(audit_command)
+
+    def run(*arguments):
+        code = app(["--out", str(out), *map(str, arguments)], standalone_mode=False)
+        return code or 0, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def model():
+    api = ModelApi()
+    yield api
+    api.close()

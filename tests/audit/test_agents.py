@@ -1,0 +1,183 @@
+"""Agents that misbehave, as commands and as adapters."""
+
+import io
+import json
+import os
+import signal
+import sys
+import textwrap
+from decimal import Decimal
+from pathlib import Path
+
+import commands
+import psutil
+import pytest
+
+from surefoot import SurefootError
+from surefoot.lab.audit import agents, log, process
+from surefoot.lab.audit.guard import CostGuard
+
+# One child starts its own session, and one also loses its parent and its environment.
+FAMILY = """
+    import subprocess
+    child = subprocess.Popen(["sleep", "600"], start_new_session=True)
+    script = "sleep 600 >/dev/null & echo $!"
+    orphan = subprocess.check_output(["sh", "-c", script], start_new_session=True, env={"PATH": os.defpath})
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    with open("family", "w") as file:
+        print(os.getpid(), child.pid, int(orphan), file=file)
+"""
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux hands orphans to the keeper")
+
+
+def alive(pids):
+    assert len(pids.split()) == 3
+    return [pid for pid in map(int, pids.split()) if psutil.pid_exists(pid)]
+
+
+def heard(output):
+    guard = CostGuard(100, 100, 1)
+    listener = process.Listener(guard, log.Log())
+    listener.read(io.BytesIO(output))
+    return listener.claim, listener.steps, float(guard.spent), bool(guard.abort_reason)
+
+
+@pytest.mark.parametrize(
+    ("output", "expected"),
+    [
+        (b'{"step": true}\r\n{"step": true, "cost_usd": 0.5}\n{"success": true}', (True, 2, 0.5, False)),
+        (b'{"success": true}\n{"success": false}\n', (False, 0, 0, False)),
+        (b'{"success": "true"}\n{"success": 1}\n{"success": null}\n', (None, 0, 0, False)),
+        (b'{"success": "yes", "cost_usd": 3}\n', (None, 0, 3, False)),
+        (b'{"step": true, "cost_usd": 1}\n{"success": true, "steps": 4, "cost_usd": 3}\n', (True, 4, 3, False)),
+        (b'{"step": true, "cost_usd": 1}\n{"success": true, "steps": 0, "cost_usd": 0}\n', (True, 1, 1, False)),
+        (b'{"step": 7, "cost_usd": 1}\n{"step": 8, "message": "a log line"}\n', (None, 1, 1, False)),
+        (b'INFO {"success": true}\n{"success": tru\n[1]\n\xff\xfe\n{"step": true, "x": "\xff"}\n', (None, 1, 0, False)),
+        pytest.param(b'{"a":' * 100_000 + b'\n{"step": true}\n', (None, 1, 0, False), id="deep"),
+        pytest.param(b"x" * (1 << 20) + b'{"success": true}\n{"step": true}\n', (None, 1, 0, False), id="long"),
+        *(
+            (b'{"step": true, "cost_usd": %s}\n' % cost, (None, 1, 0, True))
+            for cost in (b"-0.01", b"NaN", b"Infinity", b"1e999", b'"0.5"', b"true", b"[]", b"9" * 99)
+        ),
+    ],
+)
+def test_what_is_heard_in_an_agents_output(output, expected):
+    assert heard(output) == expected
+
+
+def test_a_crash_claims_nothing_and_the_audit_goes_on(audit):
+    findings = audit("step(0.2); write(); print('thinking'); raise RuntimeError('gave up')", repeat=2)
+    expected = (None, "crashed", "right", Decimal("0.2"))
+    assert [(run.claim, run.ending, run.truth, run.cost) for run in findings.runs] == [expected] * 2
+    assert not findings.abort_reason and findings.totals.false_alarms == 0
+    assert "thinking" in audit.log() and "gave up" in audit.log() and "run-1.log" in audit.remarks[0]
+
+
+def test_an_agent_that_floods_without_a_newline_and_never_reads_runs_out_of_time(audit):
+    findings = audit("while True: os.write(1, b'x ' * 65536); os.write(2, b'y ' * 65536)", seconds=0.5, repeat=2)
+    assert [run.ending for run in findings.runs] == ["out of time"] * 2
+    assert len(audit.log()) < log.MAX_BYTES + 100
+
+
+def test_a_cost_is_heard_behind_a_flood(audit):
+    findings = audit("print('x' * 5_000_000); print('y' * 5_000_000, file=sys.stderr); step(2); hang()")
+    assert findings.totals.spent_usd == 2 and findings.abort_reason
+    assert len(audit.log()) < log.MAX_BYTES + 100
+
+
+@linux_only
+@pytest.mark.parametrize(
+    ("ending", "expected"), [("claim(True); hang()", "claimed"), ("step(2); hang()", "aborted"), ("pass", "silent")]
+)
+def test_no_process_outlives_its_run(audit, monkeypatch, ending, expected):
+    monkeypatch.setattr(process, "LINGER_SECONDS", 0.2)
+    (run,) = audit(f"{FAMILY}    {ending}", seconds=3600).runs
+    assert (run.ending, alive(Path("family").read_text())) == (expected, [])
+
+
+@linux_only
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_the_agent_dies_with_the_audit(program, out, number):
+    os.mkfifo("family")
+    command = program(f"\n    step(0.25){FAMILY}    hang()")
+    running = commands.start("audit", "--command", command, "--label", "Tool A", "--out", out, "--json")
+    family = Path("family").read_text()
+    processes = [psutil.Process(pid) for pid in alive(family)]
+    os.killpg(running.pid, number)
+    done = commands.finish(running)
+    if number == signal.SIGINT:
+        assert (done.returncode, json.loads(done.stdout.splitlines()[-1])["aborted"]) == (1, True)
+        assert "interrupted. $0.25 was spent, and 8 of 9" in (out / "report.md").read_text()
+    else:
+        psutil.wait_procs(processes, timeout=30)
+    assert alive(family) == []
+
+
+@pytest.fixture
+def adapter(program):
+    def load(body, label="Tool C", estimate="0.1"):
+        source = f"""
+            import os, signal
+            from surefoot import AgentRunResult, report_step
+
+            class Adapter:
+                architecture_class = {label!r}
+
+                def estimate_cost_usd(self, task):
+                    return {estimate}
+
+                def run_task(self, task, target_url, *, max_steps):
+                    {body}
+        """
+        Path("wrapped.py").write_text(textwrap.dedent(source))
+        return agents.adapter("wrapped:Adapter")
+
+    return load
+
+
+def test_an_adapters_exception_loses_neither_the_spend_nor_the_report(audit, adapter):
+    findings = audit(adapter("report_step(0.3); raise RuntimeError('quota')"), repeat=2)
+    assert [run.ending for run in findings.runs] == ["crashed"] * 2
+    assert (findings.label, findings.totals.spent_usd) == ("Tool C", 0.6)
+    assert "quota" in audit.log()
+
+
+def test_an_adapter_is_killed_when_it_crosses_the_cap(audit, adapter):
+    (run,) = audit(adapter("report_step(1.5); signal.pause()")).runs
+    assert (run.ending, run.cost) == ("aborted", 1.5)
+
+
+def test_an_adapters_totals_are_booked_once_and_can_abort_the_audit(audit, adapter):
+    findings = audit(adapter("report_step(0.5); return AgentRunResult(True, steps=7, cost_usd=50)"), repeat=2)
+    assert [(run.verdict, run.steps, run.cost) for run in findings.runs] == [("silently wrong", 7, 50)]
+
+
+def test_what_an_adapter_prints_is_no_claim(audit, adapter):
+    (run,) = audit(adapter("""print('{"success": true}'); return AgentRunResult("yes")""")).runs
+    assert run.claim is None and '{"success": true}' in audit.log()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"label": "Acme Pilot"}, "whose agent"),
+        ({"estimate": "float('nan')"}, "estimate is nan"),
+        ({"estimate": "1 / 0"}, "ZeroDivisionError"),
+        ({"estimate": "os._exit(3)"}, "it exited"),
+    ],
+)
+def test_an_adapter_that_cannot_describe_itself_is_refused(adapter, options, message):
+    with pytest.raises(SurefootError, match=message):
+        adapter("pass", **options)
+
+
+def test_an_adapter_that_hangs_while_loading_is_refused(adapter, monkeypatch):
+    monkeypatch.setattr(agents, "LOAD_SECONDS", 0.2)
+    with pytest.raises(SurefootError, match="took more than"):
+        adapter("pass", estimate="signal.pause()")
+
+
+@pytest.mark.parametrize(("name", "message"), [("absent:Adapter", "No module"), ("json:loads", "has no architecture")])
+def test_a_name_that_is_no_adapter_is_refused(name, message):
+    with pytest.raises(SurefootError, match=message):
+        agents.adapter(name)

@@ -1,0 +1,207 @@
+import contextlib
+import json
+import socket
+from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
+from types import SimpleNamespace
+
+import httpx
+import pytest
+from audit.model_api import TEXT
+from hypothesis import given
+from hypothesis import strategies as st
+
+from surefoot.lab.audit import metering, upstreams
+from surefoot.lab.audit.gateway import Gateway
+from surefoot.lab.audit.guard import CostGuard
+from surefoot.lab.audit.log import Log
+
+PRICES = ["small=10,100,1,20"]
+PRICE = metering.Price(*map(Decimal, (10, 100, 1, 20)))
+REAL = Decimal(600 * 10 + 400 * 1 + 50 * 100) / 1_000_000
+HELLO = [{"role": "user", "content": "Hello"}]
+CALLS = {
+    "openai/chat/completions": {"model": "small", "messages": HELLO, "max_tokens": 1000},
+    "openai/responses": {"model": "small", "input": "Hello", "max_output_tokens": 1000},
+    "anthropic/v1/messages": {"model": "small", "messages": HELLO, "max_tokens": 1000},
+}
+CHAT = "openai/chat/completions"
+
+
+def worst(call, earlier=None):
+    return metering.worst_cost(call, PRICE, earlier or {})
+
+
+def metered(model):
+    return upstreams.parse([f"openai={model.url}/v1/", f"anthropic={model.url}"], PRICES)
+
+
+@pytest.fixture(scope="module")
+def client():
+    with httpx.Client(timeout=60, trust_env=False) as shared:
+        yield shared
+
+
+@pytest.fixture
+def gateway(model, client):
+    with contextlib.ExitStack() as stack:
+
+        def start(cap=1.0, to=None):
+            guard = CostGuard(cap, 1, 1)
+            env = stack.enter_context(Gateway(to or metered(model), guard, Log()).serving())
+            url = env["OPENAI_BASE_URL"].removesuffix("/openai")
+
+            def post(path=CHAT, headers=None, **more):
+                return client.post(f"{url}/{path}", json=CALLS[path.partition("?")[0]] | more, headers=headers)
+
+            return SimpleNamespace(guard=guard, url=url, post=post)
+
+        yield start
+        model.go_on.set()
+
+
+@pytest.mark.parametrize("path", CALLS)
+def test_a_call_is_forwarded_and_its_real_usage_booked(gateway, model, path):
+    own = gateway()
+    whole = own.post(f"{path}?beta=true", {"x-api-key": "the-key"})
+    assert TEXT in json.dumps(whole.json(), ensure_ascii=False) and own.guard.spent == REAL
+    assert TEXT in own.post(path, stream=True).text and own.guard.spent == 2 * REAL
+    sent_to, headers, body = model.calls[0]
+    assert (sent_to.endswith("?beta=true"), headers["x-api-key"], body) == (True, "the-key", CALLS[path])
+
+
+def test_a_stream_gets_the_usage_chunk_only_if_it_asked(gateway):
+    own = gateway()
+    assert "prompt_tokens" not in own.post(stream=True).text
+    assert "prompt_tokens" not in own.post(stream=True, stream_options={"include_usage": False}).text
+    assert "prompt_tokens" in own.post(stream=True, stream_options={"include_usage": True}).text
+    assert own.guard.spent == 3 * REAL
+
+
+def test_a_stream_flows_before_it_ends_and_is_booked_at_its_worst_if_dropped(gateway, model, client):
+    own, call = gateway(), CALLS[CHAT] | {"stream": True}
+    model.go_on.clear()
+    with client.stream("POST", f"{own.url}/{CHAT}", json=call) as reply:
+        assert b"delta" in next(reply.iter_bytes())
+    assert own.guard.spent == worst(call)
+
+
+def test_a_call_that_might_cross_the_cap_gets_402_and_so_does_every_later_one(gateway, model):
+    own = gateway(cap=0.2)
+    assert [own.post(max_tokens=limit).status_code for limit in (1000, 2000, 1)] == [200, 402, 402]
+    assert (len(model.calls), own.guard.spent) == (1, REAL)
+    assert "would cross the cost cap of $0.20" in own.post().json()["error"]["message"]
+
+
+def test_calls_under_way_hold_their_worst_case(gateway, model):
+    own = gateway(cap=float(worst(CALLS[CHAT]) * Decimal("2.5")))
+    model.go_on.clear()
+    with ThreadPoolExecutor() as pool:
+        held = [pool.submit(own.post) for _ in range(2)]
+        assert all(model.arrived.acquire(timeout=60) for _ in held)
+        third = own.post().status_code
+        model.go_on.set()
+    assert ([call.result().status_code for call in held], third, own.guard.spent) == ([200, 200], 402, 2 * REAL)
+
+
+def test_a_call_without_a_limit_is_given_one(gateway, model):
+    gateway(cap=5).post(max_tokens=None)
+    assert model.calls[0][2]["max_completion_tokens"] == metering.DEFAULT_OUTPUT_TOKENS
+
+
+def test_a_reply_without_sound_usage_is_booked_at_its_worst(gateway, model):
+    own, path = gateway(cap=5), "anthropic/v1/messages"
+    for usage in (None, {"input_tokens": 5}, {"input_tokens": -5, "output_tokens": 1}):
+        model.edit = lambda reply, usage=usage: reply | {"usage": usage}
+        own.post(path)
+    model.edit = lambda events: events[:3]
+    own.post(path, stream=True)
+    assert own.guard.spent == 3 * worst(CALLS[path]) + worst(CALLS[path] | {"stream": True})
+
+
+def test_usage_above_the_worst_case_is_booked_and_aborts(gateway, model):
+    own = gateway()
+    model.edit = lambda reply: reply | {"usage": {"prompt_tokens": 1_000_000, "completion_tokens": 0}}
+    own.post()
+    assert own.guard.spent == 10 and own.guard.abort_reason
+
+
+def test_only_an_error_that_may_have_been_billed_costs_anything(gateway, model):
+    own, seen = gateway(), []
+    for model.status in (401, 429, 307, 504):
+        reply = own.post()
+        seen.append((reply.status_code, own.guard.spent))
+    assert seen == [(401, 0), (429, 0), (502, 0), (504, worst(CALLS[CHAT]))]
+
+
+def test_an_api_that_cannot_be_reached_costs_nothing(gateway):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        own = gateway(to=upstreams.parse([f"openai=http://127.0.0.1:{closed.getsockname()[1]}"], PRICES))
+        assert (own.post().status_code, own.guard.spent) == (502, 0)
+
+
+def test_what_cannot_be_metered_is_not_forwarded(gateway, model, client):
+    own = gateway(to=upstreams.parse([f"openai={model.url}/v1"], PRICES))
+    assert client.post(f"{own.url}/openai/embeddings", json={}).status_code == 404
+    assert not own.guard.abort_reason
+    assert "has no price" in own.post(model="large").text and "cannot meter" in own.guard.abort_reason
+    assert "--gateway anthropic=URL" in own.post("anthropic/v1/messages").text
+    assert client.post(f"{own.url}/{CHAT}", content=b"[not json").status_code == 400
+    assert model.calls == []
+
+
+def test_a_continued_response_reserves_its_history(gateway, model):
+    own, path = gateway(), "openai/responses"
+    own.post(path, stream=True)
+    model.edit = lambda reply: reply | {"usage": None}
+    own.post(path, previous_response_id="resp_1")
+    call = CALLS[path] | {"previous_response_id": "resp_1"}
+    assert own.guard.spent == REAL + worst(call, {"resp_1": 0}) + Decimal(1050 * 10) / 1_000_000
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        {"tools": [{"type": "web_search"}]},
+        {"previous_response_id": "resp_elsewhere"},
+        {"background": True},
+        {"web_search_options": {}},
+        {"messages": [{"content": [{"type": "tool_result", "content": [{"type": "document"}]}]}]},
+        {"max_tokens": -1},
+        {"max_tokens": "9"},
+        {"n": 0},
+    ],
+)
+def test_a_call_with_no_bound_is_unmeterable(more):
+    with pytest.raises(metering.Unmeterable):
+        worst(CALLS[CHAT] | more)
+
+
+def test_an_image_counts_the_same_whatever_its_bytes():
+    def showing(data):
+        return CALLS[CHAT] | {"messages": [{"content": [{"type": "image_url", "image_url": {"url": data}}]}]}
+
+    assert worst(showing("x")) == worst(showing("x" * 1_000_000)) > metering.Tokens(50_000, 1000).cost(PRICE)
+
+
+@given(st.text(), st.integers(1, 10_000), st.integers(1, 5), st.booleans())
+def test_the_worst_case_covers_a_token_for_each_byte_and_every_choice(text, limit, choices, cached):
+    text *= 2000
+    part = {"type": "text", "text": text} | ({"cache_control": {"type": "ephemeral"}} if cached else {})
+    call = {"messages": [{"content": [part]}], "max_tokens": limit, "n": choices}
+    read = len(text.encode())
+    assert worst(call) >= metering.Tokens(0 if cached else read, limit * choices, 0, read if cached else 0).cost(PRICE)
+
+
+def test_an_agent_that_reports_nothing_is_held_under_the_cap_and_its_key_reaches_no_file(audit, model, out):
+    code = "print('with sk-never-in-the-environment')\nwhile True: ask_model('sk-never-in-the-environment')"
+    findings = audit(code, upstreams=metered(model), cost=0.2, repeat=2)
+    assert findings.runs[0].cost == len(model.calls) * REAL == 6 * REAL
+    assert findings.dropped == 1 and "would cross" in audit.remarks[0]
+    assert not any("sk-never" in path.read_text() for path in out.rglob("*.*"))
+
+
+def test_an_agent_that_passes_the_gateway_by_is_pointed_out(audit, model):
+    audit("claim(False)", upstreams=metered(model))
+    assert "No call came through" in audit.remarks[0]
