@@ -47,7 +47,13 @@ def spare_browser(person, tmp_path_factory):
 
 @pytest.fixture
 def replay(spare_browser):
-    return lambda workflow, *rows, **options: surefoot.run(workflow, rows, **{"attach": spare_browser} | options)
+    """Each call is a batch of its own, unless it names one, so that a test can run one row many times."""
+    batches = map(str, itertools.count())
+
+    def run(workflow, *rows, **options):
+        return surefoot.run(workflow, rows, **{"attach": spare_browser, "batch": next(batches)} | options)
+
+    return run
 
 
 @pytest.fixture
@@ -62,9 +68,9 @@ def demonstrate(person, site, tmp_path):
     """Records `task(page)` on the site with the real recorder, then forgets what the demonstration wrote."""
     folders = (tmp_path / f"workflow-{number}" for number in itertools.count(1))
 
-    def record(task, path="/", secrets=None, **inputs):
+    def record(task, path="/", secrets=None, source=None, **inputs):
         person.context.clear_cookies()
-        workflow = person.demonstrate(site.url + path, next(folders), inputs, task, **secrets or {})
+        workflow = person.demonstrate(site.url + path, next(folders), inputs, task, source, secrets)
         site.writes.clear()
         site.calls.clear()
         return workflow

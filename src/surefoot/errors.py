@@ -3,6 +3,7 @@
 SurefootError      the run cannot start or go on; the message names the cause and the next step
 StepError          internal: one step failed, which ends one row at most
   NotSent          the action did not reach the app
+    Unreadable     the system of record gave no answer, or part of one
   MaybeSent        the action may have reached the app
 """
 
@@ -17,6 +18,10 @@ class StepError(Exception):
 
 class NotSent(StepError):
     """The action did not reach the app, so it may be tried again."""
+
+
+class Unreadable(NotSent):
+    """The system of record could not be read in full. It never means that nothing is there."""
 
 
 class MaybeSent(StepError):

@@ -1,10 +1,11 @@
 """From a recording to a workflow."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from surefoot.author import binding, contract, intent, recording, sightings, signing_in, writes
+from surefoot.author import binding, contract, expectations, intent, recording, sightings, signing_in, writes
 from surefoot.author.phrasing import Phrasing
 from surefoot.author.record import keep_aside
 from surefoot.author.recording import Act, Recording
@@ -35,6 +36,13 @@ def compile_folder(folder: Path, inputs: Mapping[str, str] | None = None) -> Wor
         (folder / evidence.FILE).write_bytes(evidence.dump(workflow.evidence).encode())
     except OSError as error:
         raise SurefootError(f"Cannot write in {folder}: {error.strerror}. The recording is kept.") from None
+    if recorded.source and not workflow.contract.expects_something:
+        kind = recorded.source.kind
+        why = recorded.failure or f"The demonstration changed nothing in the {kind} that belongs to its record."
+        raise SurefootError(
+            f"{why} The steps are saved in {path}, but nothing can be checked. Record again with the app's own "
+            f"{kind}, or write `changes` there, or remove `{kind}` from it to run unverified."
+        )
     return load(folder)
 
 
@@ -78,13 +86,18 @@ def _compiled(recorded: Recording) -> Workflow:
         start=task.address(start, inputs) if start.rstrip("/") not in ("", url.rstrip("/")) else "",
         inputs=tuple(recorded.inputs),
         setup=tuple(entrance.steps),
-        steps=_remembering(steps, task.steps[subject.index], subject),
+        steps=tuple(steps),
+        source=recorded.source,
         reads=tuple(dict.fromkeys(template.widened(contract.route(own, subject.known)) for own in verdicts.reads)),
         dates=_date_order(acts, recorded.inputs),
         evidence=entrance.evidence | task.evidence,
     )
     _check_used(workflow, recorded.inputs)
-    return workflow
+    if recorded.survey:
+        workflow = expectations.added(workflow, recorded, recorded.survey, subject, entries, done)
+    name = hashlib.sha256(f"{recorded.url} {recorded.ended}".encode()).hexdigest()[:12]
+    workflow = replace(workflow, steps=_remembering(workflow, task.steps[subject.index], subject), id=name)
+    return replace(workflow, demonstrated=workflow.fingerprint(recorded.inputs))
 
 
 def _is_cleared(act: Act, step: Step, following: Sequence[Act], subject: Subject) -> bool:
@@ -104,9 +117,11 @@ def _is_cleared(act: Act, step: Step, following: Sequence[Act], subject: Subject
     return False
 
 
-def _remembering(steps: Sequence[Step], picking: Step, subject: Subject) -> tuple[Step, ...]:
+def _remembering(workflow: Workflow, picking: Step, subject: Subject) -> tuple[Step, ...]:
     """The step that chooses the record remembers the cells that later steps need."""
+    steps = workflow.steps
     used = {template.hole(name) for step in steps for text in step.templates() for name in template.names(text)}
+    used |= {template.hole(name) for name in workflow.contract.names}
     cells = dict(own.source for own in subject.cells if own.source and own.stand_in in used)
     index = next((n for n, step in enumerate(steps) if step.target == picking.target), None)
     return tuple(replace(step, remember=cells) if n == index else step for n, step in enumerate(steps))

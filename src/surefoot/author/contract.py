@@ -9,11 +9,12 @@ from surefoot.author.binding import Known
 from surefoot.author.recording import Act, Sent
 from surefoot.author.subject import Subject
 from surefoot.match.records import ALTERNATIVES
-from surefoot.match.requests import field_pattern, is_choice
+from surefoot.match.requests import field_pattern
 from surefoot.screen import Request
 from surefoot.workflow import template
 from surefoot.workflow.model import Step, Write
 from surefoot.workflow.text import fits, normal, words
+from surefoot.workflow.values import is_choice
 
 _SUCCESS = re.compile(
     r"\b(saved|success\w*|updated|added|created|changed|edited|done|recorded|submitted|sent|approved|complete\w*"

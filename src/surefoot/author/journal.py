@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, quote_plus
@@ -11,9 +12,12 @@ from urllib.parse import quote, quote_plus
 from pydantic import TypeAdapter
 
 from surefoot.author.recording import ACTIONS, FORMAT
+from surefoot.effects.proposal.survey import Survey
 from surefoot.screen import Element, Request, Screen
+from surefoot.workflow.contract import Source
+from surefoot.workflow.sources import masked
 
-_PLAIN = {kind: TypeAdapter(kind) for kind in (Screen, Element, Request)}
+_PLAIN = {kind: TypeAdapter(kind) for kind in (Screen, Element, Request, Source, Survey)}
 _CREDENTIAL = re.compile(r"passw|pwd|secret|token|csrf|xsrf|authoriz|credential|nonce|session_?(id|key)", re.IGNORECASE)
 _USER_IN_ADDRESS = re.compile(r"://[^/\s]*@")
 _HIDDEN = "[secret]"
@@ -22,8 +26,11 @@ _DISTINCTIVE = 8
 
 
 class Journal:
-    def __init__(self, path: Path, url: str, inputs: Mapping[str, str], secrets: Mapping[str, str]) -> None:
+    def __init__(
+        self, path: Path, url: str, inputs: Mapping[str, str], secrets: Mapping[str, str], source: Source | None
+    ) -> None:
         """`secrets` are those that the person has named. A password box makes one too."""
+        self.path = path
         self._file = os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w", encoding="utf-8")
         self._named = dict(secrets)
         self._passwords: dict[str, str] = {}  # by the box that each was typed in
@@ -34,7 +41,14 @@ class Journal:
         self._actions_since_secret = 2
         self._texts: set[str] = set()
         self.actions = 0
-        self._write({"format": FORMAT, "url": url, "inputs": dict(inputs)})
+        self._write(
+            {
+                "format": FORMAT,
+                "url": url,
+                "inputs": dict(inputs),
+                "source": source and replace(source, url=masked(source.url)),
+            }
+        )
 
     def add(self, event: dict[str, Any]) -> None:
         if event["event"] in ACTIONS:
@@ -107,9 +121,9 @@ class Journal:
                 return {name: clean(inner, name) for name, inner in value.items()}
             if isinstance(value, list | tuple):
                 return [clean(inner, key) for inner in value]
-            if not isinstance(value, str) or key in ("format", "secret"):
+            if not isinstance(value, str) or key in ("format", "secret", "kind"):
                 return value
-            value = _USER_IN_ADDRESS.sub("://", value) if event.get("event") != "typed" else value
+            value = _USER_IN_ADDRESS.sub("://", value) if event.get("event") not in (None, "typed") else value
             for spelling in spellings:
                 value = value.replace(spelling, _HIDDEN)
             if key in ("address", "does"):

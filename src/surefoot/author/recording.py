@@ -9,8 +9,10 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from surefoot.effects.proposal.survey import Survey
 from surefoot.errors import SurefootError
 from surefoot.screen import Element, Request, Screen
+from surefoot.workflow.contract import Source
 
 FILE = "recording.jsonl"
 FORMAT = 1
@@ -62,6 +64,10 @@ class Recording:
     inputs: Mapping[str, str]
     acts: list[Act]
     unprompted: list[Sent]  # requests from before the first act
+    ended: float = 0  # in seconds since 1970
+    source: Source | None = None
+    survey: Survey | None = None
+    failure: str = "The recorder was stopped before it could compare the system of record."  # why there is no survey
 
 
 def read(folder: Path) -> Recording:
@@ -86,6 +92,8 @@ def _lines(path: Path) -> Iterator[dict[str, Any]]:
 
 def _assembled(header: dict[str, Any], events: list[dict[str, Any]]) -> Recording:
     recording = Recording(header["url"], header["inputs"], [], [])
+    recording.source = TypeAdapter(Source | None).validate_python(header.get("source"))
+    recording.ended = events[-1]["at"] / 1000 if events else 0
     acts = recording.acts
     times: list[float] = []
     statuses = {event["number"]: event["status"] for event in events if event["event"] == "reply"}
@@ -104,6 +112,9 @@ def _assembled(header: dict[str, Any], events: list[dict[str, Any]]) -> Recordin
                 if typing := next((act for act in boxes if act.element and act.element.ref == event["target"]), None):
                     typing.value, typing.before = event["value"], event["before"]
                     typing.secret = event.get("secret", "")
+            case "survey", _:
+                recording.survey = TypeAdapter(Survey | None).validate_python(event.get("survey"))
+                recording.failure = event.get("failure", "")
             case "shown", Act() as act:
                 act.shown += _ELEMENTS.validate_python(event["texts"])
             case "confirmed", Act() as act:

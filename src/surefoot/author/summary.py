@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from surefoot.workflow import template
+from surefoot.workflow.contract import Contract
 from surefoot.workflow.model import Step, Workflow
-from surefoot.workflow.words import conditions, describe, quoted
+from surefoot.workflow.words import conditions, describe, listed, quoted
 
 
 def summary(workflow: Workflow) -> dict[str, list[str]]:
@@ -14,7 +15,14 @@ def summary(workflow: Workflow) -> dict[str, list[str]]:
         "steps": [f"{number}. {describe(step, {})}" for number, step in numbered],
         "identity": list(dict.fromkeys(line for _, step in numbered for line in _identity(step))),
         "commit": [line for number, step in numbered if step.commit for line in _commit(number, step)],
-        "unguarded": [*_about_record(workflow), *_about_commits(workflow), *_about_values(workflow), *_rest(workflow)],
+        "checked": list(_checked(workflow.contract)),
+        "unguarded": [
+            *_about_record(workflow),
+            *_about_commits(workflow),
+            *_about_values(workflow),
+            *_rest(workflow),
+            *_about_source(workflow),
+        ],
     }
 
 
@@ -31,6 +39,20 @@ def _commit(number: int, step: Step) -> Iterator[str]:
         yield from (f"  {conditions({field: value}, {})}" for field, value in (write.carries or {}).items())
     if not step.writes:
         yield f"step {number}, the last, which sent no request"
+
+
+def _checked(contract: Contract) -> Iterator[str]:
+    for name, lookup in contract.lookups.items():
+        yield f"before: {name} is the one row of {lookup.table} where {conditions(lookup.where, {})}"
+    for change in contract.changes:
+        yield f"after: among the rows of {change.table} where {conditions(change.where, {})}"
+        for said, rows in ("is added", change.adds), ("is changed", change.sets), ("is removed", change.removes):
+            for row in rows:
+                values = conditions({column: value.text for column, value in row.items()}, {})
+                yield f"  one {said}" + f", where {values}" * bool(row)
+        yield f"  nothing {'else ' * bool(change.rows)}changes" + f", apart from {', '.join(change.ignore)}" * bool(
+            change.ignore
+        )
 
 
 def _about_record(workflow: Workflow) -> Iterator[str]:
@@ -85,4 +107,13 @@ def _rest(workflow: Workflow) -> Iterator[str]:
         yield f"Taken for reads, so they pass unchecked: {routes}. Remove from `reads` any that writes."
     if workflow.steps[-1].verb != "see":
         yield "No message confirmed the write, so only the app's reply is checked."
-    yield "The app's own data is not read, so a finished row is reported as unverified."
+
+
+def _about_source(workflow: Workflow) -> Iterator[str]:
+    if not workflow.source:
+        yield "The app's own data is not read, so a finished row is unverified. Record with --database or --api."
+        return
+    if workflow.unchecked:
+        yield f"{listed(workflow.unchecked)} was not found in what changed, so a finished row is unverified."
+    if workflow.keys and not workflow.contract.lookups:
+        yield "No lookup was found for the record, so a twin that the page does not show goes unseen."

@@ -4,18 +4,22 @@ import contextlib
 import math
 import os
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
 from surefoot.batch import secrets as secret_store
-from surefoot.errors import SurefootError
-from surefoot.replay.context import Stage
+from surefoot.batch.keeper import Keeper, Taken
+from surefoot.batch.ledger import Entry, Ledger
+from surefoot.effects.check import Checker
+from surefoot.errors import SurefootError, Unreadable
+from surefoot.replay.context import Context, Stage
 from surefoot.replay.gate import RequestGate
-from surefoot.replay.result import Result
+from surefoot.replay.result import Heal, Outcome, Result
 from surefoot.replay.row import Replayer
 from surefoot.surfaces.browser.surface import BrowserSurface
-from surefoot.workflow import addresses
+from surefoot.workflow import addresses, sources
 from surefoot.workflow.model import Workflow
 from surefoot.workflow.words import listed
 
@@ -35,60 +39,164 @@ def _checked(workflow: Workflow, rows: Iterable[Mapping[str, str]]) -> list[dict
     return checked
 
 
+def placed(workflow: Workflow, url: str | None, database: str | None, api: str | None) -> Workflow:
+    """The workflow for the app and the system of record at these addresses, where they are given."""
+    return sources.located(addresses.moved(workflow, url) if url else workflow, database, api)
+
+
 class Batch:
-    """One browser, signed in once. Use it with `contextlib.closing`."""
+    """One browser, signed in once, with its ledger and its system of record. Use it with `contextlib.closing`."""
 
     def __init__(
         self,
         workflow: Workflow,
         *,
-        url: str | None = None,
         secrets: Mapping[str, str] | None = None,
         timeout: float = DEFAULT_TIMEOUT,
         dry_run: bool = False,
         attach: str | None = None,
         headed: bool = False,
+        ledger: str | None = None,
+        batch: str | None = None,
     ) -> None:
         if not (math.isfinite(timeout) and 0 < timeout <= MAX_TIMEOUT):
             raise SurefootError(f"The timeout must be more than 0 and at most {MAX_TIMEOUT} seconds.")
-        workflow = addresses.moved(workflow, url) if url else workflow
         self._secrets = secret_store.resolve(workflow.secrets, secrets or {})
-        self._pictures = workflow.folder / "runs" / f"{datetime.now():%Y%m%d-%H%M%S}-{os.getpid()}"
-        gate = RequestGate(workflow.reads)
-        self._surface = BrowserSurface(gate, timeout, attach=attach, headed=headed)
-        self._replayer = Replayer(Stage(workflow, self._surface, gate, self._secrets, timeout, dry_run))
-        self._fatal: SurefootError | None = None
+        self._dry_run = dry_run
+        self._folder = workflow.folder / "runs" / f"{datetime.now():%Y%m%d-%H%M%S}-{os.getpid()}"
+        self._first: dict[str, tuple[int, Outcome]] = {}  # by fingerprint: its row, and what a repeat of it is
+        self._unknown: list[Entry] = []
+        self._fatal: SurefootError | None = None  # why no further row can run
+        with contextlib.ExitStack() as stack:
+            checker = None
+            if workflow.source:
+                checker = stack.enter_context(contextlib.closing(Checker(workflow, self._secrets, timeout)))
+            book = stack.enter_context(contextlib.closing(Ledger(workflow, ledger, batch)))
+            book.try_writing()
+            self.keeper = Keeper(workflow, book, checker, timeout)
+            gate = RequestGate(workflow.reads)
+            self._surface = BrowserSurface(gate, timeout, attach=attach, headed=headed)
+            self._replayer = Replayer(Stage(workflow, self._surface, gate, self._secrets, timeout, dry_run))
+            self._open = stack.pop_all()
 
     def run(self, number: int, row: Mapping[str, str]) -> Result:
-        """Raises SurefootError if this row cannot start, and no other can."""
+        """Raises SurefootError, having written nothing, if this row cannot start and no other can."""
         if self._fatal:
             raise self._fatal
         began = time.perf_counter()
-        if empty := [name for name, value in row.items() if not value.strip()]:
-            reason = f"{listed(empty)} is empty.\nFill it in, and run this row again."
-            return Result(number, row, "halted", reason, (), 0.0)
+        blank = self.keeper.blank(number, row)
+        heals: tuple[Heal, ...] = ()
+        if blank.fingerprint in self._first:
+            first, outcome = self._first[blank.fingerprint]
+            return Result(number, row, outcome, f"The same as row {first}. Equal rows are written once.", (), 0.0)
+        entry = self.keeper.standing(blank, dry_run=self._dry_run)
         try:
-            ending = self._replayer.run(row)
+            while entry is None:
+                entry, heals = self._attempt(blank)
+                entry = entry or self.keeper.standing(blank, dry_run=self._dry_run)
         except SurefootError as error:
-            raise SurefootError(secret_store.hidden(str(error), self._secrets)) from None
-        self._fatal = ending.fatal
-        seconds = time.perf_counter() - began
-        picture = self._picture(number) if ending.outcome in ("halted", "unknown") else None
-        reason = secret_store.hidden(ending.reason, self._secrets)
-        return Result(number, row, ending.outcome, reason, ending.heals, seconds, picture)
+            raise SurefootError(self._hidden(str(error))) from None
+        self._unknown += [entry] * (entry.state == "unknown")
+        result = replace(self._result(entry), inputs=row, heals=heals, seconds=time.perf_counter() - began)
+        self._first[blank.fingerprint] = number, "skipped" if result.ok else result.outcome
+        return result
 
-    def _picture(self, number: int) -> Path | None:
+    def _attempt(self, blank: Entry) -> tuple[Entry | None, tuple[Heal, ...]]:
+        """No entry if another run got there first."""
+        entry = blank
+
+        def intend(context: Context) -> None:
+            nonlocal entry
+            if entry is blank:
+                entry = self.keeper.intend(blank, context.values, context.codes, dry_run=self._dry_run)
+
+        if empty := [name for name, value in blank.inputs.items() if not value.strip()]:
+            entry = replace(blank, reason=f"{listed(empty)} is empty.\nFill it in, and run this row again.")
+            return self._settled(entry), ()
+        try:
+            ending = self._replayer.run(blank.inputs, intend)
+        except Taken:
+            return None, ()
+        except SurefootError:
+            if entry.state == "sending":
+                self._settled(replace(entry, state="halted", reason="The run stopped before this row was sent."))
+            raise
+        self._fatal = ending.fatal
+        entry = self.keeper.conclude(entry, ending)
+        if entry.state in ("halted", "refuted", "unknown"):
+            entry = replace(entry, screenshot=self._picture(blank.number))
+        return self._settled(entry), ending.heals
+
+    def _settled(self, entry: Entry) -> Entry | None:
+        """A ledger that fails now ends the batch, but this row's outcome is still told."""
+        differences = (
+            replace(own, expected=self._hidden(own.expected), found=self._hidden(own.found))
+            for own in entry.differences
+        )
+        entry = replace(entry, reason=self._hidden(entry.reason), differences=tuple(differences))
+        try:
+            return entry if self._dry_run or self.keeper.settle(entry) or entry.owner else None
+        except SurefootError as error:
+            self._fatal = error
+            return entry
+
+    def each(self, rows: Iterable[Mapping[str, str]]) -> Iterator[Result]:
+        """A result for each row, then the sweep's corrections. Those come even if the rows end in an error."""
+        try:
+            for number, row in enumerate(rows, 1):
+                yield self.run(number, row)
+        except SurefootError as error:
+            self._fatal = error
+        try:
+            yield from self._sweep()
+        except SurefootError as error:
+            self._fatal = self._fatal or error
+        if self._fatal:
+            raise self._fatal
+
+    def _sweep(self) -> Iterator[Result]:
+        """The rows of this run whose outcome is now another: a write has come late, or come twice."""
+        if self._dry_run:
+            return
+        for entry in self._unknown:
+            if (now := self.keeper.reconcile(entry)).state != "unknown":
+                yield self._result(now)
+        try:
+            yield from map(self._result, self.keeper.sweep(self._first))
+        except Unreadable as error:
+            raise SurefootError(
+                f"No search for late duplicates could be made. {error} Run the sheet again to make it."
+            ) from None
+
+    def _result(self, entry: Entry) -> Result:
+        assert entry.state != "sending"
+        picture = Path(entry.screenshot) if entry.screenshot else None
+        return Result(
+            entry.number, entry.inputs, entry.state, self._hidden(entry.reason), (), 0.0, picture, entry.differences
+        )
+
+    def _hidden(self, text: str) -> str:
+        return secret_store.hidden(text, self._secrets)
+
+    def folder(self) -> Path:
+        """For this run's files, which hold record data."""
+        for folder in self._folder.parent, self._folder:
+            folder.mkdir(mode=0o700, exist_ok=True)
+        return self._folder.absolute()
+
+    def _picture(self, number: int) -> str:
         """A folder that cannot be written to costs the picture, not the batch."""
-        path = self._pictures / f"row-{number}.png"
         with contextlib.suppress(OSError):
             if picture := self._surface.screenshot():
-                self._pictures.mkdir(mode=0o700, parents=True, exist_ok=True)
+                path = self.folder() / f"row-{number}.png"
+                path.touch(0o600)
                 path.write_bytes(picture)
-                return path
-        return None
+                return str(path)
+        return ""
 
     def close(self) -> None:
-        self._surface.close()
+        with self._open:
+            self._surface.close()
 
 
 def run(
@@ -102,18 +210,32 @@ def run(
     attach: str | None = None,
     headed: bool = False,
     on_result: Callable[[Result], object] | None = None,
+    database: str | None = None,
+    api: str | None = None,
+    ledger: str | None = None,
+    batch: str | None = None,
 ) -> list[Result]:
     """Run the workflow once for each row, and return a result for each. The options are those of `surefoot run`.
 
-    Raises SurefootError for bad input, before anything is written. It also does if the browser is lost or signing in
-    fails part-way; `on_result`, which is called after each row, has then seen every row that ran.
+    `on_result` is called after each row, and again for a row whose outcome the closing sweep corrects.
+    Raises SurefootError for bad input, before anything is written. It also does if the browser, the sign-in or the
+    ledger fails part-way; `on_result` has then seen every row that ran.
     """
     checked = _checked(workflow, rows)
-    results = []
-    batch = Batch(workflow, url=url, secrets=secrets, timeout=timeout, dry_run=dry_run, attach=attach, headed=headed)
-    with contextlib.closing(batch):
-        for number, row in enumerate(checked, 1):
-            results.append(batch.run(number, row))
+    results: dict[int, Result] = {}
+    running = Batch(
+        placed(workflow, url, database, api),
+        secrets=secrets,
+        timeout=timeout,
+        attach=attach,
+        ledger=ledger,
+        batch=batch,
+        dry_run=dry_run,
+        headed=headed,
+    )
+    with contextlib.closing(running):
+        for result in running.each(checked):
+            results[result.row] = result
             if on_result:
-                on_result(results[-1])
-    return results
+                on_result(result)
+    return list(results.values())

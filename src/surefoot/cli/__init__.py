@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from surefoot.cli import audit
 from surefoot.errors import SurefootError
 
 app = typer.Typer(
@@ -21,6 +22,19 @@ bench = typer.Typer(help="Measure surefoot beside a selector script.", no_args_i
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The workflow's folder.", show_default=False)]
 Attach = Annotated[
     str | None, typer.Option(metavar="CDP_URL", help="Use your own running Chromium, such as http://127.0.0.1:9222.")
+]
+Database = Annotated[
+    str | None,
+    typer.Option(metavar="URL", help="The app's database, which is only read: sqlite:///app.db, postgresql://..."),
+]
+Api = Annotated[
+    str | None, typer.Option(metavar="URL", help="The collection that the task changes, in the app's JSON API.")
+]
+LedgerUrl = Annotated[
+    str | None, typer.Option(metavar="URL", help="Where rows' outcomes are kept. Default: SQLite, in the folder.")
+]
+BatchName = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Each batch writes a row once, so a new name repeats it on purpose.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON lines on stdout.")]
 
@@ -46,13 +60,23 @@ def record(
         list[str] | None,
         typer.Option("--secret", metavar="NAME", help="A secret that you will type outside a password box."),
     ] = None,
+    database: Database = None,
+    api: Api = None,
+    api_header: Annotated[
+        str, typer.Option(metavar="NAME", help="A header for the API. Its value is the secret api_token.")
+    ] = "",
+    api_rows: Annotated[
+        str, typer.Option(metavar="JMESPATH", help="Where the records are in the API's answer, if that is not plain.")
+    ] = "",
     attach: Attach = None,
     as_json: Json = False,
 ) -> None:
     """Do the task once in a browser, then close the window or press Ctrl-C."""
     from surefoot.cli import authoring
+    from surefoot.workflow import sources
 
-    authoring.record_task(target, out, inputs or [], secrets or [], attach, as_json=as_json)
+    source = sources.given(database, api, api_header, api_rows)
+    authoring.record_task(target, out, inputs or [], secrets or [], attach, source, as_json=as_json)
 
 
 @app.command("compile")
@@ -71,25 +95,66 @@ def compile_(
 def run(
     folder: Folder,
     inputs: Annotated[list[str] | None, _inputs("A value for one run, or for every row of --rows.")] = None,
-    rows: Annotated[Path | None, typer.Option(metavar="FILE", help="A CSV file with a column for each input.")] = None,
+    rows: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="CSV, TSV or xlsx, with a column for each input.")
+    ] = None,
     url: Annotated[str | None, typer.Option(metavar="TARGET", help="The app's URL, if not as recorded.")] = None,
-    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="How long one step may wait.")] = 10,
+    database: Database = None,
+    api: Api = None,
+    ledger: LedgerUrl = None,
+    batch: BatchName = None,
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", help="How long one step, or the check after a commit, may wait.")
+    ] = 10,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Do everything up to the commit. Write nothing.")] = False,
     attach: Attach = None,
     headed: Annotated[bool, typer.Option("--headed", help="Show the browser.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Repeat the task for each row.
+    """Repeat the task for each row. A row that was written before is skipped.
 
     Exits with 0 if every row finished, 1 if some row did not, and 2 if the input was bad and nothing was run.
     """
     from surefoot.cli import running
 
-    options = running.Options(url, timeout, dry_run, attach, headed, as_json)
+    options = running.Options(url, database, api, ledger, batch, timeout, dry_run, attach, headed, as_json)
     raise typer.Exit(running.run_rows(folder, inputs or [], rows, options))
 
 
+@app.command()
+def status(folder: Folder, ledger: LedgerUrl = None, batch: BatchName = None, as_json: Json = False) -> None:
+    """Show a batch: its totals, and the rows that need a person. Exits with 1 if there are any."""
+    from surefoot.cli import settling
+
+    raise typer.Exit(settling.status(folder, ledger, batch, as_json=as_json))
+
+
+@app.command()
+def resolve(
+    folder: Folder,
+    row: Annotated[
+        str, typer.Argument(metavar="ROW", help="Its number or id, as `status` shows it.", show_default=False)
+    ],
+    written: Annotated[
+        bool,
+        typer.Option(
+            "--written/--not-written",
+            help="What you found in the app. A row not written runs again.",
+            show_default=False,
+        ),
+    ],
+    ledger: LedgerUrl = None,
+    batch: BatchName = None,
+) -> None:
+    """Settle a refuted or unknown row, once you have looked at its record."""
+    from surefoot.cli import settling
+
+    settling.resolve(folder, row, ledger, batch, written=written)
+
+
+app.command()(audit.audit)
 app.add_typer(bench, name="bench")
+bench.command()(audit.faults)
 
 
 @bench.command()

@@ -10,22 +10,32 @@ from surefoot.author.record import record
 from surefoot.author.summary import summary
 from surefoot.batch.secrets import variable
 from surefoot.cli.terminal import ask_secrets, interruptible, pairs
+from surefoot.workflow.contract import Source
 from surefoot.workflow.model import FILE, Workflow
 
 
 def record_task(
-    url: str, folder: Path, inputs: list[str], secret_names: list[str], attach: str | None, *, as_json: bool
+    url: str,
+    folder: Path,
+    inputs: list[str],
+    secret_names: list[str],
+    attach: str | None,
+    source: Source | None,
+    *,
+    as_json: bool,
 ) -> None:
     # A password box tells its own value, so that secret need not be known beforehand.
     needed = [name for name in secret_names if name != "password" or variable(name) in os.environ]
-    given, secrets = pairs(inputs), ask_secrets(needed)
+    given, secrets = pairs(inputs), ask_secrets([*needed, *(source.secrets if source else ())])
     with interruptible() as stop:
-        with record(url, folder, given, secrets, attach) as closed:
+        with record(url, folder, given, secrets, attach, source) as closed:
             if as_json:
                 print(json.dumps({"event": "recording"}), flush=True)
             print("Recording. Do the task once, then close the window or press Ctrl-C.", file=sys.stderr)
             while not (closed.wait(0.05) or stop.is_set()):
                 pass
+            if source:
+                print(f"Comparing the {source.kind} with what it held before.", file=sys.stderr)
         compile_task(folder, [], as_json=as_json)
 
 
@@ -34,7 +44,7 @@ def compile_task(folder: Path, inputs: list[str], *, as_json: bool) -> None:
     if as_json:
         print(json.dumps({"event": "compiled", "workflow": str(folder / FILE), **summary(workflow)}))
     print(summary_text(workflow), file=sys.stderr if as_json else sys.stdout)
-    columns = f" --rows FILE.csv   (columns: {', '.join(workflow.inputs)})" if workflow.inputs else ""
+    columns = f" --rows FILE   (columns: {', '.join(workflow.inputs)})" if workflow.inputs else ""
     secrets = "".join(f"\nIt asks for the {name}, or reads {variable(name)}." for name in workflow.secrets)
     print(f"\nSaved {folder / FILE}. Try it: surefoot run {folder} --dry-run{columns}{secrets}", file=sys.stderr)
 

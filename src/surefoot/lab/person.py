@@ -12,6 +12,8 @@ from surefoot.author.record import record
 from surefoot.errors import SurefootError
 from surefoot.lab.clinic import PASSWORD, USERNAME, Clinic
 from surefoot.surfaces.browser.chromium import first_line, launch_options
+from surefoot.workflow import sources
+from surefoot.workflow.contract import Source
 from surefoot.workflow.model import Workflow
 
 
@@ -23,11 +25,17 @@ class Person:
         self.cdp_url = cdp_url
 
     def demonstrate(
-        self, url: str, folder: Path, inputs: Mapping[str, str], task: Callable[[Page], object], **secrets: str
+        self,
+        url: str,
+        folder: Path,
+        inputs: Mapping[str, str],
+        task: Callable[[Page], object],
+        source: Source | None = None,
+        secrets: Mapping[str, str] | None = None,
     ) -> Workflow:
         with contextlib.ExitStack() as stack:
             with self.context.expect_page() as opened:
-                stack.enter_context(record(url, folder, inputs, secrets, self.cdp_url))
+                stack.enter_context(record(url, folder, inputs, secrets or {}, self.cdp_url, source))
             task(opened.value)
         opened.value.close()
         return compile_folder(folder)
@@ -47,10 +55,12 @@ def person() -> Iterator[Person]:
             yield Person(context, f"http://127.0.0.1:{port}")
 
 
-def record_clinic_task(clinic: Clinic, folder: Path) -> Workflow:
+def record_clinic_task(clinic: Clinic, folder: Path, *, checked: bool = False) -> Workflow:
+    """If `checked`, with the clinic's database as the system of record."""
+    source = sources.given(f"sqlite:///{clinic.database}", None) if checked else None
     inputs = {"patient": clinic.patients[0], "note": "Shown once by hand"}
     with person() as seated:
-        return seated.demonstrate(clinic.url, folder, inputs, clinic_task(**inputs))
+        return seated.demonstrate(clinic.url, folder, inputs, clinic_task(**inputs), source)
 
 
 def clinic_task(patient: str, note: str) -> Callable[[Page], None]:

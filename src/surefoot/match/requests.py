@@ -1,12 +1,12 @@
 """Whether a request is the demonstrated write, with the intended values."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 
 from surefoot.match.records import ALTERNATIVES
 from surefoot.screen import Request
 from surefoot.workflow import template
-from surefoot.workflow.text import fits, normal
+from surefoot.workflow.text import fits
 from surefoot.workflow.words import quoted
 
 ANY_FIELD = "*"
@@ -24,12 +24,6 @@ def on_route(route: str, values: Mapping[str, str], request: Request) -> bool:
 def field_pattern(name: str) -> str:
     """`note_set-0-text` is `note_set-1-text` on a record that has a note already. `address2` stays."""
     return re.sub(r"(?<![^\W_])\d+(?![^\W_])", "*", name)
-
-
-def is_choice(sent: str, label: str, codes: Collection[str]) -> bool:
-    """Whether a value stands for this option: it is the option's code, or its label written as a code."""
-    bare = [re.sub(r"[\s_-]", "", normal(text)) for text in (sent, label)]
-    return bool(sent) and (sent in codes or bare[0] == bare[1])
 
 
 def objection(request: Request, key: str, meant: str, agrees: Callable[[str], bool]) -> str | None:

@@ -2,11 +2,11 @@
 
 import html
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from surefoot.errors import NotSent
 from surefoot.match import heal
-from surefoot.match.requests import ANY_FIELD, is_choice
+from surefoot.match.requests import ANY_FIELD
 from surefoot.replay.aim import asks_to_sign_in
 from surefoot.replay.context import Context
 from surefoot.replay.gate import Carried, Expected
@@ -16,7 +16,7 @@ from surefoot.screen import Action, Guard, Screen
 from surefoot.workflow import template
 from surefoot.workflow.model import Step, Write
 from surefoot.workflow.text import fits, normal
-from surefoot.workflow.values import same_value
+from surefoot.workflow.values import is_choice, same_value
 from surefoot.workflow.words import listed, quoted
 
 _TROUBLE = re.compile(
@@ -25,11 +25,16 @@ _TROUBLE = re.compile(
 )
 
 
+Intend = Callable[[Context], None]
+"""Called before each press of a commit, also in a dry run. Whatever it raises keeps the press from happening."""
+
+
 class Commits:
     """The commits of one row."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, intend: Intend) -> None:
         self._context = context
+        self._intend = intend
         self._gate = context.stage.gate
         self._all: list[Expected] = []
         self._expected: list[Expected] = []
@@ -44,6 +49,12 @@ class Commits:
         return self._pressed_ungated or any(write.sent for write in self._all)
 
     @property
+    def were_answered(self) -> bool:
+        """Whether the app itself has had its say on every write. A proxy's 502 to 504 is not that, nor is a 202."""
+        replies = [write.reply for write in self._all if write.sent]
+        return all(reply and reply.status not in (0, 202, 408, 502, 503, 504) for reply in replies)
+
+    @property
     def has_sent(self) -> bool:
         return any(write.sent for write in self._expected)
 
@@ -54,6 +65,7 @@ class Commits:
     def press(self, step: Step, move: Move, guard: Guard, screen: Screen, typed: Sequence[str]) -> None:
         """`typed` is what a write without `carries` must hold."""
         stage = self._context.stage
+        self._intend(self._context)
         if stage.dry_run and move.action.ref:
             stage.surface.act(Action("hover", move.action.ref), guard)  # fails as a press would, if it is covered
         self.last_was_needless = move.needless

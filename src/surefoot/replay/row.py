@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from surefoot.errors import StepError, SurefootError
+from surefoot.replay.commit import Intend
 from surefoot.replay.context import Context, Stage
 from surefoot.replay.entrance import Entrance
 from surefoot.replay.holds import Wiped
@@ -19,7 +20,12 @@ class Ending:
     outcome: Outcome
     reason: str
     heals: tuple[Heal, ...]
+    answered: bool  # whether no write is still on its way
     fatal: SurefootError | None = None  # why no further row can run
+
+
+class Spared(Exception):
+    """The commit need not be pressed, for the reason given."""
 
 
 class Replayer:
@@ -29,13 +35,13 @@ class Replayer:
         self._stage = stage
         self._entrance = Entrance(stage)
 
-    def run(self, values: Mapping[str, str]) -> Ending:
+    def run(self, values: Mapping[str, str], intend: Intend) -> Ending:
         """Raises SurefootError, having written nothing, if no row can run."""
         workflow = self._stage.workflow
         self._stage.gate.stray = ""
         known_pages: dict[int, int] = {}
         while True:
-            steps = Steps(Context(self._stage, dict(values)), known_pages)
+            steps = Steps(Context(self._stage, dict(values)), known_pages, intend)
             step = workflow.steps[0]
             try:
                 seen = self._entrance.enter(steps)
@@ -44,6 +50,8 @@ class Replayer:
                     if step.commit and self._stage.dry_run:
                         reason = f"Dry run: ready for step {steps.context.number(step)}, the commit."
                         return _ending(steps, "skipped", reason)
+            except Spared as why:
+                return _ending(steps, "skipped", str(why))
             except (StepError, SurefootError) as error:
                 steps.commits.close()
                 written = steps.commits.may_have_written
@@ -60,7 +68,7 @@ class Replayer:
 
 
 def _ending(steps: Steps, outcome: Outcome, reason: str) -> Ending:
-    return Ending(outcome, reason, tuple(steps.context.heals))
+    return Ending(outcome, reason, tuple(steps.context.heals), steps.commits.were_answered)
 
 
 def _stopped(steps: Steps, step: Step, why: str) -> Ending:
@@ -68,5 +76,5 @@ def _stopped(steps: Steps, step: Step, why: str) -> Ending:
         why += f" The gate held back {stray}. If that only reads, list it under `reads`."
     what = f"step {steps.context.number(step)}: {describe(step, steps.context.values)}\n{why}"
     if steps.commits.may_have_written:
-        return _ending(steps, "unknown", f"{what}\nLook at this record in the app before you run the row again.")
+        return _ending(steps, "unknown", what)
     return _ending(steps, "halted", f"{what}\nFix the sheet or the workflow, and run this row again.")

@@ -7,7 +7,7 @@ from surefoot.errors import NotSent
 from surefoot.match.find import Found
 from surefoot.replay import moves
 from surefoot.replay.aim import Aim
-from surefoot.replay.commit import Commits
+from surefoot.replay.commit import Commits, Intend
 from surefoot.replay.context import Context
 from surefoot.replay.holds import Holds, Value, Wiped
 from surefoot.replay.paging import Paging
@@ -19,10 +19,10 @@ from surefoot.workflow.text import normal
 
 
 class Steps:
-    def __init__(self, context: Context, known_pages: Mapping[int, int]) -> None:
+    def __init__(self, context: Context, known_pages: Mapping[int, int], intend: Intend = lambda _: None) -> None:
         """`known_pages` say, by step, on which page of its list an earlier try found the record."""
         self.context = context
-        self.commits = Commits(context)
+        self.commits = Commits(context, intend)
         self._stage = context.stage
         self._known_pages = known_pages
         self._holds = Holds()

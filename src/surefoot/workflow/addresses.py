@@ -9,14 +9,14 @@ from surefoot.workflow import template
 from surefoot.workflow.model import Step, Workflow
 
 
-def check(url: str) -> None:
+def check(url: str, what: str = "The app's address") -> None:
     try:
         parts = urlsplit(url)
         usable = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
     except ValueError:
         usable = False
     if not usable:
-        raise SurefootError("The app's address must be a URL that starts with http:// or https://.")
+        raise SurefootError(f"{what} must be a URL that starts with http:// or https://.")
 
 
 def without_password(url: str) -> str:
@@ -31,12 +31,27 @@ def resolve(workflow: Workflow, address: str, values: Mapping[str, str]) -> str:
     return urljoin(base, own) if own else base
 
 
+def host(url: str) -> str:
+    return urlsplit(url).netloc.rpartition("@")[2].lower()
+
+
+def on_host(old: str, url: str) -> str:
+    """The new URL, with the old one's path if it is a bare host."""
+    new = urlsplit(url)
+    bare = new.path in ("", "/") and not (new.query or new.fragment)
+    return urlsplit(old)._replace(scheme=new.scheme, netloc=new.netloc).geturl() if bare else url
+
+
 def moved(workflow: Workflow, url: str) -> Workflow:
-    """The same workflow for the app at another address. A bare host keeps the recorded path."""
+    """The same workflow for the app at another address. An API on the app's own host moves with it."""
     check(url)
-    old, new = urlsplit(workflow.url), urlsplit(template.escape(url))
-    if new.path in ("", "/") and not (new.query or new.fragment):
-        return replace(workflow, url=old._replace(scheme=new.scheme, netloc=new.netloc).geturl())
+    old, new = urlsplit(workflow.url), urlsplit(on_host(workflow.url, template.escape(url)))
+    if (source := workflow.source) and source.kind == "api" and host(source.url) == host(workflow.url):
+        api = urlsplit(source.url)
+        netloc = "".join(api.netloc.rpartition("@")[:2]) + host(url)
+        workflow = replace(
+            workflow, source=replace(source, url=api._replace(scheme=new.scheme, netloc=netloc).geturl())
+        )
     folders = [path.rpartition("/")[0] + "/" for path in (old.path, new.path)]
 
     def path(text: str) -> str:

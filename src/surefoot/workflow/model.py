@@ -1,11 +1,16 @@
 """A workflow in memory. Every text in it is a template, unless it says otherwise."""
 
+import hashlib
+import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
 from surefoot.workflow import template
+from surefoot.workflow.contract import Contract, Source
+from surefoot.workflow.text import normal, tidy
 
 FORMAT = 1
 FILE = "workflow.yaml"
@@ -96,10 +101,14 @@ class Workflow:
     start: str = ""  # where each row begins, relative to `url`
     reads: tuple[str, ...] = ()  # routes that are not GET, yet write nothing
     dates: DateOrder | None = None
+    source: Source | None = None
+    contract: Contract = field(default_factory=Contract)
+    id: str = ""  # tells workflows apart in a ledger that they share
+    demonstrated: str = ""  # the fingerprint of the row that the demonstration wrote
     evidence: Mapping[str, Evidence] = field(default_factory=dict, compare=False)
     folder: Path = field(default=Path(), compare=False)
 
-    @property
+    @cached_property
     def keys(self) -> set[str]:
         """The names of the values that say which record is meant."""
         texts = (text for step in self.steps for text in (*step.identity(), *step.remember.values()))
@@ -111,4 +120,22 @@ class Workflow:
 
     @property
     def secrets(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(step.secret for step in (*self.setup, *self.steps) if step.secret))
+        typed = (step.secret for step in (*self.setup, *self.steps) if step.secret)
+        return tuple(dict.fromkeys((*typed, *(self.source.secrets if self.source else ()))))
+
+    @property
+    def unchecked(self) -> list[str]:
+        """The inputs that are written, or that alone name the record, and that the contract has no word on."""
+        picked = next((index for index, step in enumerate(self.steps) if any(step.identity())), 0)
+        entering = [step for step in self.steps[picked:] if step.verb in ("fill", "choose", "tick") and step.target]
+        texts = (text for step in entering if step.target for text in (step.value, step.target.name))
+        carried = (text for step in self.commits for write in step.writes for text in (write.carries or {}).values())
+        names = {name for text in (*texts, *carried) for name in template.names(text)} - self.keys
+        names |= set() if self.keys & self.contract.names else self.keys
+        return [name for name in self.inputs if name in names - self.contract.names]
+
+    def fingerprint(self, row: Mapping[str, str]) -> str:
+        """Equal for rows that ask for the same write. Ledgers hold these, so the recipe must never change."""
+        keys = self.keys
+        values = sorted((name.lower(), (normal if name in keys else tidy)(row[name])) for name in self.inputs)
+        return hashlib.sha256(json.dumps(values).encode()).hexdigest()[:32]

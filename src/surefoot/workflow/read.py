@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import cast, get_args
 
 from surefoot.errors import SurefootError
-from surefoot.workflow import addresses, evidence, template
+from surefoot.workflow import addresses, evidence, read_contract, template
 from surefoot.workflow.model import ANYWHERE, FILE, FORMAT, Step, Target, Verb, Workflow, Write
 from surefoot.workflow.nodes import Node, parse
 from surefoot.workflow.words import quoted
@@ -16,6 +16,19 @@ from surefoot.workflow.words import quoted
 _VERBS: tuple[str, ...] = get_args(Verb)
 _ACTIONS = tuple(verb for verb in _VERBS if verb not in ("on_record", "see"))
 _AIM = ("row", "in", "which", "remember", "unique", "confirm")
+_TOP = (
+    "format",
+    "id",
+    "demonstrated",
+    "url",
+    "start",
+    "inputs",
+    "dates",
+    "reads",
+    "setup",
+    "steps",
+    *read_contract.KEYS,
+)
 _WRITE = ("request", "carries", "reply")
 _ROLES = ("button", "link", "tab", "menuitem", "option", "radio", "checkbox", "combobox", "textbox", "text", "cell")
 _KEY = re.compile(
@@ -34,7 +47,7 @@ def load(folder: str | PathLike[str]) -> Workflow:
         raise root.error(f"`format: {FORMAT}` is missing. Add it as the first line.")
     if version.text() != str(FORMAT):
         raise version.error(f"this surefoot reads format {FORMAT}, not {quoted(version.text())}. Upgrade surefoot.")
-    top = root.pairs(("format", "url", "start", "inputs", "dates", "reads", "setup", "steps"))
+    top = root.pairs(_TOP)
     for key in "url", "steps":
         if key not in top:
             raise root.error(f"`{key}:` is missing. Add it.")
@@ -57,11 +70,17 @@ def load(folder: str | PathLike[str]) -> Workflow:
         setup=_steps(top["setup"], set(), may_commit=False) if "setup" in top else (),
         steps=_steps(top["steps"], set(inputs), may_commit=True),
         reads=tuple(_route(item) for item in top["reads"].items()) if "reads" in top else (),
+        source=read_contract.source(top),
+        id=top["id"].filled() if "id" in top else "",
+        demonstrated=top["demonstrated"].filled() if "demonstrated" in top else "",
         evidence=evidence.read(path.parent),
         folder=path.parent,
     )
     if not workflow.commits:
         raise top["steps"].error("no step is the commit. Write the one that saves as `commit:`, not `click:`.")
+    early = workflow.steps[: workflow.steps.index(workflow.commits[0]) + 1]
+    remembered = {name for step in early for text in step.remember.values() for name in template.names(text)}
+    workflow = replace(workflow, contract=read_contract.contract(top, {*inputs, *remembered}))
     if "dates" not in top:
         return workflow
     day_first = top["dates"].one_of(("day first", "month first")) == "day first"

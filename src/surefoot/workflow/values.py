@@ -3,10 +3,12 @@
 import contextlib
 import re
 import unicodedata
+from collections.abc import Collection
 from datetime import date
 from decimal import Decimal
 
 from surefoot.workflow.model import DateOrder
+from surefoot.workflow.text import normal
 
 DATE_ORDERS: tuple[DateOrder, ...] = ("day first", "month first")
 _MONTHS = "january february march april may june july august september october november december"
@@ -22,6 +24,12 @@ def same_value(meant: str, found: str, order: str | None = None) -> bool:
     if dates(meant) or dates(found):
         return _same_date(meant, found, order)
     return _same_amount(meant, found) or _same_digits(meant, found)
+
+
+def is_choice(sent: str, label: str, codes: Collection[str]) -> bool:
+    """Whether a value stands for this option: it is the option's code, or its label written as a code."""
+    bare = [re.sub(r"[\s_-]", "", normal(text)) for text in (sent, label)]
+    return bool(sent) and (sent in codes or bare[0] == bare[1])
 
 
 def yes_or_no(text: str) -> bool | None:

@@ -1,27 +1,32 @@
 """From a Workflow to the text of `workflow.yaml`."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
+from surefoot.workflow.contract import Change, Source
 from surefoot.workflow.model import FORMAT, Step, Workflow, Write
+from surefoot.workflow.sources import masked
 
 
 def dump(workflow: Workflow) -> str:
-    inputs = CommentedSeq(workflow.inputs)
-    inputs.fa.set_flow_style()
     document = {
         "format": FORMAT,
         "url": workflow.url,
         "start": workflow.start,
-        "inputs": inputs,
+        "inputs": _inline_list(workflow.inputs),
         "dates": workflow.dates,
         "reads": list(workflow.reads),
         "setup": [_step(step) for step in workflow.setup],
         "steps": [_step(step) for step in workflow.steps],
+        **(_source(workflow.source) if workflow.source else {}),
+        "lookup": {name: {own.table: _inline(own.where)} for name, own in workflow.contract.lookups.items()},
+        "changes": {change.table: _change(change) for change in workflow.contract.changes},
+        "id": workflow.id,
+        "demonstrated": workflow.demonstrated,
     }
     yaml = YAML()
     yaml.width = 100_000
@@ -40,6 +45,31 @@ def _inline(pairs: Mapping[str, object]) -> CommentedMap:
     inline = CommentedMap({_text(key): _text(value) for key, value in pairs.items()})
     inline.fa.set_flow_style()
     return inline
+
+
+def _inline_list(items: Iterable[str]) -> CommentedSeq:
+    inline = CommentedSeq(items)
+    inline.fa.set_flow_style()
+    return inline
+
+
+def _source(source: Source) -> dict[str, object]:
+    search = {collection: _inline(fields) for collection, fields in source.search.items()}
+    keys = {"header": source.header, "rows": source.rows, "next": source.next, "search": search}
+    more = {key: value for key, value in keys.items() if value}
+    return {source.kind: {"url": masked(source.url), **more} if more else masked(source.url)}
+
+
+def _change(change: Change) -> dict[str, object]:
+    keys: dict[str, object] = {"where": _inline(change.where)}
+    for verb, wanted in ("adds", change.adds), ("sets", change.sets), ("removes", change.removes):
+        rows = [
+            _inline({column: _inline({own.form: own.text}) if own.form else own.text for column, own in row.items()})
+            for row in wanted
+        ]
+        if rows:
+            keys[verb] = rows[0] if len(rows) == 1 else rows
+    return keys | ({"ignore": _inline_list(change.ignore)} if change.ignore else {})
 
 
 def _body(step: Step) -> object:

@@ -1,0 +1,158 @@
+"""Keeps the promise around each commit: the intent on disk before it, and the system of record's word after it."""
+
+import time
+from collections.abc import Container, Iterator, Mapping
+from dataclasses import replace
+from datetime import datetime
+
+from surefoot.batch import outcomes, owners
+from surefoot.batch.ledger import DEFAULT_BATCH, Entry, Ledger
+from surefoot.effects.check import Checker
+from surefoot.effects.judge import Others
+from surefoot.errors import NotSent, Unreadable
+from surefoot.replay.row import Ending, Spared
+from surefoot.replay.waiting import Halt
+from surefoot.workflow import addresses
+from surefoot.workflow.model import Workflow
+
+_AGAIN = "To write it again on purpose, give a new --batch."
+
+
+class Taken(Exception):
+    """Another run got to the commit first."""
+
+
+class Keeper:
+    def __init__(self, workflow: Workflow, ledger: Ledger, checker: Checker | None, timeout: float) -> None:
+        self._workflow, self._ledger, self._checker, self._timeout = workflow, ledger, checker, timeout
+        self._app = addresses.host(workflow.url)
+        self._unchecked = workflow.unchecked
+
+    def blank(self, number: int, row: Mapping[str, str]) -> Entry:
+        return Entry(self._workflow.fingerprint(row), number, row, "halted", app=self._app)
+
+    def standing(self, blank: Entry, *, dry_run: bool) -> Entry | None:
+        """What to report for a row that must not be sent. None for one that may be."""
+        entry = self._ledger.get(blank.fingerprint)
+        while entry and owners.is_at_work(entry):
+            time.sleep(0.02)
+            entry = self._ledger.get(blank.fingerprint)
+        if entry is None:
+            return self._demonstrated(blank, dry_run)
+        if entry.state == "halted":
+            return None
+        if not dry_run:
+            self._ledger.renumber(entry, blank.number)
+        entry = replace(entry, number=blank.number)
+        if entry.state in ("sending", "unknown"):
+            return self.reconcile(entry, dry_run=dry_run)
+        return entry if entry.state == "refuted" else self._done(entry)
+
+    def _demonstrated(self, blank: Entry, dry_run: bool) -> Entry | None:
+        if blank.fingerprint != self._workflow.demonstrated or self._ledger.batch != DEFAULT_BATCH:
+            return None
+        try:
+            if self._checker and self._checker.shows(blank.inputs) is False:
+                return None
+        except Unreadable as error:
+            return replace(blank, reason=f"{error}\nRun this row again when it can be read.")
+        entry = replace(blank, state="skipped", reason="The demonstration wrote this row.")
+        if not dry_run:
+            self._ledger.save(entry)
+        return replace(entry, reason=f"{entry.reason} {_AGAIN}")
+
+    def _done(self, entry: Entry) -> Entry:
+        when = f"{datetime.fromtimestamp(entry.ended):%Y-%m-%d %H:%M}"
+        done = entry.reason if entry.state == "skipped" else f"Written on {when}, and {entry.state}."
+        if entry.app != self._app:
+            done += f" That was at {entry.app}."
+            try:
+                shown = not self._checker or self._checker.shows(entry.inputs)
+            except Unreadable:
+                shown = False
+            if not shown:
+                advice = "If this is another copy of the app, give a new --batch."
+                return replace(
+                    entry, state="halted", reason=f"{done}\nThis system of record does not show it. {advice}"
+                )
+        return replace(entry, state="skipped", reason=f"{done} {_AGAIN}")
+
+    def reconcile(self, entry: Entry, *, dry_run: bool = False) -> Entry:
+        """Asks the system of record about a write of which nobody saw the end."""
+        context = outcomes.INTERRUPTED if entry.state == "sending" else ""
+        now = outcomes.undecided(entry, context) if context else entry
+        if self._checker and entry.intent:
+            try:
+                patience = self._timeout if context else 0
+                verdict = self._checker.after(entry.intent, self._others(entry), fresh=False, patience=patience)
+                found = outcomes.judged(entry, verdict, self._unchecked, may_yet_land=True, context=context)
+                now = entry if found.state == entry.state else found
+            except Unreadable as error:
+                now = outcomes.undecided(entry, context, str(error))
+        if not dry_run and now is not entry:
+            self.settle(now)
+        return now
+
+    def intend(self, blank: Entry, values: Mapping[str, str], codes: Mapping[str, set[str]], *, dry_run: bool) -> Entry:
+        """Called just before the first press. Once it returns, no other run will send this row."""
+        entry = replace(blank, began=time.time())
+        if self._checker:
+            try:
+                entry = replace(entry, intent=self._checker.before(values, codes))
+            except Unreadable:
+                raise
+            except NotSent as why:
+                raise Halt(str(why)) from None
+            if entry.intent and entry.intent.is_needless and not self._unchecked:
+                raise Spared("The system of record already has these values, so nothing was sent.")
+        if dry_run:
+            return entry
+        longest = (len(self._workflow.commits) + 3) * self._timeout + 10
+        entry = replace(entry, state="sending", owner=owners.this_process(), ended=time.time() + longest)
+        if not self._ledger.save(entry):
+            raise Taken
+        return entry
+
+    def conclude(self, entry: Entry, ending: Ending) -> Entry:
+        """The outcome of a row that has been through the app."""
+        sent = ending.outcome in ("unverified", "unknown")
+        seen = replace(entry, state=ending.outcome, reason=ending.reason)
+        if not (self._checker and entry.intent and entry.state == "sending"):
+            return outcomes.undecided(entry, ending.reason) if ending.outcome == "unknown" else seen
+        try:
+            verdict = self._checker.after(entry.intent, self._others(entry), patience=self._timeout * sent)
+        except Unreadable as error:
+            return outcomes.undecided(entry, ending.reason, str(error)) if sent else replace(seen, state="halted")
+        if ending.outcome == "halted" and not verdict.changed:
+            return seen
+        if ending.outcome == "skipped" and not verdict.changed:
+            reason = (
+                "The page shows the wanted value, but the system of record does not.\nLook at this record in the app."
+            )
+            return replace(entry, state="halted", reason=reason, differences=verdict.differences)
+        may_yet_land = sent and not ending.answered
+        return outcomes.judged(entry, verdict, self._unchecked, may_yet_land=may_yet_land, context=ending.reason * sent)
+
+    def settle(self, entry: Entry) -> bool:
+        """False if another run has the row. What the sweep does not need of the record is not kept."""
+        intent = entry.intent if entry.state in ("unknown", "verified", "unverified", "refuted") else None
+        intent = intent.for_sweep() if intent and entry.state != "unknown" else intent
+        return self._ledger.save(replace(entry, intent=intent, ended=time.time()), "sending", "unknown")
+
+    def sweep(self, fingerprints: Container[str]) -> Iterator[Entry]:
+        """Those of these verified rows that have been doubled since. Each row is swept once. Raises Unreadable."""
+        last = ""
+        while self._checker and (entries := self._ledger.unswept(last)):
+            last = entries[-1].fingerprint
+            entries = [entry for entry in entries if entry.fingerprint in fingerprints]
+            for entry in entries:
+                if entry.intent and (late := list(self._checker.late_duplicates(entry.intent, self._others(entry)))):
+                    doubled = outcomes.refuted(entry, late)
+                    self._ledger.save(doubled, "verified")
+                    yield doubled
+            self._ledger.mark_swept(entries)
+
+    def _others(self, entry: Entry) -> Others:
+        return lambda: [
+            watch.change for own in self._ledger.meanwhile(entry) if own.intent for watch in own.intent.watches
+        ]

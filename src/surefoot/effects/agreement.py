@@ -1,0 +1,98 @@
+"""Whether a stored value is the intended one, and whether a row is among those that a `where` selects."""
+
+import contextlib
+import html
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from decimal import Decimal
+
+from surefoot.effects.rows import Choices, Row, text
+from surefoot.workflow import template
+from surefoot.workflow.contract import Value, Values
+from surefoot.workflow.model import DateOrder
+from surefoot.workflow.text import normal
+from surefoot.workflow.values import dates, is_choice, same_value, yes_or_no
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """How the app writes what a person entered. Values and conditions given to its methods are bound."""
+
+    dates: DateOrder | None = None
+    codes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # what the page sends for a chosen label
+
+    def agrees(self, value: Value, found: str, earlier: str = "") -> bool:
+        pattern = template.bind(value.text, {template.EXISTING: earlier})
+        meant = text(template.plain(pattern))
+        match value.form:
+            case "option":
+                return is_choice(found, meant, self.codes.get(meant, ()))
+            case "yes or no":
+                return yes_or_no(meant) is yes_or_no({"t": "y", "f": "n", "": "n"}.get(found.lower(), found))
+            case "any case":
+                return normal(meant) == normal(found)
+            case "hundredths":
+                return bool(re.fullmatch(r"-?\d+", found)) and same_value(meant, f"{Decimal(found).scaleb(-2):f}")
+        if template.has_wildcard(pattern):
+            return bool(found) and any(_holds(pattern, own) for own in _readings(found))
+        return same_value(meant, found, self.dates) or _same_time(meant, found)
+
+    def fits(self, values: Values, row: Row, earlier: Row | None = None) -> bool:
+        return not self.misfits(values, row, earlier)
+
+    def misfits(self, values: Values, row: Row, earlier: Row | None = None) -> list[str]:
+        old = earlier or {}
+        return [name for name, own in values.items() if not self.agrees(own, row.get(name, ""), old.get(name, ""))]
+
+    def selects(self, where: Mapping[str, str], row: Row) -> bool:
+        """By whole values, under the one normaliser for identity."""
+        for key, pattern in where.items():
+            wanted = template.plain(pattern)
+            parts = list(template.parts(key)) if template.names(key) else [("name", key)]
+            found = "".join(row.get(part, "") if kind == "name" else part for kind, part in parts)
+            whole = normal(wanted) in map(normal, (found, *(found.splitlines() if "[]" in key else ())))
+            if not whole and not (dates(wanted) and same_value(wanted, found, self.dates)):
+                return False
+        return True
+
+
+def choices(where: Mapping[str, str]) -> Choices:
+    """What to ask a reader for. A name that is stored in two columns may divide at any of its separators."""
+    found: dict[str, list[str]] = {}
+    for key, pattern in where.items():
+        value = template.plain(pattern)
+        if not template.names(key):
+            found[key] = [value]
+            continue
+        first, separator, second = (part for _, part in template.parts(key))
+        pieces = " ".join(value.split()).split(separator)
+        cuts = range(1, len(pieces))
+        found[first] = [separator.join(pieces[:cut]) for cut in cuts] or [value]
+        found[second] = [separator.join(pieces[cut:]) for cut in cuts] or [value]
+    return found
+
+
+def _readings(found: str) -> list[str]:
+    """As it is, and as the text of markup or JSON."""
+    readings = [found, html.unescape(re.sub(r"</?(br|p|div)\b[^>]*>", " ", found))]
+    with contextlib.suppress(ValueError, RecursionError):
+        readings.append(json.dumps(json.loads(found), ensure_ascii=False).replace("\\n", " ").replace('\\"', '"'))
+    return readings
+
+
+def _holds(pattern: str, found: str) -> bool:
+    """Here a wildcard is any text or none."""
+    pieces = (
+        ".*" if kind == "wild" else re.escape(" ".join(text(part).split())) for kind, part in template.parts(pattern)
+    )
+    return bool(re.fullmatch(" ?".join(pieces), " ".join(found.split())))
+
+
+def _same_time(meant: str, found: str) -> bool:
+    with contextlib.suppress(ValueError):
+        times = [datetime.fromisoformat(f"2000-01-01 {own}" if own[2:3] == ":" else own) for own in (meant, found)]
+        return ":" in meant and times[0] == times[1]
+    return False

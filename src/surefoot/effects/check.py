@@ -1,0 +1,189 @@
+"""Reads one record before and after its commit, and has the change judged. Every read is keyed by the record."""
+
+import itertools
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from surefoot.effects import judge, readers
+from surefoot.effects.agreement import Spelling, choices
+from surefoot.effects.difference import Difference
+from surefoot.effects.judge import Others, Watch
+from surefoot.effects.rows import MAX_ROWS_OF_A_RECORD, Row
+from surefoot.errors import NotSent, SurefootError, Unreadable
+from surefoot.workflow import template
+from surefoot.workflow.contract import Change, Values, columns_of
+from surefoot.workflow.model import FILE, Workflow
+from surefoot.workflow.words import conditions, quoted
+
+
+@dataclass(frozen=True)
+class Intent:
+    """All that is needed to judge a commit, also by another process after a crash."""
+
+    watches: tuple[Watch, ...]
+    spelling: Spelling
+
+    @property
+    def is_needless(self) -> bool:
+        return all(judge.holds_already(watch, self.spelling) for watch in self.watches)
+
+    def for_sweep(self) -> "Intent":
+        """Without the earlier rows that a search for duplicates has no use for."""
+
+        def reduced(watch: Watch) -> Watch:
+            like = (row for row in watch.before if any(self.spelling.fits(own, row) for own in watch.change.adds))
+            return replace(watch, before=tuple(like))
+
+        return replace(self, watches=tuple(reduced(watch) for watch in self.watches if watch.change.adds))
+
+
+@dataclass(frozen=True)
+class Verdict:
+    differences: tuple[Difference, ...]
+    changed: bool  # whether anything happened to the record at all
+
+    def has(self, kind: str) -> bool:
+        return any(difference.kind == kind for difference in self.differences)
+
+
+class Checker:
+    """Raises SurefootError at once if the system of record cannot serve. Its methods raise Unreadable."""
+
+    def __init__(self, workflow: Workflow, secrets: Mapping[str, str], timeout: float = 10) -> None:
+        assert workflow.source
+        self._workflow, self._contract = workflow, workflow.contract
+        if not self._contract.expects_something:
+            raise SurefootError(
+                f"{workflow.folder / FILE} expects no change in the {workflow.source.kind}, so there is nothing to "
+                f"check. Record the task with --{workflow.source.kind}, write its `changes`, or run it without one."
+            )
+        self._reader = readers.reader_of(workflow.source, secrets, timeout)
+        try:
+            self._keys = {table: self._key(table, columns) for table, columns in self._columns().items()}
+        except Unreadable as error:
+            self.close()
+            raise SurefootError(f"{error} {readers.ADVICE}") from None
+
+    def _columns(self) -> dict[str, set[str]]:
+        """Those that the contract names, by table."""
+        found: dict[str, set[str]] = {}
+        for name, part in self._contract.parts.items():
+            own = found.setdefault(part.table, set())
+            own.update(column for key in part.where for column in columns_of(key))
+            own.update(column for row in (part.rows if isinstance(part, Change) else ()) for column in row)
+            own.update(used.removeprefix(f"{name}.") for used in self._contract.names if used.startswith(f"{name}."))
+        return found
+
+    def _key(self, name: str, columns: set[str]) -> tuple[str, ...]:
+        table = self._reader.table(name)
+        for column in sorted(columns - set(table.columns or columns)):
+            raise Unreadable(f"The table {quoted(name)} has no column {quoted(column)}, which the workflow names.")
+        return table.key
+
+    def before(self, values: Mapping[str, str], codes: Mapping[str, Iterable[str]] | None = None) -> Intent:
+        """Raises NotSent unless each lookup finds exactly one row."""
+        spelling = Spelling(self._workflow.dates, {label: tuple(sorted(own)) for label, own in (codes or {}).items()})
+        known = dict(values)
+        for name, lookup in self._contract.lookups.items():
+            where = {key: template.bind(text, known) for key, text in lookup.where.items()}
+            rows = self._rows(lookup.table, where, spelling) or self._rows(lookup.table, where, spelling, loosely=True)
+            if len(rows) != 1:
+                count = f"{len(rows)} records" if rows else "no record"
+                raise NotSent(f"The system of record has {count} in {lookup.table} where {conditions(where, {})}.")
+            known |= self._named(name, rows[0])
+        watches = []
+        for change in self._contract.changes:
+            bound = change.bind(known)
+            if _awaits_a_row(bound):
+                watches.append(Watch(bound, self._keys[change.table]))
+                continue
+            added = (value for row in change.adds for value in row.values() if value.form != "option")
+            distinctive = any(set(template.names(value.text)) & set(self._workflow.inputs) for value in added)
+            mark = self._reader.mark(change.table) if distinctive else None
+            watches.append(
+                Watch(bound, self._keys[change.table], self._rows(change.table, bound.where, spelling), mark)
+            )
+        return Intent(tuple(watches), spelling)
+
+    def after(self, intent: Intent, others: Others = tuple, *, fresh: bool = True, patience: float = 0) -> Verdict:
+        """Reads again for up to `patience` seconds while a late write could still make it right."""
+        deadline, pause = time.monotonic() + patience, 0.01
+        while True:
+            late = time.monotonic() >= deadline
+            try:
+                verdict = self._verdict(intent, others, fresh)
+                if late or not verdict.differences or verdict.has("duplicate"):
+                    return verdict
+            except Unreadable:
+                if late:
+                    raise
+            time.sleep(max(0, min(pause, deadline - time.monotonic())))
+            pause = min(2 * pause, 0.5)
+
+    def _verdict(self, intent: Intent, others: Others, fresh: bool) -> Verdict:
+        findings: list[judge.Finding] = []
+        made: dict[str, str] = {}
+        for watch in intent.watches:
+            change = watch.change.bind(made)
+            rows = () if _awaits_a_row(change) else self._rows(change.table, change.where, intent.spelling)
+            newer = list(self._reader.since(change.table, watch.mark)) if fresh and watch.mark is not None else []
+            findings.append(
+                judge.judge(replace(watch, change=change), rows, newer, intent.spelling, others, fresh=fresh)
+            )
+            if (row := findings[-1].made) is not None:
+                made |= self._named(change.table, row)
+        differences = tuple(difference for finding in findings for difference in finding.differences)
+        return Verdict(differences, any(finding.changed for finding in findings))
+
+    def late_duplicates(self, intent: Intent, others: Others) -> Iterator[Difference]:
+        for watch in intent.watches:
+            if not _awaits_a_row(watch.change):
+                rows = self._rows(watch.change.table, watch.change.where, intent.spelling)
+                yield from judge.late_duplicates(watch, rows, intent.spelling, others)
+
+    def shows(self, values: Mapping[str, str]) -> bool | None:
+        """Whether the record now looks as if this row had been written. None if only the app's pages could tell."""
+        if self._contract.names & self._workflow.keys - values.keys():
+            return None
+        try:
+            intent = self.before(values)
+        except Unreadable:
+            raise
+        except NotSent:
+            return None
+        for watch in intent.watches:
+            wanted = [_without_codes(own) for own in (*watch.change.adds, *watch.change.sets)]
+            if not _awaits_a_row(watch.change) and not all(
+                any(intent.spelling.fits(own, row) for row in watch.before) for own in wanted
+            ):
+                return False
+        return None if any(_awaits_a_row(own.change) or own.change.removes for own in intent.watches) else True
+
+    def _rows(
+        self, table: str, where: Mapping[str, str], spelling: Spelling, *, loosely: bool = False
+    ) -> tuple[Row, ...]:
+        read = self._reader.read(table, choices(where), loosely=loosely)
+        rows = tuple(itertools.islice((row for row in read if spelling.selects(where, row)), MAX_ROWS_OF_A_RECORD + 1))
+        if len(rows) > MAX_ROWS_OF_A_RECORD:
+            raise Unreadable(
+                f"More than {MAX_ROWS_OF_A_RECORD:,} rows of {table} are this record's. Narrow its `where`."
+            )
+        return rows
+
+    def _named(self, name: str, row: Row) -> dict[str, str]:
+        used = (own for own in self._contract.names if own.startswith(f"{name}."))
+        return {own: row.get(own.removeprefix(f"{name}."), "") for own in used}
+
+    def close(self) -> None:
+        self._reader.close()
+
+
+def _awaits_a_row(change: Change) -> bool:
+    """Whether its rows hang on one that an earlier change has yet to make."""
+    return any(template.names(text) for text in change.where.values())
+
+
+def _without_codes(values: Values) -> Values:
+    """The values that can be compared without the page's codes or the column's earlier text."""
+    return {column: own for column, own in values.items() if own.form != "option" and not template.names(own.text)}

@@ -1,0 +1,160 @@
+"""Finds the rows that the changed ones belong with: the record itself, and options that were stored by their id."""
+
+import contextlib
+import itertools
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from surefoot.effects import names
+from surefoot.effects.api import Api
+from surefoot.effects.proposal.survey import Link, Survey, Touched
+from surefoot.effects.rows import Reader, Row
+from surefoot.errors import Unreadable
+from surefoot.workflow.text import normal, words
+
+_HOPS = 2
+_KEY = re.compile(r"[\w.-]{1,64}")
+_REFERENCE = re.compile(r"(?P<prefix>(?:\S*/)?(?P<collection>[A-Za-z][\w-]*)/)(?P<id>[\w.-]{1,64})(?P<suffix>/?)")
+_NAMING = {"name", "family", "given", "title", "code", "number", "identifier", "email"}
+
+
+def related(reader: Reader, changed: list[Touched], inputs: Collection[str]) -> Survey:
+    """Raises Unreadable."""
+    kept = [row for row in changed if not names.is_bookkeeping(row.table) or row.mentions(inputs)]
+    # A task that only presses a button may leave its one trace in a table that is named like a log.
+    kept += (row for row in changed if row not in kept and row.before is None and "session" not in row.table.lower())
+    return _Walk(reader, kept, inputs).survey()
+
+
+class _Walk:
+    def __init__(self, reader: Reader, changed: list[Touched], inputs: Collection[str]) -> None:
+        self._reader, self._inputs = reader, inputs
+        self._rows = list(changed)
+        self._links: list[Link] = []
+        self._tables = {name: reader.table(name) for name in reader.tables()}
+        self._found: dict[tuple[str, str, str], list[Row]] = {}
+
+    def survey(self) -> Survey:
+        done = 0
+        for _ in range(_HOPS):
+            places, done = range(done, len(self._rows)), len(self._rows)
+            for place in places:
+                self._follow(place)
+        tables = {row.table: self._tables[row.table] for row in self._rows}
+        if isinstance(self._reader, Api):
+            tables = {name: replace(table, keyed=self._searches(self._reader, name)) for name, table in tables.items()}
+        return Survey(tables, self._rows, self._links)
+
+    def _follow(self, place: int) -> None:
+        own = self._rows[place]
+        table, cells = self._tables[own.table], own.after or own.row
+        unexplained = []
+        for column, value in cells.items():
+            if (column,) == table.key and column not in table.links:
+                continue
+            targets = [Link(place, column, 0, table.links[column][1])] if column in table.links else []
+            guesses = [(table.links[column][0], targets[0])] if targets else self._guesses(place, column, value)
+            if not any(self._join(name, link, value) for name, link in guesses) and _KEY.fullmatch(value):
+                unexplained.append(column)
+        if own.changed:
+            self._by_value(place, unexplained)
+        if own.before and own.changed and not own.mentions(self._inputs):
+            self._backwards(place)
+
+    def _guesses(self, place: int, column: str, value: str) -> Iterator[tuple[str, Link]]:
+        """Where a column may lead, by its name: `patient_id` to `patients`, or by its value: `Patient/7`."""
+        stems = names.stems(column)
+        if not isinstance(self._reader, Api):
+            near = names.stems(self._rows[place].table)[:1]
+            fitting = (name for name in self._tables if stems and names.stems(name)[-len(stems) :] == stems)
+            for name in sorted(fitting, key=lambda name: (names.stems(name)[:1] != near, len(name))):
+                if len(key := self._tables[name].key) == 1 and _KEY.fullmatch(value):
+                    yield name, Link(place, column, 0, key[0])
+        elif found := _REFERENCE.fullmatch(value):
+            yield found["collection"], Link(place, column, 0, "id", found["prefix"], found["suffix"])
+        elif stems and _KEY.fullmatch(value) and (words(column)[-1] == "id" or value.isdigit()):
+            stem = stems[-1]
+            for name in f"{stem}s", re.sub("y$", "i", stem) + "es", stem:
+                yield name, Link(place, column, 0, "id")
+
+    def _by_value(self, place: int, columns: list[str]) -> None:
+        """With no name to go by, a column leads to a row with that key if the row holds one of the inputs."""
+        own = self._rows[place]
+        cells = own.after or own.row
+        for name, table in list(self._tables.items()):
+            linked = any(link.source == place and self._rows[link.target].table == name for link in self._links)
+            if name == own.table or linked or names.is_bookkeeping(name):
+                continue
+            for column in sorted(columns, key=lambda column: column.strip("_")[:1] != name.strip("_")[:1]):
+                keys = (
+                    [column]
+                    if column in table.unique
+                    else table.key * (column.lower().endswith("id") and len(table.key) == 1)
+                )
+                if any(self._join(name, Link(place, column, 0, key), cells[column], proven=False) for key in keys):
+                    break
+
+    def _backwards(self, place: int) -> None:
+        """The record may name the changed row, and not the other way round."""
+        own = self._rows[place]
+        for name, table in list(self._tables.items()):
+            for column, (target, to) in table.links.items():
+                if target == own.table and to in own.row and not names.is_bookkeeping(name):
+                    for row in self._having(name, column, own.row[to]):
+                        if Touched(name, row, row).mentions(self._inputs):
+                            self._links.append(Link(self._place(name, row), column, place, to))
+
+    def _join(self, table: str, link: Link, value: str, *, proven: bool = True) -> bool:
+        key = value.removeprefix(link.prefix).removesuffix(link.suffix)
+        known = (own.row for own in self._rows if own.table == table and own.row.get(link.to) == key)
+        rows = list(known) or self._having(table, link.to, key)
+        if len(rows) != 1 or not (proven or Touched(table, rows[0], rows[0]).mentions(self._inputs)):
+            return False
+        self._links.append(replace(link, target=self._place(table, rows[0])))
+        return True
+
+    def _having(self, table: str, column: str, value: str) -> list[Row]:
+        if (table, column, value) not in self._found:
+            found = self._found[table, column, value] = []
+            with contextlib.suppress(Unreadable):  # a guess: the table may not exist, or be closed to this account
+                self._tables.setdefault(table, self._reader.table(table))
+                rows = self._reader.read(table, {column: [value]})
+                found += itertools.islice((row for row in rows if row.get(column) == value), 20)
+        return self._found[table, column, value]
+
+    def _place(self, table: str, row: Row) -> int:
+        for place, own in enumerate(self._rows):
+            if own.table == table and row in (own.before, own.after):
+                return place
+        self._rows.append(Touched(table, row, row))
+        return len(self._rows) - 1
+
+    def _searches(self, api: Api, table: str) -> dict[str, str]:
+        """The query parameter for each field that a run may need to search by, where trying shows that there is one."""
+        found: dict[str, str] = {}
+        pieces = {piece for text in self._inputs for piece in (normal(text), *normal(text).split())}
+        for place, own in list(enumerate(self._rows))[:50]:
+            linking = {link.column for link in self._links if link.source == place} | {"id"}
+            for column, value in (own.after or {}).items() if own.table == table else ():
+                value = value.partition("\n")[0]
+                is_id = words(column)[-1:] in (["id"], ["reference"])
+                if column not in found and (
+                    is_id or column in linking or normal(value) in pieces or _NAMING & {*words(column)}
+                ):
+                    path = column.replace("[]", "").split(".")
+                    tries = dict.fromkeys(
+                        [".".join(path), path[-1], path[0], "_".join(path), "_".join(names.stems(column)) or "_id"]
+                    )
+                    found[column] = next(
+                        (name for name in tries if _filters(api, table, name, value, own.after or {})), ""
+                    )
+        return {column: name for column, name in found.items() if name}
+
+
+def _filters(api: Api, table: str, parameter: str, value: str, row: Row) -> bool:
+    """An API ignores a parameter that it does not know, so it must also give nothing for a value that nobody has."""
+    try:
+        return not api.first_page(table, {parameter: value + "90817"}) and row in api.search(table, {parameter: value})
+    except Unreadable:
+        return False

@@ -1,0 +1,15 @@
+"""Opens the reader that a source calls for."""
+
+from collections.abc import Mapping
+
+from surefoot.effects.api import Api
+from surefoot.effects.database import Database
+from surefoot.effects.rows import Reader
+from surefoot.workflow.contract import Source
+from surefoot.workflow.sources import unmasked
+
+ADVICE = "Check its address and password, or give another with --database or --api."
+
+
+def reader_of(source: Source, secrets: Mapping[str, str], timeout: float) -> Reader:
+    return Api(source, secrets, timeout) if source.kind == "api" else Database(unmasked(source, secrets), timeout)

@@ -1,0 +1,69 @@
+"""Rows of a system of record as text, and what every reader of one offers."""
+
+import hashlib
+import json
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Protocol
+
+from surefoot.effects import names
+
+MAX_ROWS_OF_A_RECORD = 20_000
+
+Row = Mapping[str, str]
+"""Without its empty values: NULL, an empty text and a missing field are one thing."""
+
+Choices = Mapping[str, Sequence[str]]
+"""For each column, the values of which it must have one."""
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: tuple[str, ...] = ()  # empty if they cannot be known
+    key: tuple[str, ...] = ()
+    links: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # column: the table and column that it names
+    unique: tuple[str, ...] = ()
+    keyed: Mapping[str, str] = field(default_factory=dict)  # columns that can be searched, with an API's parameter
+
+
+class Reader(Protocol):
+    """Every method raises Unreadable, and none returns a part of its answer."""
+
+    def tables(self) -> list[str]: ...
+
+    def table(self, name: str) -> Table: ...
+
+    def read(self, table: str, choices: Choices, *, loosely: bool = False) -> Iterator[Row]:
+        """At least the rows that have these values. `loosely` is slow, and finds them in any case and spacing."""
+
+    def mark(self, table: str) -> int | None:
+        """Where the table ends now, if its rows are numbered as they come."""
+
+    def since(self, table: str, mark: int) -> Iterator[Row]: ...
+
+    def close(self) -> None: ...
+
+
+def text(value: object) -> str:
+    match value:
+        case str():
+            return unicodedata.normalize("NFC", value.replace("\r\n", "\n")).strip()
+        case None:
+            return ""
+        case bool() | dict() | list():
+            return json.dumps(value, ensure_ascii=False, default=str)
+        case float() if value.is_integer():
+            return str(int(value))
+        case datetime() if value.tzinfo:
+            return str(value.astimezone(UTC).replace(tzinfo=None))
+        case bytes() | memoryview():
+            return value.hex() if len(value) <= 32 else hashlib.sha256(value).hexdigest()
+    return str(value)
+
+
+def row_of(columns: Sequence[str], values: Sequence[object]) -> Row:
+    """Rows are stored in the ledger and the recording, so passwords and tokens go no further than this."""
+    pairs = ((column, text(value)) for column, value in zip(columns, values, strict=True))
+    return {column: value for column, value in pairs if value and not names.is_credential(column)}

@@ -1,0 +1,107 @@
+"""What a task must do to the system of record: which record it is about, and what changes. Texts are templates."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
+
+from surefoot.workflow import template
+
+MASK = "***"
+TOKEN = "api_token"
+Form = Literal["", "option", "yes or no", "any case", "hundredths"]
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where the system of record is. `***` in the URL stands for a password."""
+
+    kind: Literal["database", "api"]
+    url: str = field(repr=False)
+    header: str = ""  # that carries the secret `api_token`
+    rows: str = ""  # JMESPath
+    next: str = ""  # JMESPath
+    search: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # collection, then field: query parameter
+
+    @property
+    def password(self) -> str:
+        return f"{self.kind}_password"
+
+    @property
+    def secrets(self) -> tuple[str, ...]:
+        return (self.password,) * (MASK in self.url) + (TOKEN,) * bool(self.header)
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """Must find exactly one row. A key of `where` is a column, or two of them as in `$first $last`."""
+
+    table: str
+    where: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Value:
+    text: str
+    form: Form = ""  # how the app stores it
+
+
+Values = Mapping[str, Value]
+
+
+@dataclass(frozen=True)
+class Change:
+    """What happens to the rows of one table that `where` selects. Nothing else may happen to them."""
+
+    table: str
+    where: Mapping[str, str]
+    adds: tuple[Values, ...] = ()
+    sets: tuple[Values, ...] = ()
+    removes: tuple[Values, ...] = ()
+    ignore: tuple[str, ...] = ()
+
+    @property
+    def rows(self) -> tuple[Values, ...]:
+        return (*self.adds, *self.sets, *self.removes)
+
+    def templates(self) -> Iterator[str]:
+        yield from self.where.values()
+        yield from (value.text for row in self.rows for value in row.values())
+
+    def bind(self, values: Mapping[str, str]) -> "Change":
+        def bound(rows: tuple[Values, ...]) -> tuple[Values, ...]:
+            return tuple(
+                {column: replace(own, text=template.bind(own.text, values)) for column, own in row.items()}
+                for row in rows
+            )
+
+        where = {column: template.bind(text, values) for column, text in self.where.items()}
+        return replace(self, where=where, adds=bound(self.adds), sets=bound(self.sets), removes=bound(self.removes))
+
+
+@dataclass(frozen=True)
+class Contract:
+    """`${name.column}` is a value of the row that an earlier lookup found, or that an earlier change made."""
+
+    lookups: Mapping[str, Lookup] = field(default_factory=dict)
+    changes: tuple[Change, ...] = ()
+
+    @property
+    def expects_something(self) -> bool:
+        return any(change.rows for change in self.changes)
+
+    @property
+    def parts(self) -> dict[str, Lookup | Change]:
+        """Each under the name by which later ones refer to it."""
+        return {**self.lookups, **{change.table: change for change in self.changes}}
+
+    @cached_property
+    def names(self) -> set[str]:
+        texts = [text for lookup in self.lookups.values() for text in lookup.where.values()]
+        texts += (text for change in self.changes for text in change.templates())
+        return {name for text in texts for name in template.names(text)}
+
+
+def columns_of(key: str) -> list[str]:
+    """The columns that a key of `where` names."""
+    return template.names(key) or [key]
