@@ -2,10 +2,15 @@ import itertools
 import subprocess
 import textwrap
 import threading
+import uuid
+from urllib.parse import quote
 
+import postgres
 import pytest
+from databases import Store
 from form_pages import Desk
 from hypothesis import settings
+from office import Office
 from website import HALT_TIMEOUT, Website
 
 import surefoot
@@ -120,3 +125,32 @@ def halts(site, replay):
         return result
 
     return run
+
+
+@pytest.fixture(scope="session")
+def postgres_port():
+    with postgres.serving() as port:
+        yield port
+
+
+@pytest.fixture
+def postgres_store(postgres_port):
+    server = f"postgresql://clerk:{quote(postgres.PASSWORD, safe='')}@127.0.0.1:{postgres_port}"
+    name = f"test_{uuid.uuid4().hex}"
+    Store(f"{server}/postgres")(f"create database {name}")
+    return Store(f"{server}/{name}")
+
+
+@pytest.fixture
+def store(tmp_path):
+    return Store(f"sqlite:///{tmp_path}/app.db")
+
+
+@pytest.fixture(params=["store", "postgres_store"], ids=["SQLite", "PostgreSQL"])
+def any_store(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def office(site, store, by_hand):
+    return Office(site, store, by_hand)

@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import Iterator, Mapping
 from typing import Any
+from urllib.parse import quote
 
 import httpx
 
@@ -14,6 +15,8 @@ from surefoot.errors import SurefootError, Unreadable
 from surefoot.workflow.contract import TOKEN, Source
 from surefoot.workflow.sources import masked, unmasked
 
+BY_ADDRESS = "/"
+"""In place of a query parameter: the record has an address of its own, under the collection's."""
 MAX_PAGES = 5_000
 MAX_PAGE_BYTES = 50_000_000
 
@@ -59,6 +62,11 @@ class Api:
 
     def search(self, table: str, query: Mapping[str, str]) -> Iterator[Row]:
         """Every page of the answer."""
+        if BY_ADDRESS in query:
+            url = self._address(table, {})
+            path = f"{url.path.rstrip('/')}/{quote(query[BY_ADDRESS], safe='')}" + "/" * url.path.endswith("/")
+            yield from self._page(url.copy_with(path=path), is_record=True).rows
+            return
         url = first = self._address(table, query)
         visited, ids = {url}, set[str]()
         count, total = 0, None
@@ -99,7 +107,7 @@ class Api:
             raise _failure(url, "gave a next link to another host, which is not followed")
         return following
 
-    def _page(self, url: httpx.URL) -> pages.Page:
+    def _page(self, url: httpx.URL, *, is_record: bool = False) -> pages.Page:
         deadline = time.monotonic() + self._timeout
         body = bytearray()
         try:
@@ -112,6 +120,8 @@ class Api:
                     if len(body) > MAX_PAGE_BYTES or time.monotonic() > deadline:
                         raise _failure(url, f"took over {self._timeout:g} s or {MAX_PAGE_BYTES // 10**6} MB for a page")
             document: Any = json.loads(body)
+            if is_record:
+                return pages.one(document)
             return pages.page(document, reply.headers, reply.links.get("next", {}).get("url"), self._source)
         except httpx.HTTPError as error:
             raise _failure(url, f"did not answer: {str(error).rstrip('.') or type(error).__name__}") from None

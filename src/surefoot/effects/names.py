@@ -19,7 +19,7 @@ _AUTHOR = "author actor creator editor user username by uid clinician"
 def stems(name: str) -> list[str]:
     """Its words in the singular, less those that only say that it is a key."""
     singular = (re.sub(r"(?<=\w\w)(ies|(?<=ss)es|(?<=us)es|(?<![su])s)$", _ending, word) for word in words(name))
-    return [word for word in singular if word not in ("id", "fk", "pk", "uuid", "ref")]
+    return [word.replace("people", "person") for word in singular if word not in ("id", "fk", "pk", "uuid", "ref")]
 
 
 def _ending(plural: re.Match[str]) -> str:

@@ -54,11 +54,17 @@ def page(document: Any, headers: Mapping[str, str], link: str | None, source: So
     return Page(list(map(_flat, records)), onward if is_link else "", has_more, max(map(int, totals), default=None))
 
 
+def one(document: Any) -> Page:
+    if not isinstance(document, dict) or "id" not in document:
+        raise Misshapen("gave no record")
+    return Page([_flat(document)], "", False, None)
+
+
 def _records(document: Any) -> Any:
     if not isinstance(document, dict):
         return document
     if document.get("resourceType") == "Bundle":  # FHIR leaves `entry` out when nothing was found
-        return jmespath.search("(entry || `[]`)[?!search.mode || search.mode == 'match'].resource", document)
+        return jmespath.search("(entry || `[]`)[?(search.mode || 'match') == 'match'].resource", document)
     lists = [value for key, value in document.items() if isinstance(value, list) and key not in _NOT_RECORDS]
     return lists[0] if len(lists) == 1 and "id" not in document else None
 

@@ -8,7 +8,7 @@ from surefoot.effects.proposal.scopes import Scope
 from surefoot.effects.proposal.survey import Survey, Touched
 from surefoot.workflow import template
 from surefoot.workflow.contract import Change, Value, Values
-from surefoot.workflow.text import normal
+from surefoot.workflow.text import words
 
 _MEASURES = {"total", "balance", "amount", "sum", "quantity", "qty", "stock", "size", "length", "position", "num"}
 _STATES = {"status", "state", "stage", "priority", "type", "kind"}
@@ -84,8 +84,9 @@ class Describer:
             return None
         if any(target.before is None for target in targets) or (self._shown.is_now(new) and not old):
             return Value(template.ANY_TEXT)
-        varying = (self._shown.bound(fact.template) for fact in self._shown.facts if fact.varies)
-        derived = {word for text in varying for word in normal(text).split()} & set(normal(new).split())
-        counts = old.isdigit() and new.isdigit() and {old, new} != {"0", "1"} and not (stems & _STATES or targets)
+        varying = [fact for fact in self._shown.facts if fact.varies and (fact.kind == "key" or len(words(new)) > 1)]
+        derived = any(set(words(self._shown.bound(fact.template))) & set(words(new)) for fact in varying)
+        is_flag = {old, new} == {"0", "1"} and words(column)[-1:] == names.stems(column)[-1:]  # `visits` is a count
+        counts = old.isdigit() and new.isdigit() and not (is_flag or stems & _STATES or targets)
         is_plain = targets or re.fullmatch(r"\D{0,30}|\d\d?", new)
         return Value(template.escape(new)) if is_plain and not derived and not counts else None

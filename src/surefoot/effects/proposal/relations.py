@@ -8,15 +8,15 @@ from dataclasses import replace
 
 from surefoot.effects import names
 from surefoot.effects.api import Api
+from surefoot.effects.proposal.searches import with_searches
 from surefoot.effects.proposal.survey import Link, Survey, Touched
 from surefoot.effects.rows import Reader, Row
 from surefoot.errors import Unreadable
-from surefoot.workflow.text import normal, words
+from surefoot.workflow.text import words
 
 _HOPS = 2
 _KEY = re.compile(r"[\w.-]{1,64}")
 _REFERENCE = re.compile(r"(?P<prefix>(?:\S*/)?(?P<collection>[A-Za-z][\w-]*)/)(?P<id>[\w.-]{1,64})(?P<suffix>/?)")
-_NAMING = {"name", "family", "given", "title", "code", "number", "identifier", "email"}
 
 
 def related(reader: Reader, changed: list[Touched], inputs: Collection[str]) -> Survey:
@@ -42,9 +42,8 @@ class _Walk:
             for place in places:
                 self._follow(place)
         tables = {row.table: self._tables[row.table] for row in self._rows}
-        if isinstance(self._reader, Api):
-            tables = {name: replace(table, keyed=self._searches(self._reader, name)) for name, table in tables.items()}
-        return Survey(tables, self._rows, self._links)
+        found = Survey(tables, self._rows, self._links)
+        return with_searches(self._reader, found, self._inputs) if isinstance(self._reader, Api) else found
 
     def _follow(self, place: int) -> None:
         own = self._rows[place]
@@ -59,7 +58,7 @@ class _Walk:
                 unexplained.append(column)
         if own.changed:
             self._by_value(place, unexplained)
-        if own.before and own.changed and not own.mentions(self._inputs):
+        if own.edited:
             self._backwards(place)
 
     def _guesses(self, place: int, column: str, value: str) -> Iterator[tuple[str, Link]]:
@@ -75,7 +74,7 @@ class _Walk:
             yield found["collection"], Link(place, column, 0, "id", found["prefix"], found["suffix"])
         elif stems and _KEY.fullmatch(value) and (words(column)[-1] == "id" or value.isdigit()):
             stem = stems[-1]
-            for name in f"{stem}s", re.sub("y$", "i", stem) + "es", stem:
+            for name in f"{stem}s".replace("persons", "people"), re.sub("y$", "i", stem) + "es", stem:
                 yield name, Link(place, column, 0, "id")
 
     def _by_value(self, place: int, columns: list[str]) -> None:
@@ -129,32 +128,3 @@ class _Walk:
                 return place
         self._rows.append(Touched(table, row, row))
         return len(self._rows) - 1
-
-    def _searches(self, api: Api, table: str) -> dict[str, str]:
-        """The query parameter for each field that a run may need to search by, where trying shows that there is one."""
-        found: dict[str, str] = {}
-        pieces = {piece for text in self._inputs for piece in (normal(text), *normal(text).split())}
-        for place, own in list(enumerate(self._rows))[:50]:
-            linking = {link.column for link in self._links if link.source == place} | {"id"}
-            for column, value in (own.after or {}).items() if own.table == table else ():
-                value = value.partition("\n")[0]
-                is_id = words(column)[-1:] in (["id"], ["reference"])
-                if column not in found and (
-                    is_id or column in linking or normal(value) in pieces or _NAMING & {*words(column)}
-                ):
-                    path = column.replace("[]", "").split(".")
-                    tries = dict.fromkeys(
-                        [".".join(path), path[-1], path[0], "_".join(path), "_".join(names.stems(column)) or "_id"]
-                    )
-                    found[column] = next(
-                        (name for name in tries if _filters(api, table, name, value, own.after or {})), ""
-                    )
-        return {column: name for column, name in found.items() if name}
-
-
-def _filters(api: Api, table: str, parameter: str, value: str, row: Row) -> bool:
-    """An API ignores a parameter that it does not know, so it must also give nothing for a value that nobody has."""
-    try:
-        return not api.first_page(table, {parameter: value + "90817"}) and row in api.search(table, {parameter: value})
-    except Unreadable:
-        return False

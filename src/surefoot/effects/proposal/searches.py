@@ -1,0 +1,46 @@
+"""Finds out, by trying, how an API can be asked for one record's rows."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from surefoot.effects import names
+from surefoot.effects.api import BY_ADDRESS, Api
+from surefoot.effects.proposal.survey import Survey
+from surefoot.effects.rows import Row
+from surefoot.errors import Unreadable
+from surefoot.workflow.text import normal, words
+
+_NAMING = {"id", "reference", "name", "family", "given", "title", "code", "number", "identifier", "email"}
+_ROWS_TRIED = 50
+
+
+def with_searches(api: Api, survey: Survey, inputs: Collection[str]) -> Survey:
+    """Each table's `keyed` has the query parameter for those of its fields that a run may need to search by."""
+    found: dict[str, dict[str, str]] = {table: {} for table in survey.tables}
+    pieces = {piece for text in inputs for piece in (normal(text), *normal(text).split())}
+    for place, own in enumerate(survey.rows[:_ROWS_TRIED]):
+        linking = {link.column for link in survey.links_from(place)}
+        for column, lines in (row := own.after or {}).items():
+            value = lines.partition("\n")[0]
+            matters = column in linking or normal(value) in pieces or _NAMING & set(words(column))
+            if matters and column not in found[own.table]:
+                working = (name for name in _parameters(column) if _filters(api, own.table, name, value, row))
+                found[own.table][column] = next(working, "")
+    keyed = {table: {column: name for column, name in own.items() if name} for table, own in found.items()}
+    return replace(survey, tables={name: replace(table, keyed=keyed[name]) for name, table in survey.tables.items()})
+
+
+def _parameters(column: str) -> Iterator[str]:
+    path = column.replace("[]", "").split(".")
+    others = ("_id", BY_ADDRESS) if column == "id" else ("_".join(names.stems(column)),)
+    return filter(None, dict.fromkeys([".".join(path), path[-1], path[0], "_".join(path), *others]))
+
+
+def _filters(api: Api, table: str, parameter: str, value: str, row: Row) -> bool:
+    """An API ignores a parameter that it does not know, so it must also give nothing for a value that nobody has."""
+    try:
+        if parameter != BY_ADDRESS and api.first_page(table, {parameter: value + "90817"}):
+            return False
+        return row in api.search(table, {parameter: value})
+    except Unreadable:
+        return False
