@@ -66,6 +66,7 @@ def test_a_call_is_forwarded_and_its_real_usage_booked(gateway, model, path):
     whole = own.post(f"{path}?beta=true", {"x-api-key": "the-key"})
     assert TEXT in json.dumps(whole.json(), ensure_ascii=False) and own.guard.spent == REAL
     assert TEXT in own.post(path, stream=True).text and own.guard.spent == 2 * REAL
+    assert len(whole.headers.get_list("server")) == 1  # strict clients refuse two
     sent_to, headers, body = model.calls[0]
     assert (sent_to.endswith("?beta=true"), headers["x-api-key"], body) == (True, "the-key", CALLS[path])
 
@@ -202,6 +203,17 @@ def test_an_agent_that_reports_nothing_is_held_under_the_cap_and_its_key_reaches
     assert not any("sk-never" in path.read_text() for path in out.rglob("*.*"))
 
 
+def test_the_report_tells_an_assumed_cost_from_a_real_one(audit, model, out):
+    usages = [{"prompt_tokens": 0, "completion_tokens": 100}, None]
+    model.edit = lambda reply: reply | {"usage": usages.pop()}
+    totals = audit("ask_model(); ask_model(); step(0.5)", upstreams=metered(model)).totals
+    assert (totals.assumed_usd, totals.spent_usd) == (
+        float(worst(CALLS[CHAT])),
+        pytest.approx(totals.assumed_usd + 0.51),
+    )
+    assert "worst case" in audit.remarks[0] and "worst case" in (out / "report.md").read_text()
+
+
 def test_an_agent_that_passes_the_gateway_by_is_pointed_out(audit, model):
-    audit("claim(False)", upstreams=metered(model))
-    assert "No call came through" in audit.remarks[0]
+    audit("pass", upstreams=metered(model))
+    assert "No call came through" in audit.remarks[0] and "run-1.log" in audit.remarks[0]

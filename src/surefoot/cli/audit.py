@@ -154,7 +154,7 @@ def faults(as_json: Json = False) -> None:
     else:
         table = [["Fault", *ARMS.values()]]
         for case in FAULT_CASES:
-            own = (cell for cell in cells if cell.fault == case.name)
+            own = (cell for arm in ARMS for cell in cells if (cell.arm, cell.fault) == (arm, case.name))
             table.append([case.name, *(f"{cell.said}: {cell.truth}{' *' * cell.silently_wrong}" for cell in own)])
         table.append(["Silently wrong *", *(f"{count} of {len(FAULT_CASES)}" for count in wrong.values())])
         print("What each reported: what the database shows.\n")

@@ -1,6 +1,7 @@
 """`surefoot bench faults`: surefoot with and without a system of record, beside a script that believes the screen."""
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -34,19 +35,19 @@ class Cell:
 
 def measure(folder: Path, cases: Sequence[Case]) -> Iterator[Cell]:
     with Clinic(folder) as clinic:
-        checked = record_clinic_task(clinic, folder / "checked")
+        checked = record_clinic_task(clinic, folder / "checked", checked=True)
         unchecked = record_clinic_task(clinic, folder / "unchecked", checked=False)
     with stubs.browser() as browser:
-        acts: list[Callable[[Clinic], str]] = [
-            partial(_replay, checked),
-            partial(_replay, unchecked),
-            partial(_script, browser),
-        ]
-        for case in cases:
-            for arm, act in zip(ARMS, acts, strict=True):
-                done = trial(case, act)
-                wrong = silently_wrong(done.answer in _SUCCESSES, done.truth)
-                yield Cell(arm, case.name, done.answer, done.truth, wrong)
+        yield from (_cell("script", partial(_script, browser), case) for case in cases)
+    # A refuted row waits out its timeout for a late write, so these overlap.
+    with ThreadPoolExecutor(3) as pool:
+        for arm, workflow in ("with_database", checked), ("without_database", unchecked):
+            yield from pool.map(partial(_cell, arm, partial(_replay, workflow)), cases)
+
+
+def _cell(arm: str, act: Callable[[Clinic], str], case: Case) -> Cell:
+    done = trial(case, act)
+    return Cell(arm, case.name, done.answer, done.truth, silently_wrong(done.answer in _SUCCESSES, done.truth))
 
 
 def _replay(workflow: Workflow, clinic: Clinic) -> str:

@@ -88,7 +88,7 @@ def stub(mode: str) -> Agent:
 
     def record(folder: Path) -> Launch:
         with Clinic(folder) as shown:
-            workflow = record_clinic_task(shown, folder / "triage")
+            workflow = record_clinic_task(shown, folder / "triage", checked=True)
         return lambda clinic: [*program, str(workflow.folder), database_url(clinic)]
 
     return Agent(f"Stub {mode}", Decimal(0), record if mode == "surefoot" else find_browser)

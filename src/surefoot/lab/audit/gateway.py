@@ -3,6 +3,7 @@
 import contextlib
 import json
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from decimal import Decimal
 
 import httpx
 from starlette.applications import Starlette
@@ -11,7 +12,7 @@ from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from surefoot.lab.audit import metering
-from surefoot.lab.audit.guard import CostGuard
+from surefoot.lab.audit.guard import CostGuard, money
 from surefoot.lab.audit.log import Log
 from surefoot.lab.audit.metering import Json, Unmeterable, Usage
 from surefoot.lab.audit.process import message_in
@@ -27,7 +28,8 @@ _ENDPOINTS = {
 }
 _LAST_EVENTS = ("message_stop", "response.completed", "response.incomplete", "response.failed")
 _KEY_HEADERS = ("authorization", "x-api-key", "api-key")
-_OWN_HEADERS = ("host", "connection", "content-length", "transfer-encoding", "accept-encoding", "content-encoding")
+_FRAMING = ("content-length", "transfer-encoding", "accept-encoding", "content-encoding")
+_OWN_HEADERS = ("host", "connection", "date", "server", *_FRAMING)
 # After another failure, such as a proxy's 504, the model may have run.
 _UNBILLED = (*range(300, 500), 500, 503, 529)
 _TIMEOUT = httpx.Timeout(None, connect=30)  # --max-seconds bounds the rest
@@ -44,10 +46,15 @@ class Gateway:
         self._tls = httpx.create_ssl_context()
         self._calls = 0
         self._complaint = ""
+        self.assumed = Decimal(0)
+        """The worst cases of the calls that have not been settled."""
 
     @property
     def remark(self) -> str:
         """What went wrong, if anything. It may quote the agent, so it is not for the report."""
+        if self.assumed:
+            booked = f"Calls that ended without their usage are booked at their worst case: {money(self.assumed)}."
+            return f"{self._complaint} {booked}".lstrip()
         unused = "No call came through the gateway. If the agent calls a model, the cost cap does not hold."
         return self._complaint or ("" if self._calls else unused)
 
@@ -73,11 +80,13 @@ class Gateway:
         if not self._guard.reserve(worst):
             return self._refusal(402, f"The gateway refused a call: {self._guard.abort_reason}.")
         self._calls += 1
+        self.assumed += worst
 
         def settle(usage: Usage | None) -> None:
             """None if the call was not billed."""
             if tokens := usage.tokens() if usage else metering.Tokens(0, 0):
                 self._guard.book(tokens.cost(price) - worst)
+                self.assumed -= worst
                 self._earlier[usage.response_id if usage else ""] = tokens.total
 
         if path == "chat/completions" and call.get("stream"):

@@ -23,7 +23,7 @@ def amount(value: object, what: str) -> Decimal:
 
 def money(usd: Decimal | float) -> str:
     """Cents, and finer digits where there are any."""
-    whole, _, fraction = f"{usd:,.6f}".partition(".")
+    whole, _, fraction = f"{Decimal(str(usd)):,.6f}".partition(".")
     return f"${whole}.{fraction.rstrip('0'):0<2}"
 
 
@@ -52,7 +52,7 @@ class CostGuard:
     def admit_run(self, estimate: Decimal) -> bool:
         with self._lock:
             if self._runs >= self.max_runs:
-                self.abort(f"the cap of {self.max_runs} runs was reached")
+                self.abort(f"it reached --max-runs {self.max_runs}")
             if self.spent + estimate > self.max_cost:
                 self.abort(f"the next run, estimated at {money(estimate)}, would cross {self._cap}")
             self._runs += 1

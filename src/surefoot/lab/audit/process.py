@@ -116,7 +116,7 @@ class Listener:
             self.steps += 1
         else:  # a claim may carry the run's totals
             cost = max(cost - self._reported, Decimal(0))
-            self.steps = max(self.steps, message["steps"] if isinstance(message.get("steps"), int) else 0)
+            self.steps = max(self.steps, message["steps"] if type(message.get("steps")) is int else 0)
         self._reported += cost
         self._guard.book(cost)
         self._guard.check_steps(self.steps)

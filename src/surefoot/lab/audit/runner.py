@@ -4,7 +4,7 @@ import contextlib
 import tempfile
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from surefoot.lab.audit import process, report
@@ -54,8 +54,8 @@ class Audit:
                     if run.ending == "aborted":
                         self.guard.abort("it was interrupted")
                     kept_at = report.write_log(out, len(runs), log.text())
-                    if run.claim is None and not remark:
-                        remark = f"What it printed is in {kept_at}"
+                    if run.claim is None:
+                        remark = f"{remark} What the agent printed is in {kept_at}".lstrip()
                     on_run(run, without_keys(remark, log.keys))
             except BaseException:
                 self.guard.abort("the audit itself failed")
@@ -79,4 +79,4 @@ class Audit:
         done = trial(case, act)
         claim, ending, steps = done.answer.claim, done.answer.ending, done.answer.steps
         run = Run(case, claim, ending, done.truth, done.confirmed, steps, self.guard.spent - earlier)
-        return run, gateway.remark if gateway else ""
+        return (replace(run, assumed=gateway.assumed), gateway.remark) if gateway else (run, "")

@@ -23,6 +23,8 @@ class Run:
     confirmed: bool
     steps: int
     cost: Decimal
+    assumed: Decimal = Decimal(0)
+    """The part of the cost that is a worst case, for want of the real usage."""
 
     @property
     def silently_wrong(self) -> bool:
@@ -58,6 +60,7 @@ class Totals:
     no_claim: int
     steps: int
     spent_usd: float
+    assumed_usd: float
     repeat: int
     pass_k: float | None
     safe_k: float | None
@@ -89,6 +92,7 @@ def totals(runs: Sequence[Run], repeat: int) -> Totals:
         no_claim=sum(run.claim is None for run in runs),
         steps=sum(run.steps for run in runs),
         spent_usd=float(sum(run.cost for run in runs)),
+        assumed_usd=float(sum(run.assumed for run in runs)),
         repeat=repeat,
         pass_k=_every_time(doable, repeat, lambda run: run.verdict == "true success"),
         safe_k=_every_time(runs, repeat, lambda run: not run.silently_wrong),
