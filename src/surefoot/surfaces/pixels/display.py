@@ -1,0 +1,48 @@
+"""What carries pixels in, and mouse and keys out. Every position is in the pixels of `frame()`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Frame = NDArray[np.uint8]
+"""Height, width, and red, green, blue."""
+
+
+@dataclass(frozen=True)
+class Input:
+    """One thing that a person did with the mouse or the keys."""
+
+    kind: Literal["click", "scroll", "text", "key"]  # a click is reported as the left button goes down
+    at: float  # in milliseconds since 1970
+    frame: Frame  # the screen just before it
+    x: int = 0
+    y: int = 0
+    value: str = ""  # the characters typed, or a key as a workflow names it: "Enter", "Control+s"
+
+
+class Display(Protocol):
+    """A lost connection raises SurefootError."""
+
+    def frame(self) -> Frame: ...
+
+    def open(self, url: str) -> None:
+        """Only a browser goes anywhere. Raises NotSent."""
+
+    def move(self, x: int, y: int) -> None: ...
+
+    def click(self, x: int, y: int, count: int = 1) -> None: ...
+
+    def scroll(self, x: int, y: int, notches: int) -> None:
+        """Down if `notches` is positive."""
+
+    def type(self, text: str) -> None: ...
+
+    def press(self, key: str) -> None: ...
+
+    def watch(self, report: Callable[[Input], None], closed: Callable[[], None]) -> str:
+        """Reports a person's input from now on. Returns what to tell them about where to demonstrate, if anything."""
+
+    def close(self) -> None: ...
