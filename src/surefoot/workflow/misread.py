@@ -1,0 +1,39 @@
+"""What can be misread as what, when text is read from pixels."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+# Case is folded first, so each line holds the twins of a letter's capital too: "i" is here because "I" is an "l".
+_TWINS = {
+    "o": "0øоοσө",
+    "l": "1i|!ıłіӏι",
+    "a": "аα",
+    "b": "вβьб",
+    "c": "сς",
+    "d": "đð",
+    "e": "еεє",
+    "h": "нηħһ",
+    "j": "ј",
+    "k": "кκ",
+    "m": "мμ",
+    "n": "пν",
+    "p": "рρ",
+    "s": "ѕ",
+    "t": "тτ",
+    "x": "хχ",
+    "y": "уυγ",
+    "z": "ζ",
+}
+_LETTERS = str.maketrans({twin: letter for letter, twins in _TWINS.items() for twin in twins})
+_PAIRS = (("rn", "m"), ("vv", "w"), ("cl", "d"))
+
+
+@lru_cache(4096)
+def skeleton(text: str) -> str:
+    """Equal for texts that a reader of pixels may take for one another. No digit equals another digit."""
+    bare = "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
+    shapes = re.sub(r"[\W_]", "", bare.lower().translate(_LETTERS))
+    for pair, letter in _PAIRS:
+        shapes = shapes.replace(pair, letter)
+    return shapes
