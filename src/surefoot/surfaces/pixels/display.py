@@ -7,8 +7,14 @@ from typing import Literal, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from surefoot.errors import SurefootError
+
 Frame = NDArray[np.uint8]
 """Height, width, and red, green, blue."""
+
+
+class Disturbed(SurefootError):
+    """Somebody or something else is using the desktop. The next key or click was not sent."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +32,8 @@ class Input:
 class Display(Protocol):
     """A lost connection raises SurefootError."""
 
-    def frame(self) -> Frame: ...
+    def frame(self) -> Frame:
+        """The same array as last time if nothing has changed, so it must not be written to."""
 
     def open(self, url: str) -> None:
         """Only a browser goes anywhere. Raises NotSent."""
@@ -38,7 +45,8 @@ class Display(Protocol):
     def scroll(self, x: int, y: int, notches: int) -> None:
         """Down if `notches` is positive."""
 
-    def type(self, text: str) -> None: ...
+    def type(self, text: str) -> None:
+        """Never presses Enter or Tab. Where a line break or a tab can only be typed so, raises NotSent at once."""
 
     def press(self, key: str) -> None: ...
 

@@ -1,0 +1,15 @@
+"""The three things that a pixel surface can look at: a browser, the local desktop and a VNC screen."""
+
+from collections.abc import Callable
+
+from surefoot.errors import SurefootError
+from surefoot.surfaces.pixels.display import Display
+
+
+def connect(target: str, *, password: Callable[[], str], attach: str | None = None, headed: bool = False) -> Display:
+    """`password` is called only if a VNC server asks for one. A browser shows nothing until `open` is called."""
+    if target.lower().startswith(("http://", "https://")):
+        from surefoot.surfaces.pixels.displays.browser import BrowserDisplay
+
+        return BrowserDisplay(attach, headed=headed)
+    raise SurefootError("The target must be an http(s) URL, `desktop` or vnc://HOST:PORT.")

@@ -1,0 +1,152 @@
+"""A browser seen only as pixels. Nothing is read from the page but the width of its window.
+
+Two things are drawn outside the page, so no frame shows them.
+
+- `alert`, `confirm` and `prompt`. In a replay the answer is Cancel and the call raises MaybeSent, since the box may
+  have said that a write failed. In a demonstration they are left to the person, whose answer is not reported.
+- The open list of a `<select>`. Nothing in it can be clicked, and a person's choice in it is not reported. Keys do
+  reach it, and the closed box shows the choice: give `type` one character at a time.
+"""
+
+import asyncio
+import contextlib
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any, TypeVar
+
+from playwright.async_api import Dialog, Error, Page
+
+from surefoot.errors import MaybeSent, NotSent, SurefootError
+from surefoot.surfaces.browser.chromium import Chromium, first_line
+from surefoot.surfaces.pixels.display import Frame, Input
+from surefoot.surfaces.pixels.displays.browser_watch import BrowserWatch
+from surefoot.surfaces.pixels.displays.tabs import Decoder, Tabs
+
+T = TypeVar("T")
+
+_PATIENCE = 30  # seconds
+_REDRAW = 2  # seconds, doubled at each try: a picture that is asked for as a page leaves may never come
+_NOTCH = 100  # CSS pixels
+
+
+class BrowserDisplay:
+    def __init__(self, attach: str | None, *, headed: bool) -> None:
+        self._chromium = Chromium(attach, headed=headed)
+        self._tabs = Tabs()
+        self._decode = Decoder()
+        self._width = 0  # of the last frame
+        self._dialog: str | None = None
+        self._watch: BrowserWatch | None = None
+        self._call(self._start())
+
+    async def _start(self) -> None:
+        self._chromium.context.on("dialog", self._answer)  # without it, Playwright would answer in other tabs too
+        await self._tabs.adopt(await self._chromium.context.new_page())
+
+    async def _answer(self, dialog: Dialog) -> None:
+        if self._watch or dialog.page not in self._tabs.own:
+            return
+        with contextlib.suppress(Error):
+            if dialog.type == "beforeunload":
+                await dialog.accept()
+            else:
+                self._dialog = dialog.message
+                await dialog.dismiss()
+
+    def _call(self, work: Coroutine[Any, Any, T]) -> T:
+        try:
+            result = self._chromium.call(work, _PATIENCE)
+        except TimeoutError:
+            raise SurefootError("The browser has stopped answering. Run the rows that are left again.") from None
+        asked, self._dialog = self._dialog, None
+        if asked is not None:
+            raise MaybeSent(f"The browser showed {asked!r} in a box that is not in its pixels. The answer was Cancel.")
+        return result
+
+    def frame(self) -> Frame:
+        frame = self._decode(self._call(self._picture()))
+        self._width = frame.shape[1]
+        return frame
+
+    async def _picture(self) -> str:
+        seconds = _REDRAW
+        while True:
+            session = self._tabs.sessions[self._tabs.current]
+            try:
+                shot = session.send("Page.captureScreenshot", {"format": "png", "optimizeForSpeed": True})
+                return str((await asyncio.wait_for(shot, seconds))["data"])
+            except TimeoutError:
+                seconds *= 2
+            except Error as error:
+                if "crashed" in error.message:
+                    raise SurefootError("The browser's tab crashed. Run the rows that are left again.") from None
+                await asyncio.sleep(0.01)  # it is between two documents, or a tab is closing
+
+    def open(self, url: str) -> None:
+        self._chromium.call(self._open(url))
+
+    async def _open(self, url: str) -> None:
+        await self._tabs.close(keep=1)
+        self._dialog = None
+        page = self._tabs.current
+        try:
+            if "#" in url:  # the browser would keep the document, and whatever the last row left in it
+                await page.goto("about:blank")
+            await page.goto(url, wait_until="domcontentloaded", timeout=_PATIENCE * 1000)
+        except Error as error:
+            raise NotSent(first_line(error)) from None
+
+    def move(self, x: int, y: int) -> None:
+        self._point(x, y, lambda page, left, top: page.mouse.move(left, top))
+
+    def click(self, x: int, y: int, count: int = 1) -> None:
+        self._point(x, y, lambda page, left, top: page.mouse.click(left, top, click_count=count))
+
+    def scroll(self, x: int, y: int, notches: int) -> None:
+        self.move(x, y)
+        self._send(lambda page: page.mouse.wheel(0, notches * _NOTCH))
+
+    def type(self, text: str) -> None:
+        """All at once but for the last character, a real key for apps that take their value on `keyup`."""
+        bulk = text[:-1] if text[-1:].isprintable() else text
+        if bulk:
+            self._send(lambda page: page.keyboard.insert_text(bulk))
+        if bulk != text:
+            self._send(lambda page: page.keyboard.type(text[-1]))
+
+    def press(self, key: str) -> None:
+        self._send(lambda page: page.keyboard.press(key))
+
+    def _point(self, x: int, y: int, act: Callable[[Page, float, float], Awaitable[None]]) -> None:
+        width = self._width or self.frame().shape[1]
+        try:
+            scale = self._call(self._tabs.current.evaluate("innerWidth")) / width
+        except Error:
+            raise NotSent("The page changed just as the action was about to land.") from None
+        self._send(lambda page: act(page, x * scale, y * scale))
+
+    def _send(self, act: Callable[[Page], Awaitable[None]]) -> None:
+        async def send() -> None:
+            page = self._tabs.current
+            try:
+                await act(page)
+            except Error as error:
+                if not page.is_closed():  # a button may close its own window
+                    raise MaybeSent(f"The browser failed: {first_line(error)}.") from None
+
+        self._call(send())
+
+    def watch(self, report: Callable[[Input], None], closed: Callable[[], None]) -> str:
+        self._watch = BrowserWatch(self._tabs, report, closed)
+        self._call(self._watch.start(self._chromium.context))
+        return ""
+
+    def close(self) -> None:
+        """The tab of a demonstration stays open in the person's own browser."""
+        with contextlib.suppress(TimeoutError):
+            if self._watch:
+                self._chromium.call(self._watch.finish(), _PATIENCE)
+            elif self._chromium.attached:
+                self._chromium.call(self._tabs.close(), 5)
+        self._chromium.close()
+        if self._watch:
+            self._watch.reporter.close()

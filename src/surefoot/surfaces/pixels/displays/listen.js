@@ -1,0 +1,45 @@
+// Reports a person's raw mouse and keys. It reads nothing of the page.
+(() => {
+  const own = /** @type {any} */ (window);
+  if (own.__surefootListens) return;
+  own.__surefootListens = true;
+
+  /** @param {string} kind @param {object} details */
+  const report = (kind, details) =>
+    own.__surefootInput({ kind, at: Date.now(), width: innerWidth, height: innerHeight, ...details });
+
+  /** @template {keyof WindowEventMap} K @param {K} type @param {(event: WindowEventMap[K]) => unknown} handle */
+  const listen = (type, handle) =>
+    addEventListener(type, (event) => event.isTrusted && handle(event), { capture: true, passive: true });
+
+  let reported = false; // the text that a key is about to insert has been reported with that key
+
+  listen("pointerdown", (event) => event.button === 0 && report("click", { x: event.clientX, y: event.clientY }));
+  listen("wheel", (event) => report("scroll", { x: event.clientX, y: event.clientY }));
+  listen("keydown", (event) => {
+    const { key, ctrlKey, altKey, metaKey, shiftKey } = event;
+    const character = [...key].length === 1;
+    const option = altKey && !metaKey && navigator.platform.startsWith("Mac");
+    const thirdLevel = event.getModifierState("AltGraph") || (ctrlKey && altKey) || option;
+    reported = false;
+    if (event.isComposing) return;
+    if (character && (thirdLevel || !(ctrlKey || altKey || metaKey))) {
+      reported = true;
+      report("text", { value: key });
+    } else if (character && (ctrlKey || metaKey) && key.toLowerCase() === "v") {
+      return; // what is pasted is reported as text
+    } else if (character || /^(F\d+|Enter|Tab|Escape|Backspace|Delete|Home|End|Page.+|Arrow.+)$/.test(key)) {
+      const held = [ctrlKey && "Control", shiftKey && "Shift", altKey && "Alt", metaKey && "Meta"].filter(Boolean);
+      const name = key === " " ? "Space" : character ? key.toLowerCase() : key;
+      report("key", { value: [...held, name].join("+") });
+    }
+  });
+  listen("keyup", () => {
+    reported = false;
+  });
+  listen("beforeinput", (event) => {
+    if (event.inputType === "insertText" && event.data && !reported) report("text", { value: event.data });
+  });
+  listen("compositionend", (event) => event.data && report("text", { value: event.data }));
+  listen("paste", (event) => report("text", { value: event.clipboardData?.getData("text/plain") ?? "" }));
+})();
