@@ -29,6 +29,7 @@ class Element:
     does: str = ""  # equal for controls with one effect, such as two links to one address
     problem: str = ""  # why the app would refuse its value
     notice: bool = False  # a text marked as a message to the user
+    doubt: str = ""  # on pixels: why this reading must not be taken for identity
     distance: int = 0  # in a recording: levels from the element acted on up to one that holds both
 
 
@@ -41,6 +42,9 @@ class Field:
     value: str
     controls: tuple[Ref, ...] = ()
     hidden: bool = False  # a link's address or a data attribute: a person cannot see it
+    cut: bool = False  # on pixels: the value is only the visible start of the text
+    doubt: str = ""  # on pixels: why this reading must not be taken for identity
+    readings: tuple[str, ...] = ()  # on pixels: what else it was read as
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +72,7 @@ class Screen:
     truncated: bool = False  # records that might match were left out too
     loading: bool = False  # requests that the last action started are under way
     ticking: bool = False  # short timers that the last action started are pending
+    optical: bool = False  # read from pixels, so a text may have been misread
 
     @cached_property
     def _by_ref(self) -> dict[Ref, Element | Group]:

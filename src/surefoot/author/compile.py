@@ -1,18 +1,19 @@
 """From a recording to a workflow."""
 
 import hashlib
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from surefoot.author import binding, contract, expectations, intent, recording, sightings, signing_in, writes
+from surefoot.author import binding, contract, expectations, intent, presses, recording, sightings, signing_in, writes
 from surefoot.author.phrasing import Phrasing
 from surefoot.author.record import keep_aside
 from surefoot.author.recording import Act, Recording
 from surefoot.author.subject import NOBODY, Subject, find_subject
 from surefoot.errors import SurefootError
 from surefoot.match.find import relocate
-from surefoot.workflow import evidence, template
+from surefoot.workflow import addresses, evidence, template
 from surefoot.workflow.model import FILE, DateOrder, Step, Workflow
 from surefoot.workflow.read import load
 from surefoot.workflow.values import DATE_ORDERS, dates
@@ -63,7 +64,8 @@ def _compiled(recorded: Recording) -> Workflow:
     entries = contract.entries(acts, task.steps, subject)
     unprompted = [*recorded.unprompted, *(sent for act in setup[-1:] for sent in act.sent[1:])]
     verdicts = writes.classify(acts, unprompted, subject.index, entries)
-    commits = verdicts.writes or {acts[-1]: []}
+    pressed = presses.commits(acts, subject.index, recorded.changes) if recorded.pixels else acts[-1:]
+    commits = verdicts.writes or {act: [] for act in pressed}
     done = acts[: max(map(acts.index, commits)) + 1]  # whatever the person did after the last write is not the task
 
     steps: list[Step] = []
@@ -87,6 +89,8 @@ def _compiled(recorded: Recording) -> Workflow:
         inputs=tuple(recorded.inputs),
         setup=tuple(entrance.steps),
         steps=tuple(steps),
+        back=_way_back(task.steps[len(done) :]) if addresses.is_screen(url) else (),
+        pixels=recorded.pixels,
         source=recorded.source,
         reads=tuple(dict.fromkeys(template.widened(contract.route(own, subject.known)) for own in verdicts.reads)),
         dates=_date_order(acts, recorded.inputs),
@@ -98,6 +102,19 @@ def _compiled(recorded: Recording) -> Workflow:
     name = hashlib.sha256(f"{recorded.url} {recorded.ended}".encode()).hexdigest()[:12]
     workflow = replace(workflow, steps=_remembering(workflow, task.steps[subject.index], subject), id=name)
     return replace(workflow, demonstrated=workflow.fingerprint(recorded.inputs))
+
+
+def _way_back(later: Sequence[Step]) -> tuple[Step, ...]:
+    """The presses after the last commit, up to the first that enters something or turns to a record."""
+
+    def only_leads_on(step: Step) -> bool:
+        return (
+            step.verb in ("click", "press")
+            and not any(step.identity())
+            and not any(map(template.names, step.templates()))
+        )
+
+    return tuple(itertools.takewhile(only_leads_on, later))
 
 
 def _is_cleared(act: Act, step: Step, following: Sequence[Act], subject: Subject) -> bool:

@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, quote_plus
@@ -14,6 +14,7 @@ from pydantic import TypeAdapter
 from surefoot.author.recording import ACTIONS, FORMAT
 from surefoot.effects.proposal.survey import Survey
 from surefoot.screen import Element, Request, Screen
+from surefoot.workflow.addresses import without_password
 from surefoot.workflow.contract import Source
 from surefoot.workflow.sources import masked
 
@@ -25,10 +26,18 @@ _DISTINCTIVE = 8
 """A shorter secret, such as `admin`, is also an everyday word. It is taken out only where it stands alone."""
 
 
+@dataclass(frozen=True)
+class Header:
+    """What is about to be demonstrated."""
+
+    url: str
+    inputs: Mapping[str, str]
+    source: Source | None = None
+    pixels: bool = False
+
+
 class Journal:
-    def __init__(
-        self, path: Path, url: str, inputs: Mapping[str, str], secrets: Mapping[str, str], source: Source | None
-    ) -> None:
+    def __init__(self, path: Path, header: Header, secrets: Mapping[str, str]) -> None:
         """`secrets` are those that the person has named. A password box makes one too."""
         self.path = path
         self._file = os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w", encoding="utf-8")
@@ -37,17 +46,14 @@ class Journal:
         self._boxes: dict[str, str] = {}
         self._password_boxes: list[str] = []
         self._typing: dict[str, Any] | None = None
-        self._harmless = set(inputs.values())
+        self._harmless = set(header.inputs.values())
         self._actions_since_secret = 2
         self._texts: set[str] = set()
         self.actions = 0
+        source = header.source and replace(header.source, url=masked(header.source.url))
+        url = without_password(header.url)
         self._write(
-            {
-                "format": FORMAT,
-                "url": url,
-                "inputs": dict(inputs),
-                "source": source and replace(source, url=masked(source.url)),
-            }
+            {"format": FORMAT, "url": url, "inputs": dict(header.inputs), "source": source, "pixels": header.pixels}
         )
 
     def add(self, event: dict[str, Any]) -> None:

@@ -43,6 +43,7 @@ class Act:
     confirm: str | None = None
     sent: list[Sent] = field(default_factory=list)
     shown: list[Element] = field(default_factory=list)
+    at: float = 0  # in milliseconds since 1970
 
     @property
     def is_suggestion(self) -> bool:
@@ -58,12 +59,22 @@ class Act:
         return self.value or "" if self.verb in ("fill", "choose") else ""
 
 
+@dataclass(frozen=True)
+class Moment:
+    """The times between which the system of record changed."""
+
+    after: float
+    by: float
+
+
 @dataclass
 class Recording:
     url: str
     inputs: Mapping[str, str]
     acts: list[Act]
     unprompted: list[Sent]  # requests from before the first act
+    pixels: bool = False
+    changes: list[Moment] = field(default_factory=list)
     ended: float = 0  # in seconds since 1970
     source: Source | None = None
     survey: Survey | None = None
@@ -91,7 +102,7 @@ def _lines(path: Path) -> Iterator[dict[str, Any]]:
 
 
 def _assembled(header: dict[str, Any], events: list[dict[str, Any]]) -> Recording:
-    recording = Recording(header["url"], header["inputs"], [], [])
+    recording = Recording(header["url"], header["inputs"], [], [], header.get("pixels", False))
     recording.source = TypeAdapter(Source | None).validate_python(header.get("source"))
     recording.ended = events[-1]["at"] / 1000 if events else 0
     acts = recording.acts
@@ -99,7 +110,8 @@ def _assembled(header: dict[str, Any], events: list[dict[str, Any]]) -> Recordin
     statuses = {event["number"]: event["status"] for event in events if event["event"] == "reply"}
     for event in (event for event in events if event["event"] in ACTIONS):
         screen = _SCREEN.validate_python(event.get("screen", {}))
-        acts.append(Act(event["event"], screen, screen.element(event.get("target", "")), event.get("value")))
+        element = screen.element(event.get("target", ""))
+        acts.append(Act(event["event"], screen, element, event.get("value"), at=event["at"]))
         times.append(event["at"])
     for event in events:
         earlier = acts[: bisect.bisect_right(times, event["at"])]
@@ -115,6 +127,8 @@ def _assembled(header: dict[str, Any], events: list[dict[str, Any]]) -> Recordin
             case "survey", _:
                 recording.survey = TypeAdapter(Survey | None).validate_python(event.get("survey"))
                 recording.failure = event.get("failure", "")
+            case "changed", _:
+                recording.changes.append(Moment(event["after"], event["at"]))
             case "shown", Act() as act:
                 act.shown += _ELEMENTS.validate_python(event["texts"])
             case "confirmed", Act() as act:

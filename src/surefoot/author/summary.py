@@ -13,14 +13,16 @@ def summary(workflow: Workflow) -> dict[str, list[str]]:
     return {
         "setup": [describe(step, {}) for step in workflow.setup],
         "steps": [f"{number}. {describe(step, {})}" for number, step in numbered],
+        **({"back": [describe(step, {}) for step in workflow.back]} if workflow.back else {}),
         "identity": list(dict.fromkeys(line for _, step in numbered for line in _identity(step))),
-        "commit": [line for number, step in numbered if step.commit for line in _commit(number, step)],
+        "commit": [line for number, step in numbered if step.commit for line in _commit(number, step, workflow)],
         "checked": list(_checked(workflow.contract)),
         "unguarded": [
             *_about_record(workflow),
             *_about_commits(workflow),
             *_about_values(workflow),
             *_rest(workflow),
+            *(_about_pixels(workflow) if workflow.pixels else ()),
             *_about_source(workflow),
         ],
     }
@@ -33,12 +35,16 @@ def _identity(step: Step) -> Iterator[str]:
         yield f"the page where {conditions(step.places, {})}"
 
 
-def _commit(number: int, step: Step) -> Iterator[str]:
+def _commit(number: int, step: Step, workflow: Workflow) -> Iterator[str]:
     for write in step.writes:
         yield f"step {number} may send {template.plain(write.route)} once" + ", and only if" * bool(write.carries)
         yield from (f"  {conditions({field: value}, {})}" for field, value in (write.carries or {}).items())
     if not step.writes:
-        yield f"step {number}, the last, which sent no request"
+        yield (
+            f"step {number}, which is never pressed twice"
+            if workflow.pixels
+            else f"step {number}, the last, which sent no request"
+        )
 
 
 def _checked(contract: Contract) -> Iterator[str]:
@@ -76,6 +82,8 @@ def _about_commits(workflow: Workflow) -> Iterator[str]:
         if chosen and not held and not any(step.identity()):
             yield f"At step {number} the page does not show which record is open."
         sent = {name for write in step.writes for text in write.templates() for name in template.names(text)}
+        if workflow.pixels:
+            continue
         if not step.writes:
             yield f"Step {number} sent no request, so no gate checks it, and a dry run cannot hold back an autosave."
         elif chosen and not sent & workflow.keys:
@@ -105,8 +113,16 @@ def _rest(workflow: Workflow) -> Iterator[str]:
     if workflow.reads:
         routes = ", ".join(map(template.plain, workflow.reads[:4])) + ", ..." * (len(workflow.reads) > 4)
         yield f"Taken for reads, so they pass unchecked: {routes}. Remove from `reads` any that writes."
-    if workflow.steps[-1].verb != "see":
+    if workflow.steps[-1].verb != "see" and not workflow.pixels:
         yield "No message confirmed the write, so only the app's reply is checked."
+
+
+def _about_pixels(workflow: Workflow) -> Iterator[str]:
+    yield "On pixels no gate checks what the app sends, and a dry run cannot hold back an autosave."
+    if not workflow.source:
+        yield "A system of record would show which press writes, whether the write arrived, and on which record."
+    if workflow.keys and not workflow.contract.lookups:
+        yield "A record that is off the screen could be misread as the wanted one. A numeric id is the safe key."
 
 
 def _about_source(workflow: Workflow) -> Iterator[str]:

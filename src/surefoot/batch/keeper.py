@@ -9,7 +9,7 @@ from surefoot.batch import outcomes, owners
 from surefoot.batch.ledger import DEFAULT_BATCH, Entry, Ledger
 from surefoot.effects.check import Checker
 from surefoot.effects.judge import Others
-from surefoot.errors import NotSent, Unreadable
+from surefoot.errors import NotSent, StepError, Unreadable
 from surefoot.replay.row import Ending, Spared
 from surefoot.replay.waiting import Halt
 from surefoot.workflow import addresses
@@ -92,6 +92,18 @@ class Keeper:
         if not dry_run and now is not entry:
             self.settle(now)
         return now
+
+    def foresee(self, blank: Entry) -> Entry | None:
+        """The outcome of a row that would not get past its commit. On a shared screen it must not be begun."""
+        if not (self._checker and self._checker.can_tell(blank.inputs) and addresses.is_screen(self._workflow.url)):
+            return None
+        try:
+            self.intend(blank, blank.inputs, {}, dry_run=True)
+        except Spared as why:
+            return replace(blank, state="skipped", reason=str(why))
+        except StepError as why:
+            return replace(blank, reason=f"{why}\nPut that right, and run this row again.")
+        return None
 
     def intend(self, blank: Entry, values: Mapping[str, str], codes: Mapping[str, set[str]], *, dry_run: bool) -> Entry:
         """Called just before the first press. Once it returns, no other run will send this row."""

@@ -1,4 +1,4 @@
-"""Runs rows one after another in one browser."""
+"""Runs rows one after another on one surface."""
 
 import contextlib
 import math
@@ -18,7 +18,7 @@ from surefoot.replay.context import Context, Stage
 from surefoot.replay.gate import RequestGate
 from surefoot.replay.result import Heal, Outcome, Result
 from surefoot.replay.row import Replayer
-from surefoot.surfaces.browser.surface import BrowserSurface
+from surefoot.surfaces.choice import Access, surface_for
 from surefoot.workflow import addresses, sources
 from surefoot.workflow.model import Workflow
 from surefoot.workflow.words import listed
@@ -45,7 +45,7 @@ def placed(workflow: Workflow, url: str | None, database: str | None, api: str |
 
 
 class Batch:
-    """One browser, signed in once, with its ledger and its system of record. Use it with `contextlib.closing`."""
+    """One surface, signed in once, with its ledger and its system of record. Use it with `contextlib.closing`."""
 
     def __init__(
         self,
@@ -58,10 +58,13 @@ class Batch:
         headed: bool = False,
         ledger: str | None = None,
         batch: str | None = None,
+        ask: Callable[[str], str] | None = None,
     ) -> None:
+        """`ask` prompts for a secret that is neither given nor in the environment."""
         if not (math.isfinite(timeout) and 0 < timeout <= MAX_TIMEOUT):
             raise SurefootError(f"The timeout must be more than 0 and at most {MAX_TIMEOUT} seconds.")
-        self._secrets = secret_store.resolve(workflow.secrets, secrets or {})
+        self._secrets = secret_store.resolve(workflow.secrets, secrets or {}, ask)
+        access = Access(lambda name: secret_store.resolve([name], secrets or {}, ask)[name], attach, headed)
         self._dry_run = dry_run
         self._folder = workflow.folder / "runs" / f"{datetime.now():%Y%m%d-%H%M%S}-{os.getpid()}"
         self._first: dict[str, tuple[int, Outcome]] = {}  # by fingerprint: its row, and what a repeat of it is
@@ -75,7 +78,7 @@ class Batch:
             book.try_writing()
             self.keeper = Keeper(workflow, book, checker, timeout)
             gate = RequestGate(workflow.reads)
-            self._surface = BrowserSurface(gate, timeout, attach=attach, headed=headed)
+            self._surface = surface_for(workflow, access, gate, timeout)
             self._replayer = Replayer(Stage(workflow, self._surface, gate, self._secrets, timeout, dry_run))
             self._open = stack.pop_all()
 
@@ -113,6 +116,8 @@ class Batch:
         if empty := [name for name, value in blank.inputs.items() if not value.strip()]:
             entry = replace(blank, reason=f"{listed(empty)} is empty.\nFill it in, and run this row again.")
             return self._settled(entry), ()
+        if foreseen := self.keeper.foresee(blank):
+            return self._settled(foreseen), ()
         try:
             ending = self._replayer.run(blank.inputs, intend)
         except Taken:

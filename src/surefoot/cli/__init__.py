@@ -11,7 +11,7 @@ from surefoot.cli import audit
 from surefoot.errors import SurefootError
 
 app = typer.Typer(
-    help="Show a task once in a browser, then run it for every row of a sheet: on the right record, or not at all.",
+    help="Show a task once, then run it for every row of a sheet: on the right record, or not at all.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
@@ -53,7 +53,9 @@ def demo() -> None:
 
 @app.command()
 def record(
-    target: Annotated[str, typer.Argument(metavar="TARGET", help="The app's URL.", show_default=False)],
+    target: Annotated[
+        str, typer.Argument(metavar="TARGET", help="The app's URL, `desktop`, or vnc://HOST:PORT.", show_default=False)
+    ],
     out: Annotated[Path, typer.Option("-o", "--out", metavar="DIR", help="A new folder for the workflow.")],
     inputs: Annotated[list[str] | None, _inputs("A value of this demonstration that differs from row to row.")] = None,
     secrets: Annotated[
@@ -68,15 +70,18 @@ def record(
     api_rows: Annotated[
         str, typer.Option(metavar="JMESPATH", help="Where the records are in the API's answer, if that is not plain.")
     ] = "",
+    pixels: Annotated[
+        bool, typer.Option("--pixels", help="See the browser only as pixels, as a desktop is seen.")
+    ] = False,
     attach: Attach = None,
     as_json: Json = False,
 ) -> None:
-    """Do the task once in a browser, then close the window or press Ctrl-C."""
+    """Do the task once, then close the window or press Ctrl-C."""
     from surefoot.cli import authoring
     from surefoot.workflow import sources
 
     source = sources.given(database, api, api_header, api_rows)
-    authoring.record_task(target, out, inputs or [], secrets or [], attach, source, as_json=as_json)
+    authoring.record_task(target, out, inputs or [], secrets or [], attach, source, pixels=pixels, as_json=as_json)
 
 
 @app.command("compile")
@@ -98,7 +103,9 @@ def run(
     rows: Annotated[
         Path | None, typer.Option(metavar="FILE", help="CSV, TSV or xlsx, with a column for each input.")
     ] = None,
-    url: Annotated[str | None, typer.Option(metavar="TARGET", help="The app's URL, if not as recorded.")] = None,
+    url: Annotated[
+        str | None, typer.Option(metavar="TARGET", help="The app's URL or screen, if not as recorded.")
+    ] = None,
     database: Database = None,
     api: Api = None,
     ledger: LedgerUrl = None,

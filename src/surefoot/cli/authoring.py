@@ -6,10 +6,13 @@ import sys
 from pathlib import Path
 
 from surefoot.author.compile import compile_folder
+from surefoot.author.journal import Header
 from surefoot.author.record import record
 from surefoot.author.summary import summary
 from surefoot.batch.secrets import variable
 from surefoot.cli.terminal import ask_secrets, interruptible, pairs
+from surefoot.surfaces.choice import Access
+from surefoot.workflow.addresses import is_screen
 from surefoot.workflow.contract import Source
 from surefoot.workflow.model import FILE, Workflow
 
@@ -22,17 +25,26 @@ def record_task(
     attach: str | None,
     source: Source | None,
     *,
+    pixels: bool,
     as_json: bool,
 ) -> None:
     # A password box tells its own value, so that secret need not be known beforehand.
     needed = [name for name in secret_names if name != "password" or variable(name) in os.environ]
     given, secrets = pairs(inputs), ask_secrets([*needed, *(source.secrets if source else ())])
+    access = Access(lambda name: ask_secrets([name])[name], attach, headed=True)
     with interruptible() as stop:
-        with record(url, folder, given, secrets, attach, source) as closed:
+        with record(Header(url, given, source, pixels), folder, secrets, access) as watcher:
             if as_json:
-                print(json.dumps({"event": "recording"}), flush=True)
-            print("Recording. Do the task once, then close the window or press Ctrl-C.", file=sys.stderr)
-            while not (closed.wait(0.05) or stop.is_set()):
+                print(
+                    json.dumps({"event": "recording"} | ({"viewer": watcher.hint} if watcher.hint else {})), flush=True
+                )
+            if watcher.hint:
+                print(
+                    f"Connect your VNC viewer to {watcher.hint}. Only what you do through it is seen.", file=sys.stderr
+                )
+            ending = "press Ctrl-C here" if is_screen(url) else "close the window or press Ctrl-C"
+            print(f"Recording. Do the task once, then {ending}.", file=sys.stderr)
+            while not (watcher.closed.wait(0.05) or stop.is_set()):
                 pass
             if source:
                 print(f"Comparing the {source.kind} with what it held before.", file=sys.stderr)

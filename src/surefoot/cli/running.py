@@ -11,7 +11,7 @@ from pathlib import Path
 
 from surefoot.batch import report, results, sheet
 from surefoot.batch.runner import Batch, placed
-from surefoot.cli.terminal import ask_secrets, interruptible, pairs, progress
+from surefoot.cli.terminal import ask_secrets, interruptible, pairs, progress, prompt
 from surefoot.errors import SurefootError
 from surefoot.replay.result import Heal, Result
 from surefoot.workflow import addresses
@@ -57,6 +57,7 @@ def run_rows(folder: Path, inputs: list[str], path: Path | None, options: Option
             headed=options.headed,
             ledger=options.ledger,
             batch=options.batch,
+            ask=prompt,
         )
         with contextlib.closing(batch):
             for warning in (*_repeats(workflow, rows), *_elsewhere(recorded, workflow, options)):

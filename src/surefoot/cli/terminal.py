@@ -30,7 +30,11 @@ def pairs(arguments: Iterable[str]) -> dict[str, str]:
 
 def ask_secrets(names: Iterable[str]) -> dict[str, str]:
     """From the environment, else from a prompt if there is a terminal."""
-    return secrets.resolve(names, {}, (lambda name: getpass.getpass(f"{name}: ")) if sys.stdin.isatty() else None)
+    return secrets.resolve(names, {}, prompt)
+
+
+def prompt(name: str) -> str:
+    return getpass.getpass(f"{name}: ") if sys.stdin.isatty() else ""
 
 
 @contextlib.contextmanager

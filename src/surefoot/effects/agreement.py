@@ -51,12 +51,17 @@ class Spelling:
         """By whole values, under the one normaliser for identity."""
         for key, pattern in where.items():
             wanted = template.plain(pattern)
-            parts = list(template.parts(key)) if template.names(key) else [("name", key)]
-            found = "".join(row.get(part, "") if kind == "name" else part for kind, part in parts)
+            found = key_of(row, key)
             whole = normal(wanted) in map(normal, (found, *(found.splitlines() if "[]" in key else ())))
             if not whole and not (dates(wanted) and same_value(wanted, found, self.dates)):
                 return False
         return True
+
+
+def key_of(row: Row, key: str) -> str:
+    """The row's value for a key of `where`."""
+    parts = list(template.parts(key)) if template.names(key) else [("name", key)]
+    return "".join(row.get(part, "") if kind == "name" else part for kind, part in parts)
 
 
 def choices(where: Mapping[str, str]) -> Choices:

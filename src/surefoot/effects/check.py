@@ -9,6 +9,7 @@ from surefoot.effects import judge, readers
 from surefoot.effects.agreement import Spelling, choices
 from surefoot.effects.difference import Difference
 from surefoot.effects.judge import Others, Watch
+from surefoot.effects.lookalikes import Lookalikes
 from surefoot.effects.rows import MAX_ROWS_OF_A_RECORD, Row
 from surefoot.errors import NotSent, SurefootError, Unreadable
 from surefoot.workflow import template
@@ -59,6 +60,7 @@ class Checker:
                 f"check. Record the task with --{workflow.source.kind}, write its `changes`, or run it without one."
             )
         self._reader = readers.reader_of(workflow.source, secrets, timeout)
+        self._lookalikes = {name: Lookalikes(self._reader, own) for name, own in self._contract.lookups.items()}
         try:
             self._keys = {table: self._key(table, columns) for table, columns in self._columns().items()}
         except Unreadable as error:
@@ -91,6 +93,12 @@ class Checker:
             if len(rows) != 1:
                 count = f"{len(rows)} records" if rows else "no record"
                 raise NotSent(f"The system of record has {count} in {lookup.table} where {conditions(where, {})}.")
+            by_sight = any(set(template.names(text)) & self._workflow.keys for text in lookup.where.values())
+            if self._workflow.pixels and by_sight and self._lookalikes[name].exist(rows[0]):
+                raise NotSent(
+                    f"Another record in {lookup.table} could be misread as the one where {conditions(where, {})}. "
+                    "Add an input that tells them apart, such as an id."
+                )
             known |= self._named(name, rows[0])
         watches = []
         for change in self._contract.changes:
@@ -142,9 +150,13 @@ class Checker:
                 rows = self._rows(watch.change.table, watch.change.where, intent.spelling)
                 yield from judge.late_duplicates(watch, rows, intent.spelling, others)
 
+    def can_tell(self, values: Mapping[str, str]) -> bool:
+        """Whether these values are enough to find the record, without any that only the app's pages show."""
+        return not self._contract.names & self._workflow.keys - values.keys()
+
     def shows(self, values: Mapping[str, str]) -> bool | None:
         """Whether the record now looks as if this row had been written. None if only the app's pages could tell."""
-        if self._contract.names & self._workflow.keys - values.keys():
+        if not self.can_tell(values):
             return None
         try:
             intent = self.before(values)

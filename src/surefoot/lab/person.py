@@ -8,10 +8,12 @@ from pathlib import Path
 from playwright.sync_api import BrowserContext, Error, Page, sync_playwright
 
 from surefoot.author.compile import compile_folder
+from surefoot.author.journal import Header
 from surefoot.author.record import record
 from surefoot.errors import SurefootError
 from surefoot.lab.clinic import PASSWORD, USERNAME, Clinic
 from surefoot.surfaces.browser.chromium import first_line, launch_options
+from surefoot.surfaces.choice import Access
 from surefoot.workflow import sources
 from surefoot.workflow.contract import Source
 from surefoot.workflow.model import Workflow
@@ -32,10 +34,14 @@ class Person:
         task: Callable[[Page], object],
         source: Source | None = None,
         secrets: Mapping[str, str] | None = None,
+        *,
+        pixels: bool = False,
     ) -> Workflow:
+        secrets = secrets or {}
+        access = Access(secrets.__getitem__, self.cdp_url)
         with contextlib.ExitStack() as stack:
             with self.context.expect_page() as opened:
-                stack.enter_context(record(url, folder, inputs, secrets or {}, self.cdp_url, source))
+                stack.enter_context(record(Header(url, inputs, source, pixels), folder, secrets, access))
             task(opened.value)
         opened.value.close()
         return compile_folder(folder)
@@ -55,12 +61,12 @@ def person() -> Iterator[Person]:
             yield Person(context, f"http://127.0.0.1:{port}")
 
 
-def record_clinic_task(clinic: Clinic, folder: Path, *, checked: bool = False) -> Workflow:
+def record_clinic_task(clinic: Clinic, folder: Path, *, checked: bool = False, pixels: bool = False) -> Workflow:
     """If `checked`, with the clinic's database as the system of record."""
     source = sources.given(f"sqlite:///{clinic.database}", None) if checked else None
     inputs = {"patient": clinic.patients[0], "note": "Shown once by hand"}
     with person() as seated:
-        return seated.demonstrate(clinic.url, folder, inputs, clinic_task(**inputs), source)
+        return seated.demonstrate(clinic.url, folder, inputs, clinic_task(**inputs), source, pixels=pixels)
 
 
 def clinic_task(patient: str, note: str) -> Callable[[Page], None]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from surefoot.match import heal
-from surefoot.match.records import BOXES, cell, closest, column, matching
+from surefoot.match.records import BOXES, cell, closest, column, matching, possible
 from surefoot.screen import Element, Field, Group, Ref, Screen
 from surefoot.workflow.model import Evidence, Step, Target
 from surefoot.workflow.template import escape, plain
@@ -60,6 +60,8 @@ def find(screen: Screen, target: Target, roles: Collection[str], evidence: Evide
     """`target` is bound. With `evidence`, a control that is gone may be found under a new name."""
     if screen.truncated and target.row:
         return Incomplete("Too many rows are like this one to compare them all. Search first, or add a key column.")
+    if screen.optical and target.row and (misread := _misread(screen, target)):
+        return misread
     roles = (target.role,) if target.role else roles
     match = _find(screen, target, roles)
     if isinstance(match, Missing) and not match.no_record and evidence:
@@ -73,6 +75,15 @@ def relocate(screen: Screen, ref: Ref, target: Target, role: str) -> Element | N
         return element
     again = find(screen, replace(target, which="") if target.which == "empty" else target, (role,))
     return again.element if isinstance(again, Found) else None
+
+
+def _misread(screen: Screen, target: Target) -> Ambiguous | Incomplete | None:
+    listed_rows = [own for own in possible(screen, target.row) if own[0].kind != "lone"]
+    doubts = [doubt for _, _, doubt in listed_rows if doubt]
+    if doubts and len(listed_rows) > 1:
+        texts = listed(", ".join(field.value for field in cells) for _, cells, _ in listed_rows[:3])
+        return Ambiguous(f"{len(listed_rows)} rows could be misread as this one: {texts}. Add an input such as an id.")
+    return Incomplete(doubts[0]) if doubts else None
 
 
 def _find(screen: Screen, target: Target, roles: Collection[str]) -> Match:
@@ -158,6 +169,8 @@ def _one(named: Sequence[Element], target: Target, others: Sequence[Element]) ->
         return Missing(f"There is no {name}." + (f" Closest: {listed(near)}." if near else ""))
     if len({element.does or element.ref for element in named}) > 1:
         return Ambiguous(f"There are {len(named)} of {name}, and nothing says which one is meant.")
+    if named[0].doubt and named[0].role == "option":  # suggestions are records
+        return Incomplete(f"{name} cannot be read for certain. {named[0].doubt}")
     return Found(named[0])
 
 

@@ -4,6 +4,7 @@ import difflib
 from collections.abc import Iterable, Mapping, Sequence
 from urllib.parse import unquote, urlsplit
 
+from surefoot.match import optical
 from surefoot.screen import Element, Field, Group, Ref, Screen
 from surefoot.workflow.model import ANYWHERE
 from surefoot.workflow.text import capture, fits, normal
@@ -43,13 +44,27 @@ def remembered(fields: Sequence[Field], pattern: str, control: Element) -> tuple
 
 def matching(screen: Screen, row: Mapping[str, str]) -> list[tuple[Group, tuple[Field, ...]]]:
     """Each group whose cells are these, with those cells."""
-    wanted = [(column(screen, key), pattern) for key, pattern in row.items()]
+    if screen.optical:
+        return [(group, cells) for group, cells, doubt in possible(screen, row) if not doubt]
+    return [own for own in _keyed(screen, row) if all(map(fits, row.values(), (field.value for field in own[1])))]
+
+
+def possible(screen: Screen, row: Mapping[str, str]) -> list[tuple[Group, tuple[Field, ...], str]]:
+    """On pixels: each group that could be misread as this one, with its cells and any doubt that it is."""
+    patterns, keyed = list(row.values()), _keyed(screen, row)
     found = []
-    for group in screen.groups:
-        cells = [field for name, pattern in wanted if (field := cell(group, name)) and fits(pattern, field.value)]
-        if len(cells) == len(wanted):
-            found.append((group, tuple(cells)))
+    for group, cells in keyed:
+        if all(map(optical.could_be, patterns, cells)):
+            neighbours = [own for other, own in keyed if other is not group and other.list == group.list]
+            found.append((group, cells, optical.doubt(patterns, cells, neighbours)))
     return found
+
+
+def _keyed(screen: Screen, row: Mapping[str, str]) -> list[tuple[Group, tuple[Field, ...]]]:
+    """Each group that has these columns, with its cells in them."""
+    names = [column(screen, key) for key in row]
+    groups = ((group, tuple(field for name in names if (field := cell(group, name)))) for group in screen.groups)
+    return [(group, cells) for group, cells in groups if len(cells) == len(names)]
 
 
 def closest(wanted: str, texts: Iterable[str]) -> list[str]:
@@ -74,7 +89,7 @@ def on_record(known: list[Element], place: str, pattern: str) -> list[Element]:
     there = at(known, place)
     if place != ANYWHERE and any(fact.role in BOXES and not fits(pattern, fact.value) for fact in there):
         return []
-    return [fact for fact in there if fits(pattern, fact.value)]
+    return [fact for fact in there if fits(pattern, fact.value) and not fact.doubt]
 
 
 def at(known: list[Element], place: str) -> list[Element]:

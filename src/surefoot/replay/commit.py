@@ -52,7 +52,9 @@ class Commits:
     def were_answered(self) -> bool:
         """Whether the app itself has had its say on every write. A proxy's 502 to 504 is not that, nor is a 202."""
         replies = [write.reply for write in self._all if write.sent]
-        return all(reply and reply.status not in (0, 202, 408, 502, 503, 504) for reply in replies)
+        return not self._pressed_ungated and all(
+            reply and reply.status not in (0, 202, 408, 502, 503, 504) for reply in replies
+        )
 
     @property
     def has_sent(self) -> bool:

@@ -39,9 +39,14 @@ class Context:
         return template.plain(self.bind(text))
 
     def number(self, step: Step) -> int:
-        """Counts from 1, within setup or within steps."""
+        """Counts from 1, within its own list of steps."""
         workflow = self.stage.workflow
-        return next(n for steps in (workflow.steps, workflow.setup) for n, own in enumerate(steps, 1) if own is step)
+        return next(
+            n
+            for steps in (workflow.steps, workflow.setup, workflow.back)
+            for n, own in enumerate(steps, 1)
+            if own is step
+        )
 
     def evidence(self, step: Step, screen: Screen, *, option: bool = False) -> Evidence | None:
         """None while a timer may still bring the original control back."""

@@ -1,5 +1,7 @@
 """Gets a row to the task's first screen: afresh, so that nothing is left of the last row, and signed in."""
 
+import contextlib
+
 from surefoot.errors import NotSent, StepError, SurefootError
 from surefoot.replay.aim import absence, asks_to_sign_in
 from surefoot.replay.context import Context, Stage
@@ -21,6 +23,8 @@ class Entrance:
         workflow = self._workflow
         at_start = self._opened or not workflow.setup or not workflow.start
         self._open(workflow.start if at_start else "", task)
+        if workflow.back and absence(task.context, workflow.steps[0], self._look(task, patient=False)):
+            self.go_back(task)
         if not workflow.setup:
             return None
         screen = self._look(task, patient=at_start)
@@ -36,6 +40,13 @@ class Entrance:
             return screen
         self._sign_in(task)
         return None
+
+    def go_back(self, task: Steps) -> None:
+        """If this fails, the next row halts at its first step."""
+        steps = Steps(task.context, {})
+        with contextlib.suppress(StepError):
+            for step in self._workflow.back:
+                steps.do(step)
 
     def _open(self, address: str, task: Steps) -> None:
         url = addresses.resolve(self._workflow, address, task.context.values)

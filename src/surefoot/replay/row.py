@@ -11,8 +11,14 @@ from surefoot.replay.holds import Wiped
 from surefoot.replay.paging import OnEarlierPage
 from surefoot.replay.result import Heal, Outcome
 from surefoot.replay.steps import Steps
+from surefoot.workflow import addresses
 from surefoot.workflow.model import Step
 from surefoot.workflow.words import describe
+
+_LEFT_OVER = (
+    "The app still holds what was entered for that row, and the next row's commit could save it. "
+    "Discard it, go back to the task's first screen, and run the sheet again."
+)
 
 
 @dataclass(frozen=True)
@@ -61,14 +67,20 @@ class Replayer:
                 if isinstance(error, SurefootError) and not written:
                     raise
                 ending = _stopped(steps, error.step if isinstance(error, Wiped) else step, str(error))
-                return replace(ending, fatal=error if isinstance(error, SurefootError) else None)
+                return replace(ending, fatal=error) if isinstance(error, SurefootError) else ending
+            try:
+                self._entrance.go_back(steps)
+            except SurefootError as error:
+                return replace(_ending(steps, "unverified", ""), fatal=error)
             if not steps.commits.may_have_written:
                 return _ending(steps, "skipped", "The page already showed the wanted value, so nothing was sent.")
             return _ending(steps, "unverified", "")
 
 
 def _ending(steps: Steps, outcome: Outcome, reason: str) -> Ending:
-    return Ending(outcome, reason, tuple(steps.context.heals), steps.commits.were_answered)
+    left = steps.unsaved and addresses.is_screen(steps.context.stage.workflow.url)
+    fatal = SurefootError(_LEFT_OVER) if left else None
+    return Ending(outcome, reason, tuple(steps.context.heals), steps.commits.were_answered, fatal)
 
 
 def _stopped(steps: Steps, step: Step, why: str) -> Ending:

@@ -28,6 +28,8 @@ class Steps:
         self._holds = Holds()
         self._picked: list[Mapping[str, str]] = []
         self._redone: list[Step] = []
+        self.unsaved = False
+        """Whether something may have been entered for the record that the last commit has not yet saved."""
 
     def hints(self, step: Step) -> Hints:
         """A step that relies on what the page does not show, a twin or an unsaved value, waits for timers too."""
@@ -94,6 +96,8 @@ class Steps:
             standing, shown = self._holds.read_back(screen)
             found, cells = aim.take(screen) if aim else (None, ())
             move = moves.plan(self.context, step, found, screen)
+            has_record = self._picked or self._holds.places or cells or not stage.workflow.keys
+            self.unsaved = self.unsaved or bool(move.wrong and has_record)
             if step.commit:
                 typed = [value.typed for value in standing if value.for_record]
                 self.commits.press(step, move, guard + cells + shown, screen, typed)
@@ -145,5 +149,5 @@ class Steps:
         self.commits.close()
         self._holds.values.clear()
         if step is stage.workflow.commits[-1]:
-            self._holds.places = {}
+            self._holds.places, self.unsaved = {}, False
         return screen

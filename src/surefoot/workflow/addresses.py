@@ -1,5 +1,6 @@
 """The app's address: checking it, filling values into it, and moving a workflow to another copy of the app."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from urllib.parse import quote, urljoin, urlsplit
@@ -7,6 +8,8 @@ from urllib.parse import quote, urljoin, urlsplit
 from surefoot.errors import SurefootError
 from surefoot.workflow import template
 from surefoot.workflow.model import Step, Workflow
+
+DESKTOP = "desktop"
 
 
 def check(url: str, what: str = "The app's address") -> None:
@@ -17,6 +20,20 @@ def check(url: str, what: str = "The app's address") -> None:
         usable = False
     if not usable:
         raise SurefootError(f"{what} must be a URL that starts with http:// or https://.")
+
+
+def is_screen(target: str) -> bool:
+    """Whether it is a whole screen, known only by its pixels, on which no address can be opened."""
+    return target == DESKTOP or target.startswith("vnc://")
+
+
+def check_target(target: str) -> None:
+    if not is_screen(target):
+        check(target, "Unless it is `desktop` or vnc://HOST:PORT, the app's address")
+    elif "@" in target:
+        raise SurefootError("A VNC address takes no password. Give that as the secret vnc_password.")
+    elif target != DESKTOP and not re.fullmatch(r"vnc://([\w.-]+|\[[\da-fA-F:]+\])(:[1-9]\d{0,4})?/?", target):
+        raise SurefootError("Write a remote screen as vnc://HOST:PORT, such as vnc://127.0.0.1:5900.")
 
 
 def without_password(url: str) -> str:
@@ -44,7 +61,12 @@ def on_host(old: str, url: str) -> str:
 
 def moved(workflow: Workflow, url: str) -> Workflow:
     """The same workflow for the app at another address. An API on the app's own host moves with it."""
-    check(url)
+    check_target(url)
+    if is_screen(url) != is_screen(workflow.url):
+        kinds = "a desktop or a remote screen" if is_screen(workflow.url) else "a browser"
+        raise SurefootError(f"This workflow was recorded on {kinds}, so it cannot run on {without_password(url)}.")
+    if is_screen(url):
+        return replace(workflow, url=url)
     old, new = urlsplit(workflow.url), urlsplit(on_host(workflow.url, template.escape(url)))
     if (source := workflow.source) and source.kind == "api" and host(source.url) == host(workflow.url):
         api = urlsplit(source.url)

@@ -98,6 +98,8 @@ class Workflow:
     inputs: tuple[str, ...]
     steps: tuple[Step, ...]
     setup: tuple[Step, ...] = ()
+    back: tuple[Step, ...] = ()  # from the end of a row to the first screen, where there is no address to open
+    pixels: bool = False
     start: str = ""  # where each row begins, relative to `url`
     reads: tuple[str, ...] = ()  # routes that are not GET, yet write nothing
     dates: DateOrder | None = None
@@ -120,7 +122,7 @@ class Workflow:
 
     @property
     def secrets(self) -> tuple[str, ...]:
-        typed = (step.secret for step in (*self.setup, *self.steps) if step.secret)
+        typed = (step.secret for step in (*self.setup, *self.steps, *self.back) if step.secret)
         return tuple(dict.fromkeys((*typed, *(self.source.secrets if self.source else ()))))
 
     @property

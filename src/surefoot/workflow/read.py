@@ -21,12 +21,14 @@ _TOP = (
     "id",
     "demonstrated",
     "url",
+    "pixels",
     "start",
     "inputs",
     "dates",
     "reads",
     "setup",
     "steps",
+    "back",
     *read_contract.KEYS,
 )
 _WRITE = ("request", "carries", "reply")
@@ -60,7 +62,7 @@ def load(folder: str | PathLike[str]) -> Workflow:
         if key in top:
             _check_names(top[key], top[key].filled(), set(inputs))
     try:
-        addresses.check(top["url"].text())
+        addresses.check_target(top["url"].text())
     except SurefootError as error:
         raise top["url"].error(str(error)) from None
     workflow = Workflow(
@@ -69,6 +71,8 @@ def load(folder: str | PathLike[str]) -> Workflow:
         inputs=inputs,
         setup=_steps(top["setup"], set(), may_commit=False) if "setup" in top else (),
         steps=_steps(top["steps"], set(inputs), may_commit=True),
+        back=_steps(top["back"], set(inputs), may_commit=False) if "back" in top else (),
+        pixels=addresses.is_screen(top["url"].text()) or ("pixels" in top and _is_true(top["pixels"])),
         reads=tuple(_route(item) for item in top["reads"].items()) if "reads" in top else (),
         source=read_contract.source(top),
         id=top["id"].filled() if "id" in top else "",
@@ -78,6 +82,10 @@ def load(folder: str | PathLike[str]) -> Workflow:
     )
     if not workflow.commits:
         raise top["steps"].error("no step is the commit. Write the one that saves as `commit:`, not `click:`.")
+    if workflow.pixels:  # no request can be seen, so none is waited for
+        if step := next((step for step in workflow.commits if any(own.route for own in step.writes)), None):
+            raise top["steps"].error(f"no request can be checked on pixels. Remove `request` from line {step.line}.")
+        workflow = replace(workflow, steps=tuple(replace(step, writes=()) for step in workflow.steps))
     early = workflow.steps[: workflow.steps.index(workflow.commits[0]) + 1]
     remembered = {name for step in early for text in step.remember.values() for name in template.names(text)}
     workflow = replace(workflow, contract=read_contract.contract(top, {*inputs, *remembered}))
@@ -100,7 +108,7 @@ def _steps(node: Node, known: set[str], *, may_commit: bool) -> tuple[Step, ...]
     for item in node.items():
         for step in _step(item):
             if step.commit and not may_commit:
-                raise item.error("setup cannot hold a commit. Move it to `steps`.")
+                raise item.error("only `steps` can hold a commit. Move it there.")
             if step.remember and not (step.target and step.target.row):
                 raise item.error("`remember` reads the cells of a row. Add `row:`, or remove it.")
             if step.verb == "fill" and template.has_wildcard(step.value):
@@ -145,8 +153,8 @@ def _step(node: Node) -> Iterator[Step]:
             step,
             target=step.target and _aimed(step.target, keys),
             remember=keys["remember"].texts() if "remember" in keys else {},
-            unique="unique" in keys and keys["unique"].one_of(("true", "false")) == "true",
-            cleared="cleared" in keys and keys["cleared"].one_of(("true", "false")) == "true",
+            unique="unique" in keys and _is_true(keys["unique"]),
+            cleared="cleared" in keys and _is_true(keys["cleared"]),
             confirm=keys["confirm"].text() if "confirm" in keys else None,
             commit=commit,
             writes=_writes(keys) if commit else (),
@@ -175,6 +183,10 @@ def _bodies(verb: Verb, body: Node) -> Iterator[Step]:
     else:
         for role, named in body.pairs(_ROLES).items():
             yield Step(verb, Target(named.filled(), role))
+
+
+def _is_true(node: Node) -> bool:
+    return node.one_of(("true", "false")) == "true"
 
 
 def _key(node: Node) -> str:

@@ -7,6 +7,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
+from surefoot.workflow import addresses
 from surefoot.workflow.contract import Change, Source
 from surefoot.workflow.model import FORMAT, Step, Workflow, Write
 from surefoot.workflow.sources import masked
@@ -16,12 +17,14 @@ def dump(workflow: Workflow) -> str:
     document = {
         "format": FORMAT,
         "url": workflow.url,
+        "pixels": workflow.pixels and not addresses.is_screen(workflow.url),
         "start": workflow.start,
         "inputs": _inline_list(workflow.inputs),
         "dates": workflow.dates,
         "reads": list(workflow.reads),
         "setup": [_step(step) for step in workflow.setup],
-        "steps": [_step(step) for step in workflow.steps],
+        "steps": [_step(step, gated=not workflow.pixels) for step in workflow.steps],
+        "back": [_step(step) for step in workflow.back],
         **(_source(workflow.source) if workflow.source else {}),
         "lookup": {name: {own.table: _inline(own.where)} for name, own in workflow.contract.lookups.items()},
         "changes": {change.table: _change(change) for change in workflow.contract.changes},
@@ -82,7 +85,7 @@ def _body(step: Step) -> object:
     return _inline({step.target.role: step.target.name}) if step.target.role else _text(step.target.name)
 
 
-def _step(step: Step) -> dict[str, object]:
+def _step(step: Step, *, gated: bool = True) -> dict[str, object]:
     body = _body(step)
     keys: dict[str, object] = {step.verb: body}
     if step.commit:
@@ -94,7 +97,7 @@ def _step(step: Step) -> dict[str, object]:
     keys |= {key: value for key, value in options.items() if value}
     if step.confirm is not None:
         keys["confirm"] = _text(step.confirm)
-    if step.commit:
+    if step.commit and gated:
         writes = [_write(write) for write in step.writes]
         keys |= writes[0] if len(writes) == 1 else {"request": writes or "none"}
     return keys

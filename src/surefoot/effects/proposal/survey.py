@@ -130,6 +130,11 @@ class Surveyor:
                 return found
             time.sleep(0.25)
 
+    def arrivals(self, inputs: Collection[str]) -> list[Touched]:
+        """The changes so far that hold one of the inputs' values. Raises Unreadable."""
+        tables = (table for table in self._hashes if not names.is_bookkeeping(table))
+        return [row for table in tables for row in self._changes(table) if row.mentions(inputs)]
+
     def _changes(self, table: str) -> Iterator[Touched]:
         left = self._hashes[table].copy()
         new = []

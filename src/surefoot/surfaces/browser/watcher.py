@@ -25,6 +25,8 @@ _SCREEN = TypeAdapter(Screen)
 class Watcher:
     """Calls `report` with each event, on its own thread. `closed` is set when the person closes the window."""
 
+    hint = ""
+
     def __init__(self, report: Callable[[dict[str, Any]], None], attach: str | None) -> None:
         self.closed = threading.Event()
         self._report = report

@@ -1,0 +1,47 @@
+"""Identity on a screen that was read from its pixels, where one text can be misread as another."""
+
+import re
+from collections.abc import Sequence
+
+from surefoot.screen import Field
+from surefoot.workflow import template
+from surefoot.workflow.misread import skeleton
+from surefoot.workflow.text import fits
+from surefoot.workflow.words import quoted
+
+
+def could_be(pattern: str, cell: Field) -> bool:
+    """Whether a cell that really holds this bound template might have been read as this one was."""
+    parts = [skeleton(part) if kind == "text" else None for kind, part in template.parts(pattern)]
+    whole = "".join(".*" if part is None else re.escape(part) for part in parts)
+    start = parts[0] or "" if parts else ""
+    for reading in map(skeleton, (cell.value, *cell.readings)):
+        if re.fullmatch(whole, reading, re.DOTALL):
+            return True
+        # The last letter before a cut may be half of one.
+        if cell.cut and (start.startswith(reading[:-1]) or (len(parts) > 1 and reading.startswith(start))):
+            return True
+    return False
+
+
+def is_sure(pattern: str, cell: Field) -> bool:
+    return not cell.cut and not cell.doubt and fits(pattern, cell.value)
+
+
+def doubt(patterns: Sequence[str], cells: Sequence[Field], neighbours: Sequence[Sequence[Field]]) -> str:
+    """Why a row whose key cells could be these is not known to be. `neighbours` are the other rows' key cells.
+
+    A cell that is cut or doubtful passes only beside one that is sure, and that no other row could have.
+    """
+    telling = any(
+        is_sure(pattern, cell) and not any(could_be(pattern, other[index]) for other in neighbours)
+        for index, (pattern, cell) in enumerate(zip(patterns, cells, strict=True))
+    )
+    for pattern, cell in zip(patterns, cells, strict=True):
+        if is_sure(pattern, cell) or (telling and (cell.cut or cell.doubt)):
+            continue
+        if cell.cut:
+            return f"{quoted(cell.value)} is cut short. Widen its column, or add an input such as an id."
+        why = cell.doubt or f"That is not exactly {quoted(template.plain(pattern))}."
+        return f"A row reads {quoted(cell.value)}. {why} A numeric id is the safe key on pixels."
+    return ""

@@ -1,0 +1,75 @@
+"""The surface for a target, and what watches a person use it."""
+
+import contextlib
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
+
+from surefoot.errors import SurefootError
+from surefoot.screen import Gate, Surface
+from surefoot.surfaces.browser.surface import BrowserSurface
+from surefoot.surfaces.browser.watcher import Watcher
+from surefoot.workflow import addresses
+from surefoot.workflow.model import Workflow
+
+if TYPE_CHECKING:
+    from surefoot.surfaces.pixels.display import Display
+
+VNC_PASSWORD = "vnc_password"
+
+
+@dataclass(frozen=True)
+class Access:
+    """How to get at the app."""
+
+    secret: Callable[[str], str]  # for one that is only needed if the other side asks for it
+    attach: str | None = None
+    headed: bool = False
+
+
+class Watching(Protocol):
+    closed: threading.Event
+    hint: str  # where the person demonstrates, if that is not plain
+
+    def open(self, url: str, input_values: Iterable[str]) -> None: ...
+
+    def close(self) -> None: ...
+
+
+def surface_for(workflow: Workflow, access: Access, gate: Gate, timeout: float) -> Surface:
+    if not workflow.pixels:
+        return BrowserSurface(gate, timeout, attach=access.attach, headed=access.headed)
+    with _needing_pixels():
+        from surefoot.surfaces.pixels.surface import PixelSurface
+
+        return PixelSurface(_display(workflow.url, access), timeout, workflow.folder)
+
+
+def watcher_for(
+    target: str, access: Access, report: Callable[[dict[str, Any]], None], folder: Path, *, pixels: bool
+) -> Watching:
+    if not pixels:
+        return Watcher(report, access.attach)
+    with _needing_pixels():
+        from surefoot.surfaces.pixels.watcher import PixelWatcher
+
+        return PixelWatcher(report, _display(target, access), folder)
+
+
+def _display(target: str, access: Access) -> "Display":
+    from surefoot.surfaces.pixels.displays import connect
+
+    if access.attach and addresses.is_screen(target):
+        raise SurefootError(f"--attach is for a browser, and the target is {target}. Leave it out.")
+    return connect(target, password=lambda: access.secret(VNC_PASSWORD), attach=access.attach, headed=access.headed)
+
+
+@contextlib.contextmanager
+def _needing_pixels() -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        advice = "In surefoot's folder, run: pip install '.[pixels]'"
+        raise SurefootError(f"Pixels need the extra `pixels`, and {error.name} is missing. {advice}") from None
