@@ -12,4 +12,12 @@ def connect(target: str, *, password: Callable[[], str], attach: str | None = No
         from surefoot.surfaces.pixels.displays.browser import BrowserDisplay
 
         return BrowserDisplay(attach, headed=headed)
+    if target == "desktop":
+        from surefoot.surfaces.pixels.displays.desktop import DesktopDisplay
+
+        return DesktopDisplay()
+    if target.lower().startswith("vnc://"):
+        from surefoot.surfaces.pixels.displays.vnc import VncDisplay
+
+        return VncDisplay(target, password)
     raise SurefootError("The target must be an http(s) URL, `desktop` or vnc://HOST:PORT.")

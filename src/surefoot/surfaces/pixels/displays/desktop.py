@@ -1,0 +1,132 @@
+"""The local desktop, which a person may want back at any moment.
+
+From the first action on, no key or click is sent once the mouse has been moved, a key has been pressed, or the focus
+is with another program than the one that was last clicked. So a dialog of that program is no disturbance, but going
+to another program by the task bar or by Alt+Tab is: a task must click on that program's window.
+"""
+
+import contextlib
+import math
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from surefoot.errors import SurefootError
+from surefoot.surfaces.pixels.display import Disturbed, Frame, Input
+from surefoot.surfaces.pixels.displays import keys
+from surefoot.surfaces.pixels.displays.grabber import Grabber
+from surefoot.surfaces.pixels.displays.reporter import Reporter
+from surefoot.surfaces.pixels.displays.system import Heard, System
+from surefoot.surfaces.pixels.displays.waiting import comes_true
+
+_HANDOVER = 2.0  # seconds that the pointer or the focus may take to arrive where we sent it
+_TREMOR = 2  # how far a mouse that nobody touches may drift
+_NEXT = "Leave the desktop alone while rows run, and run the rows that are left again."
+
+
+def _system() -> System:
+    if sys.platform == "win32" or sys.platform == "darwin":
+        from surefoot.surfaces.pixels.displays.hooks import Native
+
+        return Native()
+    from surefoot.surfaces.pixels.displays.x11 import X11
+
+    return X11()
+
+
+class DesktopDisplay:
+    def __init__(self) -> None:
+        self._system = _system()
+        self._grabber = Grabber()
+        from pynput import keyboard, mouse  # the import itself fails where there is no desktop
+
+        self._mouse, self._left = mouse.Controller(), mouse.Button.left
+        self._keyboard, self._named = keyboard.Controller(), keyboard.Key
+        self._reporter = Reporter()
+        self._pointer: tuple[int, int] | None = None  # where we left it
+        self._app = 0  # which should have the focus
+        self._keys_heard = self._keys_sent = 0
+
+    def frame(self) -> Frame:
+        return self._grabber.frame()
+
+    def open(self, url: str) -> None:
+        pass
+
+    def move(self, x: int, y: int) -> None:
+        with self._undisturbed():
+            self._mouse.position = point = self._grabber.to_mouse(x, y)
+            self._pointer = point
+            if not comes_true(self._pointer_stays, _HANDOVER):
+                raise Disturbed(f"The mouse did not go where it was sent. {_NEXT}")
+
+    def click(self, x: int, y: int, count: int = 1) -> None:
+        self.move(x, y)
+        with self._undisturbed():
+            self._app = self._system.app_at(*self._grabber.to_mouse(x, y))
+            self._mouse.click(self._left, count)
+            comes_true(self._system.click_has_landed, _HANDOVER)
+
+    def scroll(self, x: int, y: int, notches: int) -> None:
+        self.move(x, y)
+        with self._undisturbed():
+            self._mouse.scroll(0, -notches)
+
+    def type(self, text: str) -> None:
+        window = None
+        for character in keys.typable(text):
+            with self._undisturbed():
+                focus = self._system.focus()
+                if focus != (window := window or focus):
+                    raise Disturbed(f"Another window took the focus in the middle of the text. {_NEXT}")
+                self._keyboard.tap(character)
+
+    def press(self, key: str) -> None:
+        held, last = keys.parts(key)
+        with self._undisturbed(), self._keyboard.pressed(*map(self._key, held)):
+            self._keys_sent += last in keys.NAMED and not self._system.marks_injected
+            self._keyboard.tap(self._key(last))
+
+    def _key(self, name: str) -> Any:
+        return name if len(name) == 1 else self._named[keys.pynput_name(name)]
+
+    def _pointer_stays(self) -> bool:
+        return self._pointer is not None and math.dist(self._mouse.position, self._pointer) <= _TREMOR
+
+    def _count(self, heard: Heard) -> None:
+        self._keys_heard += heard.kind in ("text", "key") and not heard.injected
+
+    @contextlib.contextmanager
+    def _undisturbed(self) -> Iterator[None]:
+        try:
+            if self._pointer is None:
+                self._pointer, self._app = self._mouse.position, self._system.focus().app
+                self._system.listen(self._count)
+            if not comes_true(lambda: self._system.focus().app == self._app, _HANDOVER):
+                raise Disturbed(f"Another window has taken the focus. {_NEXT}")
+            if not self._pointer_stays():
+                raise Disturbed(f"The mouse was moved. {_NEXT}")
+            if self._keys_heard > self._keys_sent:
+                raise Disturbed(f"A key was pressed. {_NEXT}")
+            yield
+        except self._keyboard.InvalidKeyException:
+            advice = "Switch to a keyboard layout that has it, and run the rows that are left again."
+            raise SurefootError(f"A character of the text cannot be typed on this desktop. {advice}") from None
+        except self._system.lost:
+            raise SurefootError("The desktop has gone. Start it, and run the rows that are left again.") from None
+
+    def watch(self, report: Callable[[Input], None], closed: Callable[[], None]) -> str:
+        def hear(heard: Heard) -> None:
+            x, y = self._grabber.to_frame(heard.x, heard.y) if heard.kind in ("click", "scroll") else (0, 0)
+            seen = self._grabber.before(heard.at)
+            self._reporter.later(partial(report, Input(heard.kind, heard.at, seen, x, y, heard.value)))
+
+        self._grabber.keep_looking(lambda: self._reporter.later(closed))
+        self._system.listen(hear)
+        return ""
+
+    def close(self) -> None:
+        self._system.close()
+        self._grabber.close()
+        self._reporter.close()

@@ -1,0 +1,39 @@
+"""What the desktop needs to know that mss and pynput's controllers do not say, one way for each system."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple, Protocol
+
+
+class Focus(NamedTuple):
+    app: int
+    window: int
+
+
+class Heard(NamedTuple):
+    """A press of the mouse or of a key, at a position in the mouse's own units."""
+
+    kind: Literal["click", "scroll", "text", "key"]
+    at: float  # in milliseconds since 1970
+    x: int = 0
+    y: int = 0
+    value: str = ""
+    injected: bool = False  # known to come from a program
+
+
+class System(Protocol):
+    marks_injected: bool
+    """If not, a named key that we press is heard like a person's."""
+    lost: type[Exception]
+    """What is raised when the desktop has gone."""
+
+    def focus(self) -> Focus: ...
+
+    def app_at(self, x: int, y: int) -> int: ...
+
+    def click_has_landed(self) -> bool:
+        """A window manager may hold a click back while it looks at it, and keys would overtake it."""
+
+    def listen(self, hear: Callable[[Heard], None]) -> None:
+        """Returns once it is listening."""
+
+    def close(self) -> None: ...
