@@ -10,7 +10,6 @@ import math
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
 
 from surefoot.errors import SurefootError
 from surefoot.surfaces.pixels.display import Disturbed, Frame, Input
@@ -80,16 +79,19 @@ class DesktopDisplay:
                 focus = self._system.focus()
                 if focus != (window := window or focus):
                     raise Disturbed(f"Another window took the focus in the middle of the text. {_NEXT}")
-                self._keyboard.tap(character)
+                self._tap(character)
 
     def press(self, key: str) -> None:
         held, last = keys.parts(key)
-        with self._undisturbed(), self._keyboard.pressed(*map(self._key, held)):
-            self._keys_sent += last in keys.NAMED and not self._system.marks_injected
-            self._keyboard.tap(self._key(last))
+        with self._undisturbed(), self._keyboard.pressed(*(self._named[keys.pynput_name(name)] for name in held)):
+            self._tap(last)
 
-    def _key(self, name: str) -> Any:
-        return name if len(name) == 1 else self._named[keys.pynput_name(name)]
+    def _tap(self, key: str) -> None:
+        self._keys_sent += not self._system.marks_injected
+        if key in keys.NAMED:
+            self._keyboard.tap(self._named[keys.pynput_name(key)])
+        else:
+            self._system.tap(key)
 
     def _pointer_stays(self) -> bool:
         return self._pointer is not None and math.dist(self._mouse.position, self._pointer) <= _TREMOR
@@ -110,9 +112,6 @@ class DesktopDisplay:
             if self._keys_heard > self._keys_sent:
                 raise Disturbed(f"A key was pressed. {_NEXT}")
             yield
-        except self._keyboard.InvalidKeyException:
-            advice = "Switch to a keyboard layout that has it, and run the rows that are left again."
-            raise SurefootError(f"A character of the text cannot be typed on this desktop. {advice}") from None
         except self._system.lost:
             raise SurefootError("The desktop has gone. Start it, and run the rows that are left again.") from None
 

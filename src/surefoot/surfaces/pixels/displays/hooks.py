@@ -19,6 +19,7 @@ class Hooks:
     lost: type[Exception] = OSError
 
     def __init__(self) -> None:
+        self._keyboard = keyboard.Controller()
         self._strokes = Strokes()
         self._held: set[str] = set()
         self._listeners: list[keyboard.Listener | mouse.Listener] = []
@@ -26,12 +27,15 @@ class Hooks:
     def click_has_landed(self) -> bool:
         return True  # the mouse and the keys share one queue
 
+    def tap(self, character: str) -> None:
+        self._keyboard.tap(character)
+
     def listen(self, hear: Callable[[Heard], None]) -> None:
-        def on_click(x: int, y: int, button: mouse.Button, pressed: bool) -> None:
+        def on_click(x: float, y: float, button: mouse.Button, pressed: bool) -> None:
             if pressed and button == mouse.Button.left:
                 hear(Heard("click", time.time() * 1000, round(x), round(y)))
 
-        def on_scroll(x: int, y: int) -> None:
+        def on_scroll(x: float, y: float) -> None:
             hear(Heard("scroll", time.time() * 1000, round(x), round(y)))
 
         def on_press(key: Any, injected: bool) -> None:

@@ -70,8 +70,13 @@ def _older_keysyms() -> dict[int, str]:
     return {keysym: character for keysym, character in table.values() if character}
 
 
+@functools.cache
 def keysym_of(character: str) -> int:
-    return ord(character) + (_UNICODE if ord(character) > 0xFF else 0)
+    """The older keysym if there is one, since that is what layouts hold."""
+    if ord(character) <= 0xFF:
+        return ord(character)
+    older = (keysym for keysym, own in _older_keysyms().items() if own == character and keysym < _DEAD.start)
+    return next(older, _UNICODE + ord(character))
 
 
 def character_of(keysym: int) -> str:

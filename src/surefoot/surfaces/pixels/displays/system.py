@@ -1,4 +1,4 @@
-"""What the desktop needs to know that mss and pynput's controllers do not say, one way for each system."""
+"""What each operating system does in its own way: the focus, typing a character, and hearing a person's input."""
 
 from collections.abc import Callable
 from typing import Literal, NamedTuple, Protocol
@@ -22,7 +22,7 @@ class Heard(NamedTuple):
 
 class System(Protocol):
     marks_injected: bool
-    """If not, a named key that we press is heard like a person's."""
+    """If not, a key that we press is heard like a person's."""
     lost: type[Exception]
     """What is raised when the desktop has gone."""
 
@@ -32,6 +32,8 @@ class System(Protocol):
 
     def click_has_landed(self) -> bool:
         """A window manager may hold a click back while it looks at it, and keys would overtake it."""
+
+    def tap(self, character: str) -> None: ...
 
     def listen(self, hear: Callable[[Heard], None]) -> None:
         """Returns once it is listening."""

@@ -47,6 +47,7 @@ class VncDisplay:
     def __init__(self, target: str, password: Callable[[], str]) -> None:
         self._address = _address(target)
         self._watching = contextlib.ExitStack()
+        self._typed = False
         self._clicked: tuple[Frame, float] | None = None
         with (
             self._failing("Cannot reach", "Check the address, and that the server is up"),
@@ -79,6 +80,8 @@ class VncDisplay:
         if self._clicked:
             (before, deadline), self._clicked = self._clicked, None
             comes_true(lambda: self.frame() is not before, deadline - time.monotonic())
+        if not self._typed:  # Xvnc forgets a character that it adds to its layout for the very first key
+            data, self._typed = _tap(keys.MODIFIERS["Shift"]) + data, True
         self._send(data)
 
     def frame(self) -> Frame:

@@ -8,7 +8,7 @@ import math
 import os
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import Xlib.threaded  # noqa: F401  # makes a connection safe to share between threads
@@ -18,11 +18,11 @@ from Xlib.ext import record
 from Xlib.protocol import rq
 
 from surefoot.errors import SurefootError
-from surefoot.surfaces.pixels.displays.keys import KEYPAD, Strokes, character_of, keysym_of
+from surefoot.surfaces.pixels.displays.keys import Strokes
 from surefoot.surfaces.pixels.displays.system import Focus, Heard
+from surefoot.surfaces.pixels.displays.x11_keyboard import Keyboard, keysym_in
 
 _HELD = {"Control": X.ControlMask, "Shift": X.ShiftMask, "Alt": X.Mod1Mask, "Meta": X.Mod4Mask}
-_NUM_LOCK, _ALT_GR, _SECOND_LAYOUT = X.Mod2Mask, X.Mod5Mask, 1 << 13
 _NO_RANGE: dict[str, Any] = {
     "core_requests": (0, 0),
     "core_replies": (0, 0),
@@ -52,21 +52,6 @@ def _connection() -> Any:
     return connection
 
 
-def _keysym(row: Sequence[int], state: int) -> int:
-    """A key's row holds levels 1 and 2 of the first layout, those of the second, then levels 3 and 4 of each."""
-    row = [*row, *[0] * 8]
-    first = 2 if state & _SECOND_LAYOUT and row[2] else 0
-    first += 4 if state & _ALT_GR and row[first + 4] else 0
-    plain, shifted = row[first], row[first + 1] or row[first]
-    shift = bool(state & X.ShiftMask)
-    if shifted in KEYPAD:
-        return shifted if shift != bool(state & _NUM_LOCK) else plain
-    letter = character_of(plain)
-    if state & X.LockMask and letter.islower() and len(letter.upper()) == 1:
-        return plain if shift else keysym_of(letter.upper())
-    return shifted if shift else plain
-
-
 class X11:
     marks_injected = False
     lost: type[Exception] = error.ConnectionClosedError
@@ -74,7 +59,7 @@ class X11:
     def __init__(self) -> None:
         self._x = _connection()
         self._root = self._x.screen().root
-        self._spare_keys = [code for code, row in enumerate(self._x.get_keyboard_mapping(8, 248), 8) if not any(row)]
+        self._keyboard = Keyboard(self._x)
         self._strokes = Strokes()
         self._clock = math.inf  # ours less the server's, in milliseconds
         self._listener: tuple[threading.Thread, int] | None = None
@@ -103,6 +88,9 @@ class X11:
 
     def click_has_landed(self) -> bool:
         return not self._root.query_pointer().mask & X.Button1Mask
+
+    def tap(self, character: str) -> None:
+        self._keyboard.tap(character)
 
     def listen(self, hear: Callable[[Heard], None]) -> None:
         feed = _connection()
@@ -136,7 +124,7 @@ class X11:
         if event.type == X.KeyPress:
             (row,) = self._x.get_keyboard_mapping(event.detail, 1)
             held = [name for name, mask in _HELD.items() if event.state & mask]
-            if stroke := self._strokes.of_keysym(_keysym(row, event.state), held):
+            if stroke := self._strokes.of_keysym(keysym_in(row, event.state), held):
                 return Heard(stroke[0], at, value=stroke[1])
         return None
 
@@ -146,8 +134,6 @@ class X11:
                 self._x.record_disable_context(self._listener[1])
                 self._x.sync()
                 self._listener[0].join(5)
-            for code in self._spare_keys:  # pynput puts characters that the layout lacks on these, and leaves them
-                if any(self._x.get_keyboard_mapping(code, 1)[0]):
-                    self._x.change_keyboard_mapping(code, [(X.NoSymbol,)])
+            self._keyboard.close()
             self._x.sync()
             self._x.close()

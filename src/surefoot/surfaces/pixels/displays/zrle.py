@@ -41,7 +41,7 @@ def _tile(data: io.BytesIO, width: int, height: int) -> Frame:
 
 
 def _runs(data: io.BytesIO, pixels: int, palette: Frame) -> Frame:
-    """Each run begins with a colour or, if there is a palette, with an index whose top bit says that a length follows."""
+    """A run begins with a colour or, given a palette, with an index whose top bit says that a length follows."""
     indexed = len(palette) > 0
     heads, lengths = bytearray(), []
     while pixels > 0:
