@@ -73,8 +73,10 @@ class DesktopDisplay:
             self._mouse.scroll(0, -notches)
 
     def type(self, text: str) -> None:
-        window = None
-        for character in keys.typable(text):
+        text, window = keys.typable(text), None
+        with self._undisturbed():
+            self._system.prepare(text)
+        for character in text:
             with self._undisturbed():
                 focus = self._system.focus()
                 if focus != (window := window or focus):
@@ -84,6 +86,7 @@ class DesktopDisplay:
     def press(self, key: str) -> None:
         held, last = keys.parts(key)
         with self._undisturbed(), self._keyboard.pressed(*(self._named[keys.pynput_name(name)] for name in held)):
+            self._system.prepare("" if last in keys.NAMED else last)
             self._tap(last)
 
     def _tap(self, key: str) -> None:

@@ -27,6 +27,9 @@ class Hooks:
     def click_has_landed(self) -> bool:
         return True  # the mouse and the keys share one queue
 
+    def prepare(self, text: str) -> None:
+        pass  # any character can be sent, whatever the layout
+
     def tap(self, character: str) -> None:
         self._keyboard.tap(character)
 

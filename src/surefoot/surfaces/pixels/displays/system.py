@@ -33,6 +33,9 @@ class System(Protocol):
     def click_has_landed(self) -> bool:
         """A window manager may hold a click back while it looks at it, and keys would overtake it."""
 
+    def prepare(self, text: str) -> None:
+        """Makes it possible to tap each of these characters."""
+
     def tap(self, character: str) -> None: ...
 
     def listen(self, hear: Callable[[Heard], None]) -> None:

@@ -17,7 +17,7 @@ from surefoot.surfaces.pixels.displays.relay import Relay
 from surefoot.surfaces.pixels.displays.reporter import Reporter
 from surefoot.surfaces.pixels.displays.waiting import comes_true
 
-_LANDING = 0.3  # seconds after which a click that changes nothing on the screen is taken to have landed
+_LANDING = 0.3  # seconds after which an input that changes nothing on the screen is taken to have landed
 _LEFT, _WHEEL_UP, _WHEEL_DOWN = 1, 8, 16
 _HELD = {keysym + side: name for name, keysym in keys.MODIFIERS.items() for side in (0, 1)}
 _HELD |= {0xFFE7: "Alt", 0xFFE8: "Alt"}  # what Shift makes of Alt
@@ -47,8 +47,8 @@ class VncDisplay:
     def __init__(self, target: str, password: Callable[[], str]) -> None:
         self._address = _address(target)
         self._watching = contextlib.ExitStack()
-        self._typed = False
-        self._clicked: tuple[Frame, float] | None = None
+        self._typed: set[str] = set()
+        self._landing: tuple[Frame, float] | None = None
         with (
             self._failing("Cannot reach", "Check the address, and that the server is up"),
             contextlib.ExitStack() as undo,
@@ -57,6 +57,8 @@ class VncDisplay:
             width, height = rfb.sign_in(self._wire, password)
             # A server draws the pointer into the picture while it is not where this viewer put it.
             self._wire.send(_pointer(width - 1, height // 2))
+            # Xvnc forgets a character that it adds to its layout for the very first key.
+            self._wire.send(_tap(keys.MODIFIERS["Shift"]))
             nearby = ipaddress.ip_address(self._wire.socket.getpeername()[0]).is_loopback
             self._screen = Framebuffer(self._wire, width, height, nearby=nearby)
             undo.pop_all()
@@ -75,14 +77,14 @@ class VncDisplay:
         with self._failing():
             self._wire.send(data)
 
-    def _send_keys(self, data: bytes) -> None:
-        """A window manager may hold a click back while it looks at it, and keys would overtake it."""
-        if self._clicked:
-            (before, deadline), self._clicked = self._clicked, None
-            comes_true(lambda: self.frame() is not before, deadline - time.monotonic())
-        if not self._typed:  # Xvnc forgets a character that it adds to its layout for the very first key
-            data, self._typed = _tap(keys.MODIFIERS["Shift"]) + data, True
+    def _send_and_let_land(self, data: bytes) -> None:
+        self._landing = self.frame(), time.monotonic() + _LANDING
         self._send(data)
+
+    def _await_landing(self) -> None:
+        if self._landing:
+            (before, deadline), self._landing = self._landing, None
+            comes_true(lambda: self.frame() is not before, deadline - time.monotonic())
 
     def frame(self) -> Frame:
         with self._failing():
@@ -96,21 +98,28 @@ class VncDisplay:
 
     def click(self, x: int, y: int, count: int = 1) -> None:
         self.move(x, y)
-        self._clicked = self.frame(), time.monotonic() + _LANDING
-        self._send((_pointer(x, y, _LEFT) + _pointer(x, y)) * count)
+        # A window manager may hold a click back while it looks at it, and keys would overtake it.
+        self._send_and_let_land((_pointer(x, y, _LEFT) + _pointer(x, y)) * count)
 
     def scroll(self, x: int, y: int, notches: int) -> None:
         wheel = _WHEEL_DOWN if notches > 0 else _WHEEL_UP
         self._send(_pointer(x, y) + (_pointer(x, y, wheel) + _pointer(x, y)) * abs(notches))
 
     def type(self, text: str) -> None:
-        self._send_keys(b"".join(_tap(keys.keysym_of(character)) for character in keys.typable(text)))
+        for character in keys.typable(text):
+            self._await_landing()
+            if character.isascii() or character in self._typed:
+                self._send(_tap(keys.keysym_of(character)))
+            else:  # the server may add it to its layout, and a program busy with one such change misses the next
+                self._typed.add(character)
+                self._send_and_let_land(_tap(keys.keysym_of(character)))
 
     def press(self, key: str) -> None:
         held, last = keys.parts(key)
         if "Shift" in held and len(last) == 1:
             last = last.upper()  # the server would lift Shift to make a small letter
-        self._send_keys(_tap(*(keys.MODIFIERS[name] for name in held), keys.NAMED.get(last) or keys.keysym_of(last)))
+        self._await_landing()
+        self._send(_tap(*(keys.MODIFIERS[name] for name in held), keys.NAMED.get(last) or keys.keysym_of(last)))
 
     def watch(self, report: Callable[[Input], None], closed: Callable[[], None]) -> str:
         """`closed` is called when the server goes, or when the person closes a viewer that they have used."""

@@ -11,7 +11,6 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-import Xlib.threaded  # noqa: F401  # makes a connection safe to share between threads
 from Xlib import X, error
 from Xlib.display import Display
 from Xlib.ext import record
@@ -89,11 +88,14 @@ class X11:
     def click_has_landed(self) -> bool:
         return not self._root.query_pointer().mask & X.Button1Mask
 
+    def prepare(self, text: str) -> None:
+        self._keyboard.prepare(text)
+
     def tap(self, character: str) -> None:
         self._keyboard.tap(character)
 
     def listen(self, hear: Callable[[Heard], None]) -> None:
-        feed = _connection()
+        feed, layout = _connection(), _connection()  # two threads on one connection can block each other for good
         wanted = _NO_RANGE | {"device_events": (X.KeyPress, X.MotionNotify)}
         context = feed.record_create_context(0, [record.AllClients], [wanted])
         started = threading.Event()
@@ -103,26 +105,27 @@ class X11:
             data = reply.data if reply.category == record.FromServer else b""
             while data:
                 event, data = rq.EventField("").parse_binary_value(data, feed.display, None, None)
-                if heard := self._heard(event):
+                if heard := self._heard(event, layout):
                     hear(heard)
 
         def run() -> None:
             with contextlib.suppress(error.ConnectionClosedError, OSError):
                 feed.record_enable_context(context, on_reply)
                 feed.close()
+                layout.close()
             started.set()
 
         self._listener = threading.Thread(target=run, name="surefoot-x11", daemon=True), context
         self._listener[0].start()
         started.wait()
 
-    def _heard(self, event: Any) -> Heard | None:
+    def _heard(self, event: Any, layout: Any) -> Heard | None:
         self._clock = min(self._clock, time.time() * 1000 - event.time)  # the event that was delayed least
         at = event.time + self._clock
         if event.type == X.ButtonPress and event.detail in (1, 4, 5):
             return Heard("click" if event.detail == 1 else "scroll", at, event.root_x, event.root_y)
         if event.type == X.KeyPress:
-            (row,) = self._x.get_keyboard_mapping(event.detail, 1)
+            (row,) = layout.get_keyboard_mapping(event.detail, 1)
             held = [name for name, mask in _HELD.items() if event.state & mask]
             if stroke := self._strokes.of_keysym(keysym_in(row, event.state), held):
                 return Heard(stroke[0], at, value=stroke[1])

@@ -4,13 +4,12 @@ pynput is not left to type here: under a German layout it sent "`" for "é", and
 which some programs ignore.
 """
 
-import itertools
 from collections.abc import Sequence
 from typing import Any
 
 from Xlib import X
 
-from surefoot.errors import NotSent
+from surefoot.errors import MaybeSent, NotSent
 from surefoot.surfaces.pixels.displays.keys import KEYPAD, MODIFIERS, character_of, keysym_of
 
 _NUM_LOCK, _ALT_GR, _SECOND_LAYOUT = X.Mod2Mask, X.Mod5Mask, 1 << 13
@@ -39,15 +38,30 @@ class Keyboard:
     def __init__(self, connection: Any) -> None:
         self._x = connection
         self._spare = [code for code, row in self._rows() if not any(row)]
-        self._turns = itertools.cycle([(code, level) for level in (0, 1) for code in self._spare])
-        self._lent: dict[int, list[int]] = {}
+        self._lent: list[int] = []
 
     def _rows(self) -> enumerate[Sequence[int]]:
         return enumerate(self._x.get_keyboard_mapping(_FIRST, _COUNT), _FIRST)
 
+    def prepare(self, text: str) -> None:
+        """Lends all the keys at once: a program that is busy with one change of the layout may miss the next."""
+        places = {keysym: self._find(keysym) for keysym in map(keysym_of, set(text))}
+        if all(places.values()):
+            return
+        lacking = [keysym for keysym, place in places.items() if not place or place[0] in self._lent]
+        pairs = [lacking[first : first + 2] for first in range(0, len(lacking), 2)]
+        if len(pairs) > len(self._spare):
+            raise NotSent("The keyboard layout lacks too many characters of the text. Switch to one that has them.")
+        self.close()
+        self._lent = self._spare[: len(pairs)]
+        for code, pair in zip(self._lent, pairs, strict=True):
+            self._x.change_keyboard_mapping(code, [(pair[0], pair[-1])])
+
     def tap(self, character: str) -> None:
-        keysym = keysym_of(character)
-        code, level = self._find(keysym) or self._lend(keysym)
+        place = self._find(keysym_of(character))
+        if not place:
+            raise MaybeSent("The keyboard cannot type a character of the text. Check that Caps Lock is off.")
+        code, level = place
         codes = [*(self._x.keysym_to_keycode(key) for mask, key in _LEVEL_KEYS.items() if level & mask), code]
         for down in codes:
             self._x.xtest_fake_input(X.KeyPress, down)
@@ -63,16 +77,6 @@ class Keyboard:
                 if keysym_in(row, locks | level) == keysym:
                     return code, level
         return None
-
-    def _lend(self, keysym: int) -> tuple[int, int]:
-        """The key that was lent longest ago goes first, since a program may not yet have read the latest ones."""
-        if not self._spare:
-            raise NotSent("The keyboard layout lacks a character of the text. Switch to a layout that has it.")
-        code, level = next(self._turns)
-        row = self._lent.setdefault(code, [keysym, keysym])
-        row[level] = keysym
-        self._x.change_keyboard_mapping(code, [row])
-        return code, X.ShiftMask * level
 
     def close(self) -> None:
         for code in self._lent:
