@@ -6,7 +6,8 @@ BIN := .venv/bin
 demo: browser
 	$(BIN)/surefoot demo
 
-test: browser .venv/.dev
+test: browser .venv/.dev node_modules
+	@scripts/install-test-servers
 	$(BIN)/pytest -q -n 2 --dist worksteal
 
 check: .venv/.dev node_modules

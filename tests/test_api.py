@@ -10,7 +10,18 @@ import surefoot
 
 
 def test_the_public_names():
-    assert surefoot.__all__ == ["Heal", "Outcome", "Result", "SurefootError", "Workflow", "load", "run"]
+    assert surefoot.__all__ == [
+        "AgentRunResult",
+        "ExternalAgentAdapter",
+        "Heal",
+        "Outcome",
+        "Result",
+        "SurefootError",
+        "Workflow",
+        "load",
+        "report_step",
+        "run",
+    ]
     assert all(getattr(surefoot, name) for name in surefoot.__all__)
 
 
@@ -30,6 +41,10 @@ def test_the_public_signatures():
         ("attach", None),
         ("headed", False),
         ("on_result", None),
+        ("database", None),
+        ("api", None),
+        ("ledger", None),
+        ("batch", None),
     ]
 
 
@@ -70,4 +85,4 @@ def test_every_row_is_checked_before_the_first_runs(by_hand, site, row, message)
 def test_the_command_line_starts_without_the_heavy_libraries():
     code = "import sys, surefoot.cli; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"playwright", "pydantic", "rich", "ruamel", "starlette"} & set(loaded)
+    assert not {"httpx", "numpy", "sqlalchemy", "playwright", "pydantic", "rich", "ruamel", "starlette"} & set(loaded)

@@ -1,8 +1,10 @@
 """Every exception that surefoot raises on purpose.
 
 SurefootError      the run cannot start or go on; the message names the cause and the next step
+  Lost             internal: the browser or the screen is gone, and may be opened again
 StepError          internal: one step failed, which ends one row at most
   NotSent          the action did not reach the app
+    Blocked        the control is covered or disabled
     Unreadable     the system of record gave no answer, or part of one
   MaybeSent        the action may have reached the app
 """
@@ -12,12 +14,20 @@ class SurefootError(Exception):
     """Bad input, or an app or browser that cannot be used. The message says what to do."""
 
 
+class Lost(SurefootError):
+    """The browser has crashed or was closed, or the connection to a screen has broken."""
+
+
 class StepError(Exception):
     """One step could not be done."""
 
 
 class NotSent(StepError):
     """The action did not reach the app, so it may be tried again."""
+
+
+class Blocked(NotSent):
+    """The control is there, but covered or disabled."""
 
 
 class Unreadable(NotSent):

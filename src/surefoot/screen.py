@@ -61,6 +61,7 @@ class Group:
     list: str = ""  # equal for the groups of one list
     groups: tuple[Ref, ...] = ()  # those around it, innermost first
     sections: tuple[str, ...] = ()
+    seat: str = ""  # in a list that draws only what is in view: the same for one row from view to view
 
 
 @dataclass(frozen=True)
@@ -110,18 +111,27 @@ class Hints:
     records: bool = False  # whether the fields of groups are needed
     calm: bool = False  # worth waiting for timers too
     choosing: bool = False  # a record is about to be chosen, so worth waiting for slower timers as well
+    unique: bool = False  # no twin of that record needs looking for
+    days: bool = False  # whether the days of an open calendar are needed
     again: bool = False  # the last screen would not do: worth waiting for a change
 
 
 @dataclass(frozen=True, slots=True)
 class Action:
-    """`value` is the address to open, the text to fill in, the option to select or the key to press."""
+    """`value` is the address to open, the text to fill in, the option to select, the key to press or a file's path.
 
-    verb: Literal["open", "click", "double_click", "hover", "fill", "select", "press", "leave"]
+    `type` is `fill`, one key at a time.
+    """
+
+    verb: Literal[
+        "open", "click", "double_click", "hover", "fill", "type", "select", "press", "leave", "scroll", "upload"
+    ]
     ref: Ref = ""
     value: str = ""
     secret: bool = False
+    existing: str = ""  # the part of the text to fill in that the box holds already
     confirm: Callable[[str], bool] | None = None  # whether to answer this question from the browser with OK
+    answer: str = ""  # if the question asks for text
 
 
 Guard = tuple[Ref, ...]

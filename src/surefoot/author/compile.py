@@ -4,7 +4,7 @@ import hashlib
 import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from surefoot.author import binding, contract, expectations, intent, presses, recording, sightings, signing_in, writes
 from surefoot.author.phrasing import Phrasing
@@ -13,12 +13,16 @@ from surefoot.author.recording import Act, Recording
 from surefoot.author.subject import NOBODY, Subject, find_subject
 from surefoot.errors import SurefootError
 from surefoot.match.find import relocate
+from surefoot.match.requests import is_named_like_a_read
+from surefoot.screen import Request
 from surefoot.workflow import addresses, evidence, template
-from surefoot.workflow.model import FILE, DateOrder, Step, Workflow
+from surefoot.workflow.model import FILE, NAMED_READS, SETTERS, DateOrder, Step, Workflow
 from surefoot.workflow.read import load
 from surefoot.workflow.values import DATE_ORDERS, dates
 from surefoot.workflow.words import quoted
 from surefoot.workflow.write import dump
+
+_MANY_READS = 4
 
 
 def compile_folder(folder: Path, inputs: Mapping[str, str] | None = None) -> Workflow:
@@ -49,10 +53,12 @@ def compile_folder(folder: Path, inputs: Mapping[str, str] | None = None) -> Wor
 
 def _compiled(recorded: Recording) -> Workflow:
     binding.check_inputs(recorded.inputs)
+    given, recorded = recorded.inputs, replace(recorded, inputs=_with_file_names(recorded))
     inputs = binding.of_inputs(recorded.inputs)
-    setup, acts = signing_in.split(intent.meant(recorded.acts), inputs)
+    meant = intent.meant(recorded.acts)
+    setup, acts = signing_in.split(meant, inputs)
     url, start = recorded.url, acts[0].screen.address if setup and acts else ""
-    while setup and setup[0].verb == "go_to":
+    while setup and setup[0].verb == "go_to" and not setup[0].logs_in:
         url = setup.pop(0).value or url
     while acts and acts[0].verb == "go_to":
         start = acts.pop(0).value or start
@@ -60,9 +66,11 @@ def _compiled(recorded: Recording) -> Workflow:
         raise SurefootError("The recording holds no task, only signing in. Record again, and do the task once.")
 
     subject = find_subject(acts, inputs)
-    entrance, task = Phrasing(setup, NOBODY, url), Phrasing(acts, subject, url)
+    order = _date_order(acts, recorded.inputs)
+    entrance, task = Phrasing(setup, NOBODY, url), Phrasing(acts, subject, url, order)
     entries = contract.entries(acts, task.steps, subject)
-    unprompted = [*recorded.unprompted, *(sent for act in setup[-1:] for sent in act.sent[1:])]
+    on_opening = (sent for act in meant if act not in (*setup, *acts) for sent in act.sent)
+    unprompted = [*recorded.unprompted, *on_opening, *signing_in.side_effects(setup)]
     verdicts = writes.classify(acts, unprompted, subject.index, entries)
     pressed = presses.commits(acts, subject.index, recorded.changes) if recorded.pixels else acts[-1:]
     commits = verdicts.writes or {act: [] for act in pressed}
@@ -92,8 +100,9 @@ def _compiled(recorded: Recording) -> Workflow:
         back=_way_back(task.steps[len(done) :]) if addresses.is_screen(url) else (),
         pixels=recorded.pixels,
         source=recorded.source,
-        reads=tuple(dict.fromkeys(template.widened(contract.route(own, subject.known)) for own in verdicts.reads)),
-        dates=_date_order(acts, recorded.inputs),
+        reads=_reads(verdicts.reads, subject),
+        dates=order,
+        http_user=recorded.http_user,
         evidence=entrance.evidence | task.evidence,
     )
     _check_used(workflow, recorded.inputs)
@@ -101,7 +110,21 @@ def _compiled(recorded: Recording) -> Workflow:
         workflow = expectations.added(workflow, recorded, recorded.survey, subject, entries, done)
     name = hashlib.sha256(f"{recorded.url} {recorded.ended}".encode()).hexdigest()[:12]
     workflow = replace(workflow, steps=_remembering(workflow, task.steps[subject.index], subject), id=name)
-    return replace(workflow, demonstrated=workflow.fingerprint(recorded.inputs))
+    return replace(workflow, demonstrated=workflow.fingerprint(given))
+
+
+def _with_file_names(recorded: Recording) -> dict[str, str]:
+    """The app learns only the name of a file that an input gives the path of."""
+    uploaded = {act.value for act in recorded.acts if act.verb == "upload"}
+    names = {name: PureWindowsPath(value).name for name, value in recorded.inputs.items()}
+    return {name: names[name] if names[name] in uploaded else value for name, value in recorded.inputs.items()}
+
+
+def _reads(requests: Sequence[Request], subject: Subject) -> tuple[str, ...]:
+    routes = {template.widened(contract.route(own, subject.known)): is_named_like_a_read(own) for own in requests}
+    if sum(routes.values()) < _MANY_READS:
+        return tuple(routes)
+    return NAMED_READS, *(route for route, named in routes.items() if not named)
 
 
 def _way_back(later: Sequence[Step]) -> tuple[Step, ...]:
@@ -120,7 +143,14 @@ def _way_back(later: Sequence[Step]) -> tuple[Step, ...]:
 def _is_cleared(act: Act, step: Step, following: Sequence[Act], subject: Subject) -> bool:
     """Whether the app itself changed the control again before the commit, as it does with a search box."""
     control = act.box or act.element
-    if step.verb not in intent.SETTERS or not control or not step.target or control.role == "option" or act.secret:
+    if (
+        step.verb not in SETTERS
+        or not control
+        or not step.target
+        or control.role == "option"
+        or act.secret
+        or act.verb == "upload"
+    ):
         return False
     for later in (later for later in following if later.screen.elements):
         now = relocate(later.screen, control.ref, step.target.bind(subject.values), control.role)

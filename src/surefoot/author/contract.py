@@ -34,14 +34,22 @@ class Entry:
     pattern: str
     code: str = ""
 
+    @property
+    def is_typed(self) -> bool:
+        return self.act.verb in ("fill", "upload") or self.text == self.act.answer
+
+    @property
+    def is_plain_button(self) -> bool:
+        return self.act.verb == "click" and not self.is_typed
+
     def is_part_of(self, commit: Act, acts: Sequence[Act]) -> bool:
         """A plain button is a choice if it still stands beside the commit, as a segmented one does."""
         stays = self.act is not commit and self.act.element and commit.screen.element(self.act.element.ref)
-        return self.index <= acts.index(commit) and bool(self.act.verb != "click" or stays)
+        return self.index <= acts.index(commit) and bool(not self.is_plain_button or stays)
 
     def fields(self, request: Request) -> dict[str, str]:
         """The request's fields that hold it, each with the pattern of its value."""
-        if self.act.verb != "fill":
+        if not self.is_typed:
             return {name: self.pattern for name, value in request.fields if is_choice(value, self.text, [self.code])}
         if equal := [name for name, value in request.fields if binding.same(self.text, value)]:
             return dict.fromkeys(equal, self.pattern)
@@ -59,10 +67,17 @@ def entries(acts: Sequence[Act], steps: Sequence[Step], subject: Subject) -> lis
     keys = {own.about for own in (subject.pick.by if subject.pick else subject.names)}
     for index, (act, step, following) in enumerate(zip(acts, steps, [*acts[1:], None], strict=True)):
         element = act.element
+        if act.answer and step.answer:
+            found.append(Entry(index, act, act.answer, step.answer))
         if not element or not step.target or step.target.role == "cell" or act.secret:
             continue
         searching = index < subject.index and set(template.names(step.value)) <= keys
-        if act.verb == "fill" and act.entered.strip() and not searching and not (following and following.is_suggestion):
+        if (
+            act.verb in ("fill", "upload")
+            and act.entered.strip()
+            and not searching
+            and not (following and following.is_suggestion)
+        ):
             found.append(Entry(index, act, act.entered, step.value))
         elif act.verb == "choose" and not (index == subject.index and not act.box):
             code = dict(element.options).get(act.entered, element.code)
@@ -119,7 +134,8 @@ def write(sent: Sent, entered: Iterable[Entry], subject: Subject) -> Write:
         if names:
             carries[_any_of(names)] = own.stand_in
     status = sent.status if 200 <= sent.status < 400 else None
-    return Write(route(request, [*subject.known, *subject.inputs], operation=not chosen_operation), carries, status)
+    sent_to = route(request, [*subject.known, *subject.inputs], operation=not chosen_operation)
+    return Write(sent_to, carries, status, by_form=request.kind == "page" and request.method == "POST")
 
 
 def _any_of(names: Iterable[str]) -> str:

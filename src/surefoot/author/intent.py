@@ -6,10 +6,10 @@ from surefoot.author.recording import Act
 from surefoot.match.pages import is_pager
 from surefoot.match.records import BOXES
 from surefoot.screen import Element, Screen
+from surefoot.workflow.model import SETTERS
 from surefoot.workflow.text import normal
 from surefoot.workflow.values import dates
 
-SETTERS = ("fill", "choose", "tick", "untick")
 _CALENDAR_MOVE = re.compile(r"\W*|\[icon.*|.*\b(prev(ious)?|next|month|year)\b.*|\d{4}|[a-z]{3,9}( \d{4})?")
 
 
@@ -37,6 +37,12 @@ def _interpret(act: Act, kept: list[Act], following: Act | None) -> bool:
         if kept and kept[-1].verb == "click" and kept[-1].element and kept[-1].element.name == element.name:
             kept[-1].verb = "double_click"
         return False
+    if act.verb == "hover":
+        return element.role != "spot" or (0 < len(element.name) <= 60 and "\n" not in element.name)
+    if act.verb == "upload":
+        if kept and kept[-1].verb == "click" and kept[-1].element and kept[-1].element.ref == element.ref:
+            act.sent[:0] = kept.pop().sent  # that click opened the file dialog
+        return True
     if act.verb == "type":
         return _typing(act, element, kept)
     if act.verb == "select":
@@ -45,6 +51,8 @@ def _interpret(act: Act, kept: list[Act], following: Act | None) -> bool:
         return True
     after = following.screen if following else Screen()
     if act.verb == "press":
+        if len(act.value or "") == 1:  # a bare letter is a shortcut only if it did something
+            return bool(act.sent or _state(act.screen) != _state(after))
         if act.value != "Enter" or not (taken := _suggestion_taken(act, element, after)):
             return element.role != "select"
         act.verb, act.value, act.element, element = "click", None, taken, taken
@@ -90,7 +98,7 @@ def _click(act: Act, element: Element, kept: list[Act], following: Act | None, a
     if element.role == "checkbox":
         act.verb = "untick" if element.checked else "tick"
         _supersede(act, element, kept)
-    elif len(days) == 1 and days[0].format != "readonly" and _shows_calendar(act.screen):
+    elif len(days) == 1 and _shows_calendar(act.screen):
         _calendar(act, days[0], kept)
     elif box := _suggested_for(act, element, kept, changed, after):
         act.verb, act.value, act.box = "choose", element.name, act.screen.element(box.ref)
@@ -128,13 +136,13 @@ def _is_choice(element: Element, after: Screen) -> bool:
 def _text_click(act: Act, spot: Element, after: Screen) -> bool:
     if any(group.kind in ("row", "card") for group in act.screen.around(spot)):
         return True
-
-    def state(screen: Screen) -> set[tuple[str, str]]:
-        return {(own.name, own.value) for own in screen.elements if own.role != "spot"}
-
     in_block = any(group.kind == "block" and len(group.fields) > 1 for group in act.screen.around(spot))
     readable = spot.name and ("\n" not in spot.name or in_block) and "heading" not in spot.place
-    return bool((readable or in_block) and (act.sent or not after.elements or state(act.screen) != state(after)))
+    return bool((readable or in_block) and (act.sent or not after.elements or _state(act.screen) != _state(after)))
+
+
+def _state(screen: Screen) -> set[tuple[str, str]]:
+    return {(own.name, own.value) for own in screen.elements if own.role != "spot"}
 
 
 def _shows_calendar(screen: Screen) -> bool:
@@ -144,11 +152,14 @@ def _shows_calendar(screen: Screen) -> bool:
 
 def _calendar(act: Act, box: Element, kept: list[Act]) -> None:
     """A day picked in a calendar is a date in a box. Opening the calendar and leafing through it are no steps."""
-    while kept and kept[-1].verb == "click" and kept[-1].element:
+    while kept and (used := kept[-1].element):
         if not _shows_calendar(kept[-1].screen):
-            act.screen = kept.pop().screen
+            # A box that cannot be typed in needs its calendar, so a button that opens it stays a step.
+            if kept[-1].verb == "click" and (box.format != "readonly" or used.ref == box.ref):
+                act.screen = kept.pop().screen
             break
-        if not _CALENDAR_MOVE.fullmatch(normal(kept[-1].element.name)):
+        closed = next((own.screen for own in reversed(kept) if not _shows_calendar(own.screen)), None)
+        if closed.element(used.ref) if closed else not _CALENDAR_MOVE.fullmatch(normal(used.name)):
             break
         kept.pop()
     act.verb, act.value, act.element = "fill", box.value, act.screen.element(box.ref) or box

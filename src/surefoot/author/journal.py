@@ -63,6 +63,9 @@ class Journal:
             self._actions_since_secret += 1
         if event["event"] == "typed":
             self._typed(event)
+        elif event["event"] == "login":
+            self._passwords[f"login {len(self._passwords)}"] = event.pop("password")
+            self._write(event)
         elif event["event"] == "screen":
             self._shown(event)
         elif event["event"] == "request":
@@ -136,7 +139,9 @@ class Journal:
                 return re.sub(
                     r"(?<==)[^&#]+", lambda own: _HIDDEN if own[0] in map(quote_plus, secrets) else own[0], value
                 )
-            return _HIDDEN if value in secrets and event.get("event") != "typed" and key != "name" else value
+            return (
+                _HIDDEN if value in secrets and event.get("event") != "typed" and key not in ("name", "user") else value
+            )
 
         self._file.write(json.dumps(clean(event)) + "\n")
         self._file.flush()

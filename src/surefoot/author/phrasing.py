@@ -15,7 +15,7 @@ from surefoot.screen import Element
 from surefoot.workflow import evidence, template
 from surefoot.workflow.model import Evidence, Step, Verb
 from surefoot.workflow.text import normal
-from surefoot.workflow.values import yes_or_no
+from surefoot.workflow.values import dates, spelling_of, yes_or_no
 
 _COUNTER = re.compile(r"(?<=[^\W\d][ \n]\()\d+(?=\)$)|(?<=[^\W\d]\n)\d+$")
 
@@ -23,7 +23,8 @@ _COUNTER = re.compile(r"(?<=[^\W\d][ \n]\()\d+(?=\)$)|(?<=[^\W\d]\n)\d+$")
 class Phrasing:
     """Steps for these acts, and the evidence for healing them."""
 
-    def __init__(self, acts: Sequence[Act], subject: Subject, home: str) -> None:
+    def __init__(self, acts: Sequence[Act], subject: Subject, home: str, order: str | None = None) -> None:
+        self._order = order
         self._acts = acts
         self._subject = subject
         self._inputs = subject.inputs
@@ -41,9 +42,11 @@ class Phrasing:
         subject = self._subject
         cells = [own for own in subject.cells if index > subject.index and len(own.value) >= 3]
         record = [*subject.names, *cells]
-        step = Step(cast(Verb, act.verb), secret=act.secret)
+        step = Step(cast(Verb, act.verb), secret=act.secret, if_shown=act.verb == "hover")
         if act.confirm is not None:
             step = replace(step, confirm=binding.numbers_wild(act.confirm, [*record, *self._inputs]))
+        if act.answer is not None:
+            step = replace(step, answer=binding.exact(act.answer, self._inputs))
         if act.verb == "go_to":
             return replace(step, value=self.address(act.value or "", [*self._inputs, *record]))
         control = act.box or act.element
@@ -53,7 +56,11 @@ class Phrasing:
             if control.role not in ("textbox", "combobox"):
                 return step
         elif act.verb == "fill" and not act.secret:
-            step = replace(step, value=self._typed(index, act, cells))
+            value = self._typed(index, act, cells)
+            step = replace(step, value=value, by_keys=act.by_keys, spelled=self._spelling(act, value))
+        elif act.verb == "upload":
+            own = binding.whole(act.value or "", self._inputs)
+            step = replace(step, value=own.stand_in if own else template.escape(act.value or ""))
         elif act.box:
             step = replace(step, value=self._chosen(act.value or ""))
         elif act.verb in ("tick", "untick") and (own := self._decides(act, control)):
@@ -113,6 +120,15 @@ class Phrasing:
             return binding.exact(text, known)
         start, _, end = text.partition(act.before)
         return binding.exact(start, known) + f"${{{template.EXISTING}}}" + binding.exact(end, known)
+
+    def _spelling(self, act: Act, value: str) -> str:
+        """How the box writes dates, if an input's date went into it."""
+        text = act.value or ""
+        given = next((own.value for own in self._inputs if own.stand_in == value), "")
+        if not act.element or act.element.format == "date" or not dates(given):
+            return ""
+        days = dates(text) & dates(given) if len(dates(given)) == 1 else dates(text, self._order) & dates(given)
+        return spelling_of(text, days.pop(), self._order) if len(days) == 1 else ""
 
     def _searched_for(self, index: int, text: str) -> Known | None:
         """The input of which the person typed a part, to call up a row or a suggestion that they then chose."""

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from surefoot.author.intent import SETTERS
 from surefoot.author.recording import Act, Moment
+from surefoot.workflow.model import SETTERS
 from surefoot.workflow.text import normal
 
 _SAVES = re.compile(

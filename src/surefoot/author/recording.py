@@ -16,7 +16,7 @@ from surefoot.workflow.contract import Source
 
 FILE = "recording.jsonl"
 FORMAT = 1
-ACTIONS = ("click", "type", "select", "press", "go_to")
+ACTIONS = ("click", "type", "select", "press", "go_to", "hover", "upload")
 
 _SCREEN = TypeAdapter(Screen)
 _ELEMENTS = TypeAdapter(list[Element])
@@ -41,6 +41,9 @@ class Act:
     secret: str = ""
     box: Element | None = None  # that a suggestion was chosen for
     confirm: str | None = None
+    answer: str | None = None
+    by_keys: bool = False
+    logs_in: bool = False  # the browser then asked for a password
     sent: list[Sent] = field(default_factory=list)
     shown: list[Element] = field(default_factory=list)
     at: float = 0  # in milliseconds since 1970
@@ -56,7 +59,7 @@ class Act:
         """The text that was typed, or the label that was chosen."""
         if self.verb == "choose" and self.element and self.value is None:
             return self.element.name
-        return self.value or "" if self.verb in ("fill", "choose") else ""
+        return self.value or "" if self.verb in ("fill", "choose", "upload") else self.answer or ""
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,7 @@ class Recording:
     acts: list[Act]
     unprompted: list[Sent]  # requests from before the first act
     pixels: bool = False
+    http_user: str = ""
     changes: list[Moment] = field(default_factory=list)
     ended: float = 0  # in seconds since 1970
     source: Source | None = None
@@ -87,7 +91,7 @@ def read(folder: Path) -> Recording:
         header, *events = _lines(path)
         if header["format"] != FORMAT:
             raise SurefootError(f"{path} has format {header['format']}, which this surefoot cannot read. Upgrade it.")
-        return _assembled(header, sorted(events, key=lambda event: event["at"]))
+        return assembled(header, events)
     except FileNotFoundError:
         raise SurefootError(f"There is no {path}. Give a folder that `surefoot record -o` wrote.") from None
     except OSError as error:
@@ -101,7 +105,8 @@ def _lines(path: Path) -> Iterator[dict[str, Any]]:
         yield from (json.loads(line) for line in lines if line.endswith(b"\n"))  # a crash may cut the last one short
 
 
-def _assembled(header: dict[str, Any], events: list[dict[str, Any]]) -> Recording:
+def assembled(header: dict[str, Any], events: list[dict[str, Any]]) -> Recording:
+    events = sorted(events, key=lambda event: event["at"])
     recording = Recording(header["url"], header["inputs"], [], [], header.get("pixels", False))
     recording.source = TypeAdapter(Source | None).validate_python(header.get("source"))
     recording.ended = events[-1]["at"] / 1000 if events else 0
@@ -123,7 +128,11 @@ def _assembled(header: dict[str, Any], events: list[dict[str, Any]]) -> Recordin
                 boxes = (act for act in reversed(earlier) if act.verb == "type" and act.element)
                 if typing := next((act for act in boxes if act.element and act.element.ref == event["target"]), None):
                     typing.value, typing.before = event["value"], event["before"]
-                    typing.secret = event.get("secret", "")
+                    typing.secret, typing.by_keys = event.get("secret", ""), event.get("by_keys", False)
+            case "login", act:
+                recording.http_user = event["user"]
+                if act:
+                    act.logs_in = True
             case "survey", _:
                 recording.survey = TypeAdapter(Survey | None).validate_python(event.get("survey"))
                 recording.failure = event.get("failure", "")
@@ -132,7 +141,7 @@ def _assembled(header: dict[str, Any], events: list[dict[str, Any]]) -> Recordin
             case "shown", Act() as act:
                 act.shown += _ELEMENTS.validate_python(event["texts"])
             case "confirmed", Act() as act:
-                act.confirm = event["value"]
+                act.confirm, act.answer = event["value"], event.get("answer")
             case "declined", Act() as act:
                 act.verb = "undone"
             case "double_click", Act() as act:

@@ -84,4 +84,6 @@ def _places(facts: list[Element], subject: Subject, stale: Collection[tuple[str,
 def _is_no_chance(cell: Known, seen: _Seen, *, alone: bool) -> bool:
     """Whether another cell of the row is what the page shows here, and does not merely equal it for this record."""
     same_date = dates(cell.value) and cell.is_about(seen.fact.place)
-    return cell.like_a_key or bool(not seen.noise and (seen.rank == 0 or alone or same_date))
+    return cell.like_a_key or bool(
+        not seen.noise and ((seen.rank == 0 and " > " not in seen.fact.place) or alone or same_date)
+    )

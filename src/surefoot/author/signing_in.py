@@ -1,14 +1,11 @@
 """Which acts of a demonstration were signing in."""
 
-import re
 from collections.abc import Sequence
 
 from surefoot.author import binding
 from surefoot.author.binding import Known
-from surefoot.author.recording import Act
-from surefoot.workflow.text import normal
-
-_SIGN_IN = re.compile(r"(sign|log) ?(in|on)\b.*")
+from surefoot.author.recording import Act, Sent
+from surefoot.match.heal import is_sign_in
 
 
 def split(acts: list[Act], inputs: Sequence[Known]) -> tuple[list[Act], list[Act]]:
@@ -20,7 +17,8 @@ def split(acts: list[Act], inputs: Sequence[Known]) -> tuple[list[Act], list[Act
         if in_row or binding.whole(act.entered, inputs):
             break
         secret_waiting = secret_waiting or bool(act.secret)
-        named = act.element and _SIGN_IN.fullmatch(normal(act.element.name))
+        named = act.element and is_sign_in(act.element.name)
+        end = index + 1 if act.logs_in else end
         if act.verb in ("click", "press") and (secret_waiting or named):
             end = index + 1
             # "Show password" is a click too, but it sends nothing and leaves the box there.
@@ -29,6 +27,12 @@ def split(acts: list[Act], inputs: Sequence[Known]) -> tuple[list[Act], list[Act
             )
             secret_waiting = secret_waiting and still_there and not act.sent
     return _last_attempt(acts[:end]), acts[end:]
+
+
+def side_effects(acts: Sequence[Act]) -> list[Sent]:
+    """The requests around signing in, less the one that each act sent first once a secret had been typed."""
+    typed = next((index for index, act in enumerate(acts) if act.secret), len(acts))
+    return [sent for index, act in enumerate(acts) for sent in act.sent[index > typed or act is acts[-1] :]]
 
 
 def _last_attempt(acts: list[Act]) -> list[Act]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from surefoot.workflow import template
 from surefoot.workflow.contract import Contract
-from surefoot.workflow.model import Step, Workflow
+from surefoot.workflow.model import SETTERS, Step, Workflow
 from surefoot.workflow.words import conditions, describe, listed, quoted
 
 
@@ -95,7 +95,7 @@ def _about_values(workflow: Workflow) -> Iterator[str]:
     carried = [text for step in steps for write in step.writes for text in (write.carries or {}).values()]
     picked = next((number for number, step in enumerate(steps, 1) if step.target and step.target.row), 0)
     for number, (step, following) in enumerate(zip(steps, [*steps[1:], None], strict=True), 1):
-        if step.verb not in ("fill", "choose", "tick", "untick") or not step.target or step.secret:
+        if step.verb not in SETTERS or not step.target or step.secret:
             continue
         value = step.value or step.target.name
         looks_up = number < picked or (step.verb == "fill" and following and _completes(following, value))

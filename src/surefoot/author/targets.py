@@ -54,7 +54,7 @@ def _candidates(
     if step.verb == "fill" and not pick and new_line and not element.value:
         yield Target(name, which="empty")  # other records may have more lines in this table
     own = None if pick or not listed else identity.by_itself(act, listed, (), ())
-    clicked = step.verb in ("click", "double_click")
+    clicked = step.verb in ("click", "double_click", "hover")
     for row, group in [(own_row, pick.group if pick else None), *([(own.row, own.group)] if own else [])]:
         plain = Target(name, row=row)
         if clicked and group and _is_data(act, element, group, name):

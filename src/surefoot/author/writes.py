@@ -5,23 +5,16 @@ from dataclasses import dataclass, field
 
 from surefoot.author.contract import Entry
 from surefoot.author.recording import Act, Sent
-from surefoot.match.requests import SAFE_METHODS
+from surefoot.match.requests import READING, SAFE_METHODS, WRITING, called
 from surefoot.screen import Request
 from surefoot.workflow.text import words
 
-_READING = """
-    search query find list get read fetch load lookup filter count view show preview render suggest suggestions
-    autocomplete typeahead validate check options default defaults onchange exists
-"""
+_READS = READING | {"filter", "view", "show", "preview", "render", "validate", "check", "options"}
 _NOISE = """
     analytics telemetry track tracking collect metrics beacon ping heartbeat keepalive poll rum stats logs log envelope
     presence
 """
-_WRITING = """
-    save autosave draft create update write set add insert delete remove submit approve reject assign claim lock unlock
-    mutation commit put patch edit send mark close cancel
-"""
-_READS, _NOISES, _WRITES = (frozenset(text.split()) for text in (_READING, _NOISE, _WRITING))
+_NOISES = frozenset(_NOISE.split())
 
 
 @dataclass
@@ -42,11 +35,9 @@ class _Call:
     def __post_init__(self) -> None:
         request = self.request = self.sent.request
         self.shape = _shape(request)
-        named = [part for part in request.path.split("/") if words(part) and not any(map(str.isdigit, part))]
-        called = request.operation.replace("on_change", "onchange").rpartition(".")[2] or "".join(named[-1:])
-        self.words = set(words(called.partition(" ")[0]))  # of a GraphQL operation, only `query` or `mutation`
-        self.is_noise = bool(set(words(request.path)) & _NOISES) and not self.words & _WRITES
-        self.is_plain_write = request.method != "POST" or self.sent.status == 201 or bool(self.words & _WRITES)
+        self.words = called(request)
+        self.is_noise = bool(set(words(request.path)) & _NOISES) and not self.words & WRITING
+        self.is_plain_write = request.method != "POST" or self.sent.status == 201 or bool(self.words & WRITING)
 
 
 def _shape(request: Request) -> str:
@@ -55,7 +46,7 @@ def _shape(request: Request) -> str:
 
 def classify(acts: Sequence[Act], unprompted: Sequence[Sent], picked_at: int, entries: Sequence[Entry]) -> Verdicts:
     """Acts up to `picked_at` only find the record. `unprompted` requests came before any act."""
-    values = [entry for entry in entries if entry.act.verb != "click"]
+    values = [entry for entry in entries if not entry.is_plain_button]
     calls = [
         _Call(index, act, sent, frozenset(own.act for own in values if own.index <= index and own.fields(sent.request)))
         for index, act in enumerate(acts)

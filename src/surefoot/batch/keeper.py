@@ -13,6 +13,7 @@ from surefoot.errors import NotSent, StepError, Unreadable
 from surefoot.replay.row import Ending, Spared
 from surefoot.replay.waiting import Halt
 from surefoot.workflow import addresses
+from surefoot.workflow.contract import Change
 from surefoot.workflow.model import Workflow
 
 _AGAIN = "To write it again on purpose, give a new --batch."
@@ -52,7 +53,7 @@ class Keeper:
         if blank.fingerprint != self._workflow.demonstrated or self._ledger.batch != DEFAULT_BATCH:
             return None
         try:
-            if self._checker and self._checker.shows(blank.inputs) is False:
+            if self._checker and self._checker.shows(self._workflow.as_shown(blank.inputs)) is False:
                 return None
         except Unreadable as error:
             return replace(blank, reason=f"{error}\nRun this row again when it can be read.")
@@ -67,7 +68,7 @@ class Keeper:
         if entry.app != self._app:
             done += f" That was at {entry.app}."
             try:
-                shown = not self._checker or self._checker.shows(entry.inputs)
+                shown = not self._checker or self._checker.shows(self._workflow.as_shown(entry.inputs))
             except Unreadable:
                 shown = False
             if not shown:
@@ -145,6 +146,18 @@ class Keeper:
         may_yet_land = sent and not ending.answered
         return outcomes.judged(entry, verdict, self._unchecked, may_yet_land=may_yet_land, context=ending.reason * sent)
 
+    def wrote_nothing(self, entry: Entry) -> bool:
+        """Whether that is certain of a row that has been through the app, so that it may go through again."""
+        if entry.state != "refuted" or not self._checker or not entry.intent or len(self._workflow.commits) > 1:
+            return entry.state == "halted"
+        try:
+            return not self._checker.after(entry.intent, self._others(entry)).changed
+        except Unreadable:
+            return False
+
+    def has_halted(self, blank: Entry) -> bool:
+        return self._ledger.get(blank.fingerprint) is not None
+
     def settle(self, entry: Entry) -> bool:
         """False if another run has the row. What the sweep does not need of the record is not kept."""
         intent = entry.intent if entry.state in ("unknown", "verified", "unverified", "refuted") else None
@@ -165,6 +178,14 @@ class Keeper:
             self._ledger.mark_swept(entries)
 
     def _others(self, entry: Entry) -> Others:
-        return lambda: [
-            watch.change for own in self._ledger.meanwhile(entry) if own.intent for watch in own.intent.watches
-        ]
+        """What other rows may have written meanwhile. An equal row explains a second copy only once it is proven."""
+
+        def may_explain(own: Entry) -> bool:
+            in_doubt = own.state in ("sending", "unknown") and own.fingerprint != entry.fingerprint
+            return own.app == entry.app and (own.state in ("verified", "unverified") or in_doubt)
+
+        def changes() -> list[Change]:
+            intents = (own.intent for own in self._ledger.meanwhile(entry) if may_explain(own))
+            return [watch.change for intent in intents if intent for watch in intent.watches]
+
+        return changes

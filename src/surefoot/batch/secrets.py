@@ -11,13 +11,21 @@ def variable(name: str) -> str:
     return "SUREFOOT_SECRET_" + re.sub(r"\W", "_", name).upper()
 
 
-def resolve(names: Iterable[str], given: Mapping[str, str], ask: Callable[[str], str] | None = None) -> dict[str, str]:
-    secrets = {}
-    for name in names:
-        secrets[name] = given.get(name) or os.environ.get(variable(name)) or (ask(name) if ask else "")
-        if not secrets[name]:
+class Secrets(dict[str, str]):
+    """Each is found when it is first needed: among those given, in the environment, or by asking."""
+
+    def __init__(self, given: Mapping[str, str], ask: Callable[[str], str] | None = None) -> None:
+        super().__init__({name: value for name, value in given.items() if value})
+        self._ask = ask
+
+    def __missing__(self, name: str) -> str:
+        if not (value := os.environ.get(variable(name)) or (self._ask and self._ask(name))):
             raise SurefootError(f"The secret {name} is missing. Set it in the environment as {variable(name)}.")
-    return secrets
+        self[name] = value
+        return value
+
+    def require(self, names: Iterable[str]) -> dict[str, str]:
+        return {name: self[name] for name in names}
 
 
 def hidden(text: str, secrets: Mapping[str, str]) -> str:

@@ -36,6 +36,10 @@ LedgerUrl = Annotated[
 BatchName = Annotated[
     str | None, typer.Option(metavar="NAME", help="Each batch writes a row once, so a new name repeats it on purpose.")
 ]
+Url = Annotated[str | None, typer.Option(metavar="TARGET", help="The app's URL or screen, if not as recorded.")]
+Timeout = Annotated[
+    float, typer.Option(metavar="SECONDS", help="How long one step, or the check after a commit, may wait.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON lines on stdout.")]
 
 
@@ -103,16 +107,12 @@ def run(
     rows: Annotated[
         Path | None, typer.Option(metavar="FILE", help="CSV, TSV or xlsx, with a column for each input.")
     ] = None,
-    url: Annotated[
-        str | None, typer.Option(metavar="TARGET", help="The app's URL or screen, if not as recorded.")
-    ] = None,
+    url: Url = None,
     database: Database = None,
     api: Api = None,
     ledger: LedgerUrl = None,
     batch: BatchName = None,
-    timeout: Annotated[
-        float, typer.Option(metavar="SECONDS", help="How long one step, or the check after a commit, may wait.")
-    ] = 10,
+    timeout: Timeout = 10,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Do everything up to the commit. Write nothing.")] = False,
     attach: Attach = None,
     headed: Annotated[bool, typer.Option("--headed", help="Show the browser.")] = False,
@@ -126,6 +126,28 @@ def run(
 
     options = running.Options(url, database, api, ledger, batch, timeout, dry_run, attach, headed, as_json)
     raise typer.Exit(running.run_rows(folder, inputs or [], rows, options))
+
+
+@app.command()
+def teach(
+    folder: Folder,
+    row: Annotated[
+        int | None, typer.Option(metavar="NUMBER", help="The halted row to teach with. Default: the latest.")
+    ] = None,
+    inputs: Annotated[list[str] | None, _inputs("A value of that row, or a new input that you will enter.")] = None,
+    url: Url = None,
+    ledger: LedgerUrl = None,
+    batch: BatchName = None,
+    timeout: Timeout = 10,
+    attach: Attach = None,
+    as_json: Json = False,
+) -> None:
+    """Open the app where a row halts, and show what to do there. Nothing is written."""
+    from surefoot.cli import teaching
+
+    teaching.teach(
+        folder, inputs or [], row, url=url, ledger=ledger, batch=batch, timeout=timeout, attach=attach, as_json=as_json
+    )
 
 
 @app.command()

@@ -9,6 +9,7 @@ from surefoot.cli.authoring import summary_text
 from surefoot.cli.running import describe
 from surefoot.cli.terminal import progress
 from surefoot.lab import demo as story
+from surefoot.lab import sheet_speed
 from surefoot.lab import speed as timing
 from surefoot.replay.result import Heal, Result
 from surefoot.workflow.model import Workflow
@@ -26,11 +27,12 @@ def demo() -> int:
                 print(summary_text(event), flush=True)
             case Result():
                 print(describe(event, heals), flush=True)
-            case story.Truth(found, as_reported):
+            case story.Truth(found, as_reported, report):
                 print("\nThe clinic's database now holds these new encounters:")
                 for number, (patient, kind, note) in zip(found.record_numbers, found.added, strict=True):
                     print(f"  {number}  {patient:<15} {kind}  {note}")
                 print(f"Other changes: {', '.join(found.other) or 'none'}.")
+                print(f"\nThe report, with a screenshot of each row that needs a person: {report.as_uri()}")
     print(f"The workflow, the sheet and the database are in {folder}")
     return 0 if as_reported else 1
 
@@ -57,5 +59,9 @@ def speed(rows: int, *, as_json: bool) -> int:
         python = ", ".join(f"{megabytes} MB at row {row}" for row, megabytes in result.python_megabytes.items())
         print(f"\nPython, shared by both sides and the clinic: {python}.")
         print(f"surefoot --help: {result.help_seconds:.2f} s.")
+        for size, milliseconds in result.check_milliseconds.items():
+            print(f"The check and the ledger, with {size:,} records: {milliseconds:.1f} ms a row.")
+        for kind, (seconds, megabytes) in result.sheets.items():
+            print(f"Reading {sheet_speed.ROWS:,} rows of {kind}: {seconds:.1f} s, {megabytes} MB.")
         print(f"By the database, every row was written once and nothing else: {'yes' if result.all_written else 'NO'}.")
     return 0 if result.all_written else 1

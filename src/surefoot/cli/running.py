@@ -10,7 +10,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from surefoot.batch import report, results, sheet
-from surefoot.batch.runner import Batch, placed
+from surefoot.batch.runner import Batch, check_files, needed_secrets, placed
 from surefoot.cli.terminal import ask_secrets, interruptible, pairs, progress, prompt
 from surefoot.errors import SurefootError
 from surefoot.replay.result import Heal, Result
@@ -46,7 +46,8 @@ def run_rows(folder: Path, inputs: list[str], path: Path | None, options: Option
     recorded = load(folder)
     workflow = placed(recorded, options.url, options.database, options.api)
     columns, rows = _rows(workflow, pairs(inputs), path)
-    secrets = ask_secrets(workflow.secrets)
+    check_files(workflow, rows, files := path.parent if path else Path())
+    secrets = ask_secrets(needed_secrets(workflow, options.attach))
     with interruptible("Stopping after this row.") as stop:
         batch = Batch(
             workflow,
@@ -58,6 +59,7 @@ def run_rows(folder: Path, inputs: list[str], path: Path | None, options: Option
             ledger=options.ledger,
             batch=options.batch,
             ask=prompt,
+            files=files,
         )
         with contextlib.closing(batch):
             for warning in (*_repeats(workflow, rows), *_elsewhere(recorded, workflow, options)):

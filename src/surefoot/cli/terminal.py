@@ -30,7 +30,7 @@ def pairs(arguments: Iterable[str]) -> dict[str, str]:
 
 def ask_secrets(names: Iterable[str]) -> dict[str, str]:
     """From the environment, else from a prompt if there is a terminal."""
-    return secrets.resolve(names, {}, prompt)
+    return secrets.Secrets({}, prompt).require(names)
 
 
 def prompt(name: str) -> str:

@@ -12,7 +12,7 @@ from surefoot.effects.judge import Others, Watch
 from surefoot.effects.lookalikes import Lookalikes
 from surefoot.effects.rows import MAX_ROWS_OF_A_RECORD, Row
 from surefoot.errors import NotSent, SurefootError, Unreadable
-from surefoot.workflow import template
+from surefoot.workflow import blanks, template
 from surefoot.workflow.contract import Change, Values, columns_of
 from surefoot.workflow.model import FILE, Workflow
 from surefoot.workflow.words import conditions, quoted
@@ -101,7 +101,7 @@ class Checker:
                 )
             known |= self._named(name, rows[0])
         watches = []
-        for change in self._contract.changes:
+        for change in (blanks.without(own, blanks.among(values)) for own in self._contract.changes):
             bound = change.bind(known)
             if _awaits_a_row(bound):
                 watches.append(Watch(bound, self._keys[change.table]))

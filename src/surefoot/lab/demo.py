@@ -1,4 +1,4 @@
-"""The demo: record once on the clinic, run a small sheet, then run it against a changed app."""
+"""The demo: record once on the clinic, run a small sheet, then run it against a changed app and a faulty one."""
 
 import contextlib
 import csv
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from surefoot.batch import sheet
+from surefoot.batch import report, sheet
 from surefoot.batch.runner import Batch
 from surefoot.lab.clinic import PASSWORD, Clinic
 from surefoot.lab.clinic.truth import Changes, changes, snapshot
@@ -16,8 +16,9 @@ from surefoot.workflow.model import Workflow
 
 _NOTES = ("Called back, no answer", 'Wants "early" slots, $20 co-pay', "Letter sent")
 _LATER = (
-    ("rename", 'The app changes: "Open" becomes "View", and "Save" becomes "Submit".', "Seen after the update"),
-    ("missing", "Jane Sample leaves the list. Jane Sample Jr and Janet Sample stay.", "Must not be written"),
+    ("rename", "ok", 'The app changes: "Open" becomes "View", and "Save" becomes "Submit".', "Seen after the update"),
+    ("missing", "ok", "Jane Sample leaves the list. Jane Sample Jr and Janet Sample stay.", "Must not be written"),
+    (None, "optimistic", 'The server refuses a save, while the page says "Encounter saved."', "Lost on the way"),
 )
 
 
@@ -27,13 +28,14 @@ class Truth:
 
     changes: Changes
     as_reported: bool
+    report: Path
 
 
 def demo(folder: Path) -> Iterator[str | Workflow | Result | Truth]:
     """Yields what there is to tell, as it happens."""
     with Clinic(folder) as clinic:
-        yield "Recording: sign in, open Jane Sample, add a triage note."
-        workflow = record_clinic_task(clinic, folder / "triage")
+        yield "Recording: sign in, open Jane Sample, add a triage note. The database is compared before and after."
+        workflow = record_clinic_task(clinic, folder / "triage", checked=True)
         yield workflow
         path = folder / "notes.csv"
         with path.open("w", encoding="utf-8", newline="") as file:
@@ -46,13 +48,15 @@ def demo(folder: Path) -> Iterator[str | Workflow | Result | Truth]:
             for row in sheet.read(path, workflow.inputs):
                 results.append(batch.run(len(results) + 1, row))
                 yield results[-1]
-            for drift, story, note in _LATER:
+            for drift, fault, story, note in _LATER:
                 yield story
                 clinic.set_drift(drift)
+                clinic.set_fault(fault)
                 results.append(batch.run(len(results) + 1, {"patient": "Jane Sample", "note": note}))
                 yield results[-1]
-        clinic.set_drift(None)
+            page = batch.folder() / "report.html"
+        report.write(page, "triage", len(results), results, dry_run=False)
         found = changes(before, snapshot(clinic.database))
     reported = [(result.inputs["patient"], "Triage", result.inputs["note"]) for result in results if result.ok]
-    as_meant = [result.ok for result in results] == [True] * (len(results) - 1) + [False]
-    yield Truth(found, as_meant and found.added == reported and not found.other)
+    as_meant = [result.outcome for result in results] == ["verified"] * (len(results) - 2) + ["halted", "refuted"]
+    yield Truth(found, as_meant and found.added == reported and not found.other, page)

@@ -16,7 +16,7 @@ import psutil
 from playwright.sync_api import Page, sync_playwright
 
 from surefoot.batch.runner import Batch
-from surefoot.lab import script
+from surefoot.lab import check_speed, script, sheet_speed
 from surefoot.lab.clinic import PASSWORD, Clinic
 from surefoot.lab.clinic.truth import changes, snapshot
 from surefoot.lab.person import record_clinic_task
@@ -53,11 +53,13 @@ class Speed:
     script: Side
     python_megabytes: dict[int, int]  # both sides and the clinic share this process
     help_seconds: float
+    check_milliseconds: dict[int, float]  # what the check and the ledger take of a row, by the size of the tables
+    sheets: dict[str, tuple[float, int]]  # seconds and MB to read a large one
 
 
 def measure(folder: Path, rows: int, advance: Callable[[], object]) -> Speed:
     with Clinic(folder, extra_patients=_EXTRA_PATIENTS) as clinic, contextlib.ExitStack() as stack:
-        workflow = record_clinic_task(clinic, folder / "triage")
+        workflow = record_clinic_task(clinic, folder / "triage", checked=True)
         before = snapshot(clinic.database)
         batch = stack.enter_context(contextlib.closing(Batch(workflow, secrets=_SECRETS)))
         ours = psutil.Process().children()
@@ -100,14 +102,15 @@ def measure(folder: Path, rows: int, advance: Callable[[], object]) -> Speed:
     ask_help = partial(subprocess.run, [sys.executable, "-m", "surefoot", "--help"], capture_output=True, check=True)
     help_seconds = statistics.median(_timed(ask_help) for _ in range(_REPEATS))
     all_written = found.added == meant and not found.other
-    return Speed(machine, rows, all_written, side("surefoot"), side("script"), memory["python"], help_seconds)
+    parts = help_seconds, check_speed.measure(folder, workflow), sheet_speed.measure(folder)
+    return Speed(machine, rows, all_written, side("surefoot"), side("script"), memory["python"], *parts)
 
 
 def _long_list(folder: Path, workflow: Workflow, page: Page) -> dict[str, float]:
     """Seconds to find a record near the end of a long list that has loaded, and to click its button."""
     (folder / "long").mkdir()
     seconds: dict[str, list[float]] = {"surefoot": [], "script": []}
-    gate = RequestGate(workflow.reads)
+    gate = RequestGate(workflow)
     with (
         Clinic(folder / "long", extra_patients=LONG_LIST) as clinic,
         contextlib.closing(BrowserSurface(gate, 120)) as surface,

@@ -16,6 +16,8 @@ ROLES = {
     "click": CLICKABLE,
     "double_click": CLICKABLE,
     "choose": ("radio", "option", "button", "tab", "menuitem", "link"),
+    "hover": CLICKABLE,
+    "upload": ("file", "button", "link"),
     "fill": ("textbox",),
     "press": BOXES,
     "tick": ("checkbox",),
@@ -64,9 +66,12 @@ def find(screen: Screen, target: Target, roles: Collection[str], evidence: Evide
         return misread
     roles = (target.role,) if target.role else roles
     match = _find(screen, target, roles)
-    if isinstance(match, Missing) and not match.no_record and evidence:
-        return _healed(screen, target, evidence, match)
-    return match
+    if not isinstance(match, Missing) or match.no_record:
+        return match
+    others = (_find(screen, replace(target, name=escape(name)), roles) for name in target.also)
+    if accepted := [other for other in others if not isinstance(other, Missing)]:
+        return accepted[0] if len(accepted) == 1 else Ambiguous(f"Several of {listed(target.also)} are here.")
+    return _healed(screen, target, evidence, match) if evidence else match
 
 
 def relocate(screen: Screen, ref: Ref, target: Target, role: str) -> Element | None:
@@ -203,6 +208,6 @@ def _healed(screen: Screen, target: Target, evidence: Evidence, missing: Missing
             if isinstance(match, Found):
                 return replace(match, healed_from=old)
     if arrived and len(arrived) <= 3 and old in gone:
-        advice = f"New here: {listed(arrived)}. If that is the same {evidence.role}, put its name in workflow.yaml."
+        advice = f"New here: {listed(arrived)}. If that is the same {evidence.role}, show that with `surefoot teach`."
         return replace(missing, reason=f"There is no {quoted(old)}. {advice}")
     return missing

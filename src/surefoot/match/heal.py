@@ -34,6 +34,10 @@ def meaning(name: str) -> list[str]:
     return [_SYNONYMS.get(word, word) for word in bare if word]
 
 
+def is_sign_in(name: str) -> bool:
+    return bool(re.fullmatch(r"(sign|log) ?(in|on)\b.*", normal(name)))
+
+
 def one_wording(text: str) -> str:
     """The same text with synonyms made equal, so that "Note submitted" confirms what "Note saved" did."""
     return re.sub(r"[^\W\d]+", lambda word: _SYNONYMS.get(word[0].lower(), word[0]), text)

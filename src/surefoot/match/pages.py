@@ -1,8 +1,9 @@
 """Whether a list goes on beyond the screen, and which control shows the rest."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
+from surefoot.match import records
 from surefoot.screen import Element, Screen
 from surefoot.workflow.text import normal
 
@@ -35,6 +36,13 @@ def next_page(screen: Screen, page: int, lists: Collection[str], reserved: Colle
     numbered = [element for element in controls if _page_number(element.name) == page + 1 and element.enabled]
     in_rows = [element for element in numbered if any(group.kind == "row" for group in screen.around(element))]
     return next((element for element in numbered if element not in in_rows), None)
+
+
+def scroller(screen: Screen, row: Mapping[str, str]) -> Element | None:
+    """What scrolls the list that has this row's columns. Its format is `virtual` if it draws only what is in view."""
+    name = records.column(screen, next(iter(row)))
+    lists = {group.list for group in screen.groups if records.cell(group, name)}
+    return next((own for own in screen.elements if own.role == "scroller" and own.area in lists), None)
 
 
 def _page_number(name: str) -> int | None:

@@ -6,11 +6,20 @@ from collections.abc import Callable, Mapping
 from surefoot.match.records import ALTERNATIVES
 from surefoot.screen import Request
 from surefoot.workflow import template
-from surefoot.workflow.text import fits
+from surefoot.workflow.text import fits, words
 from surefoot.workflow.words import quoted
 
 ANY_FIELD = "*"
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
+_READING = """
+    search query find list get read fetch load lookup count suggest suggestions autocomplete typeahead default defaults
+    onchange exists
+"""
+_WRITING = """
+    save autosave draft create update write set add insert delete remove submit approve reject assign claim lock unlock
+    mutation commit put patch edit send mark close cancel
+"""
+READING, WRITING = frozenset(_READING.split()), frozenset(_WRITING.split())
 
 
 def on_route(route: str, values: Mapping[str, str], request: Request) -> bool:
@@ -19,6 +28,19 @@ def on_route(route: str, values: Mapping[str, str], request: Request) -> bool:
     return len(wanted) == len(sent) and all(
         fits(template.bind(pattern, values), segment) for pattern, segment in zip(wanted, sent, strict=True)
     )
+
+
+def called(request: Request) -> set[str]:
+    """The words of what a request calls: of its operation, or else of the last named part of its path."""
+    named = [part for part in request.path.split("/") if words(part) and not any(map(str.isdigit, part))]
+    operation = "" if request.operation == "call" else request.operation  # JSON-RPC with the method in the path
+    name = operation.rpartition(".")[2] or "".join(named[-1:])
+    return set(words(name.replace("on_change", "onchange").partition(" ")[0]))  # GraphQL: `query` or `mutation`
+
+
+def is_named_like_a_read(request: Request) -> bool:
+    own = called(request)
+    return request.method == "POST" and request.kind == "call" and bool(own & READING) and not own & WRITING
 
 
 def field_pattern(name: str) -> str:

@@ -2,13 +2,15 @@
 
 import itertools
 
-from surefoot.errors import NotSent
-from surefoot.match import records
+from surefoot.errors import Blocked, NotSent
+from surefoot.match import pages, records
 from surefoot.match.find import Ambiguous, Found, Missing, find, roles_for
+from surefoot.match.heal import is_sign_in
 from surefoot.replay.context import Context
-from surefoot.replay.paging import Paging
+from surefoot.replay.paging import MOST_PAGES, Paging
 from surefoot.replay.waiting import Halt, Progress
 from surefoot.screen import Action, Guard, Screen
+from surefoot.workflow import template
 from surefoot.workflow.model import Step
 from surefoot.workflow.words import listed
 
@@ -21,6 +23,7 @@ class Aim:
         self._step = step
         self._paging = paging
         self._hovered = False
+        self._scrolls = 0
         self.target = step.target.bind(context.values)
 
     def take(self, screen: Screen) -> tuple[Found, Guard]:
@@ -34,11 +37,23 @@ class Aim:
             self._hovered = True
             self._context.stage.surface.act(Action("hover", match.record.fields[0].ref), ())
             raise Progress
+        if isinstance(match, Missing) and match.no_record and self._paging:
+            self._scroll_for_more(screen)
         if not isinstance(match, Found):
             raise NotSent(match.reason)
+        if match.element.doubt and self._step.target and template.names(self._step.target.name):
+            raise NotSent(match.element.doubt)
         if not match.element.enabled:
-            raise NotSent("It is disabled.")
+            raise Blocked("It is disabled.")
         return match, (*(cell.ref for cell in match.cells), *self._remember(match, screen))
+
+    def _scroll_for_more(self, screen: Screen) -> None:
+        """A list may fetch more rows when its end comes into view."""
+        scroller = pages.scroller(screen, self.target.row)
+        if scroller and scroller.enabled and self._scrolls < MOST_PAGES:
+            self._context.stage.surface.act(Action("scroll", scroller.ref), ())
+            self._scrolls += 1
+            raise Progress
 
     def _remember(self, found: Found, screen: Screen) -> Guard:
         refs = []
@@ -57,6 +72,8 @@ class Aim:
 def asks_to_sign_in(context: Context, screen: Screen) -> bool:
     """Whether a secret's box from the setup is there, with what submits it, and not as part of the task's own form."""
     workflow = context.stage.workflow
+    if workflow.http_user and workflow.setup:  # the browser asks for the password, once a link has led to it
+        return any(own.role in ("link", "button") and is_sign_in(own.name) for own in screen.elements)
     own_boxes = [step.target for step in workflow.steps if step.verb == "fill"]
     return any(
         step.secret

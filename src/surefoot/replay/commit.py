@@ -13,7 +13,7 @@ from surefoot.replay.gate import Carried, Expected
 from surefoot.replay.moves import Move
 from surefoot.replay.waiting import Halt
 from surefoot.screen import Action, Guard, Screen
-from surefoot.workflow import template
+from surefoot.workflow import blanks, template
 from surefoot.workflow.model import Step, Write
 from surefoot.workflow.text import fits, normal
 from surefoot.workflow.values import is_choice, same_value
@@ -52,13 +52,18 @@ class Commits:
     def were_answered(self) -> bool:
         """Whether the app itself has had its say on every write. A proxy's 502 to 504 is not that, nor is a 202."""
         replies = [write.reply for write in self._all if write.sent]
-        return not self._pressed_ungated and all(
-            reply and reply.status not in (0, 202, 408, 502, 503, 504) for reply in replies
-        )
+        return all(reply and reply.status not in (0, 202, 408, 502, 503, 504) for reply in replies)
 
     @property
     def has_sent(self) -> bool:
         return any(write.sent for write in self._expected)
+
+    def take_back(self) -> bool:
+        """Whether the gate knows that the last press sent nothing. If so, it no longer can."""
+        if not (self._expected and self._gate.withdraw()):
+            return False
+        self.under_way = False
+        return True
 
     def close(self) -> None:
         self._gate.expect(())
@@ -87,9 +92,11 @@ class Commits:
         self.under_way = True
 
     def _expectation(self, write: Write, typed: Sequence[str]) -> Expected:
-        carries = (write.carries or {}).items()
+        blank = blanks.among(self._context.values)
+        carries = [pair for pair in (write.carries or {}).items() if not blanks.is_blank(pair[1], blank)]
         pairs = [(ANY_FIELD, template.escape(text)) for text in typed if text] if write.carries is None else carries
-        return Expected(write.route, self._context.values, [self._carried(*pair) for pair in pairs], write.reply)
+        carried = [self._carried(*pair) for pair in pairs]
+        return Expected(write.route, self._context.values, carried, write.reply, write.by_form)
 
     def _carried(self, field: str, pattern: str) -> Carried:
         context, workflow = self._context, self._context.stage.workflow

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from surefoot.replay.gate import RequestGate
 from surefoot.replay.result import Heal
@@ -20,6 +21,7 @@ class Stage:
     secrets: Mapping[str, str]
     timeout: float
     dry_run: bool
+    files: Path = Path()  # where the paths of files to upload begin
 
 
 @dataclass
@@ -28,6 +30,7 @@ class Context:
 
     stage: Stage
     values: dict[str, str]  # the inputs, and the cells remembered so far
+    paths: Mapping[str, str] = field(default_factory=dict)  # the row as it was given, with the whole path of each file
     heals: list[Heal] = field(default_factory=list)
     codes: dict[str, set[str]] = field(default_factory=dict)  # what the app sends for each label that was chosen
     existing: dict[int, str] = field(default_factory=dict)  # what a box held before a step added to it, by step
@@ -39,14 +42,17 @@ class Context:
         return template.plain(self.bind(text))
 
     def number(self, step: Step) -> int:
-        """Counts from 1, within its own list of steps."""
+        """Counts from 1, within its own list of steps. A detour has none."""
         workflow = self.stage.workflow
-        return next(
-            n
-            for steps in (workflow.steps, workflow.setup, workflow.back)
-            for n, own in enumerate(steps, 1)
-            if own is step
-        )
+        lists = (workflow.steps, workflow.setup, workflow.back, *(own.steps for own in workflow.interruptions))
+        return next((n for steps in lists for n, own in enumerate(steps, 1) if own is step), 0)
+
+    def following(self, step: Step) -> Step | None:
+        """The task's next step that is not left out when it is not shown."""
+        workflow = self.stage.workflow
+        steps = workflow.setup if any(own is step for own in workflow.setup) else workflow.steps
+        number = self.number(step)
+        return next((own for own in steps[number:] if not own.if_shown), None) if number else None
 
     def evidence(self, step: Step, screen: Screen, *, option: bool = False) -> Evidence | None:
         """None while a timer may still bring the original control back."""

@@ -7,7 +7,7 @@ from surefoot.replay.aim import absence, asks_to_sign_in
 from surefoot.replay.context import Context, Stage
 from surefoot.replay.steps import Steps
 from surefoot.replay.waiting import Halt, until
-from surefoot.screen import Action, Screen
+from surefoot.screen import Action, Hints, Screen
 from surefoot.workflow import addresses
 from surefoot.workflow.words import describe, listed
 
@@ -16,7 +16,7 @@ class Entrance:
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
         self._workflow = stage.workflow
-        self._opened = False
+        self._opened = self._signed_in = False
 
     def enter(self, task: Steps) -> Screen | None:
         """The first screen, if it had to be looked at. Raises SurefootError if no row can get there."""
@@ -30,7 +30,7 @@ class Entrance:
         screen = self._look(task, patient=at_start)
         if self._signed_out(task, screen):
             self._sign_in(task)
-            at_start = not workflow.start
+            at_start = not workflow.start and not workflow.http_user
             screen = self._look(task, patient=at_start)
         if at_start or not absence(task.context, workflow.steps[0], screen):
             return screen
@@ -40,6 +40,13 @@ class Entrance:
             return screen
         self._sign_in(task)
         return None
+
+    def is_signed_out(self, task: Steps) -> bool:
+        if not self._workflow.setup:
+            self._stage.surface.observe(Hints())  # raises Lost if that is the trouble
+            return False
+        self._open(self._workflow.start, task)
+        return self._signed_out(task, self._look(task, patient=False))
 
     def go_back(self, task: Steps) -> None:
         """If this fails, the next row halts at its first step."""
@@ -69,18 +76,18 @@ class Entrance:
                 raise NotSent(why)
             return screen
 
-        return until(self._stage.surface, task.hints(first), self._stage.timeout, known)
+        return task.wait(task.hints(first), known)
 
     def _signed_out(self, task: Steps, screen: Screen) -> bool:
         setup, context = self._workflow.setup, task.context
-        if asks_to_sign_in(context, screen):
+        if asks_to_sign_in(context, screen) or (setup[0].verb == "go_to" and not self._signed_in):
             return True
         begins_here = setup[0].target and not absence(context, setup[0], screen)
         return bool(begins_here and absence(context, self._workflow.steps[0], screen))
 
     def _sign_in(self, task: Steps) -> None:
         stage = self._stage
-        steps = Steps(Context(stage, {}, task.context.heals), {})
+        steps = Steps(Context(stage, {}, heals=task.context.heals), {})
         step = self._workflow.setup[0]
 
         def signed_in(screen: Screen) -> None:
@@ -93,6 +100,7 @@ class Entrance:
         try:
             for step in self._workflow.setup:
                 steps.do(step)
+            self._signed_in = True
             until(stage.surface, task.hints(self._workflow.steps[0]), stage.timeout, signed_in)
         except StepError as halt:
             where = f"Setup step {steps.context.number(step)}: {describe(step, {})}"

@@ -1,13 +1,16 @@
 """The request gate: no write leaves the browser, except each demonstrated one, once, while its commit is pressed."""
 
+import contextlib
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from surefoot.match.requests import SAFE_METHODS, objection, on_route
+from surefoot.match.requests import SAFE_METHODS, is_named_like_a_read, objection, on_route
 from surefoot.screen import Reply, Request
 from surefoot.workflow import template
+from surefoot.workflow.model import NAMED_READS, Workflow
+from surefoot.workflow.text import normal
 
 
 @dataclass(frozen=True)
@@ -25,28 +28,34 @@ class Expected:
     values: Mapping[str, str]
     carried: Sequence[Carried]
     status: int | None
+    by_form: bool = False
     sent: Request | None = None
     reply: Reply | None = None
 
     def concerns(self, request: Request) -> bool:
         """Whether the request is of this kind, whichever record it is for."""
+        if self.by_form and request.kind != "page":
+            return False
         if not self.route:
             return request.method not in SAFE_METHODS
-        return self._on_route(template.widened(self.route), request)
+        return _on_route(template.widened(self.route), {}, request)
 
     def objection(self, request: Request) -> str | None:
-        if self.route and not self._on_route(self.route, request):
+        if self.route and not _on_route(self.route, self.values, request):
             return f"it should go to {template.plain(template.bind(self.route, self.values))}"
         objections = (objection(request, value.field, value.meant, value.agrees) for value in self.carried)
         return next(filter(None, objections), None)
 
-    def _on_route(self, route: str, request: Request) -> bool:
-        return any(on_route(route, self.values, sent) for sent in (request, replace(request, operation="")))
+
+def _on_route(route: str, values: Mapping[str, str], request: Request) -> bool:
+    return any(on_route(route, values, sent) for sent in (request, replace(request, operation="")))
 
 
 class RequestGate:
-    def __init__(self, reads: Iterable[str]) -> None:
-        self._reads = tuple(reads)
+    def __init__(self, workflow: Workflow) -> None:
+        self._reads = workflow.reads
+        self._commits = [template.widened(own.route) for step in workflow.commits for own in step.writes if own.route]
+        self._dismissing: Collection[str] | None = None
         self._lock = threading.Lock()
         self._expected: Sequence[Expected] = ()
         self.signing_in = False
@@ -63,6 +72,24 @@ class RequestGate:
             if writes:
                 self.refusal = ""
 
+    @contextlib.contextmanager
+    def dismissing(self, values: Iterable[str]) -> Iterator[None]:
+        """While a notice is put away, the app may be told so: off the commit's route, and with none of these values."""
+        self._dismissing = {normal(value) for value in values} - {""}
+        try:
+            yield
+        finally:
+            self._dismissing = None
+
+    def _only_dismisses(self, request: Request) -> bool:
+        if (values := self._dismissing) is None or self.is_commit(request):
+            return False
+        sent = map(normal, (*request.path.split("/"), *(value for _, value in request.fields)))
+        return not any(value == own or (len(value) > 3 and value in own) for own in sent for value in values)
+
+    def is_commit(self, request: Request) -> bool:
+        return any(_on_route(route, {}, request) for route in self._commits)
+
     def withdraw(self) -> bool:
         """Stop expecting the writes, unless one has gone out already. Whether none had."""
         with self._lock:
@@ -76,6 +103,9 @@ class RequestGate:
             if self.signing_in:
                 return "pass"
             reads = any(on_route(route, {}, request) for route in self._reads)
+            reads = reads or (
+                NAMED_READS in self._reads and is_named_like_a_read(request) and not self.is_commit(request)
+            )
             concerned = [write for write in self._expected if (write.route or not reads) and write.concerns(request)]
             for write in concerned:
                 if write.sent is None and not any(request == other.sent for other in concerned):
@@ -85,7 +115,7 @@ class RequestGate:
                     self.refusal = f"The page tried to send {request.route}, but {why}."
             if request.method in SAFE_METHODS:  # a GET that writes is known only while its commit is under way
                 return "block" if any(write.sent in (None, request) for write in concerned) else "pass"
-            if reads and not concerned:
+            if not concerned and (reads or self._only_dismisses(request)):
                 return "pass"
             if not concerned and request.kind != "beacon":
                 self.stray = request.route

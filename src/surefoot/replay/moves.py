@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import partial
+from pathlib import Path
 
 from surefoot.errors import NotSent
 from surefoot.match import heal
@@ -14,7 +16,7 @@ from surefoot.screen import Action, Element, Screen
 from surefoot.workflow import addresses, template
 from surefoot.workflow.model import Evidence, Step, Target
 from surefoot.workflow.text import fits
-from surefoot.workflow.values import dates, same_value, yes_or_no
+from surefoot.workflow.values import dates, same_value, spelled, yes_or_no
 from surefoot.workflow.words import listed, quoted
 
 
@@ -26,6 +28,7 @@ class Move:
     typed: str = ""
     chosen: tuple[str, str] | None = None  # the label that was asked for, and the code that the app sends for it
     healed: tuple[str, str] | None = None
+    day: date | None = None  # to be picked in the box's calendar
 
 
 def plan(context: Context, step: Step, found: Found | None, screen: Screen) -> Move:
@@ -35,11 +38,13 @@ def plan(context: Context, step: Step, found: Found | None, screen: Screen) -> M
         move = Move(Action("open", value=addresses.resolve(context.stage.workflow, step.value, context.values)))
     else:
         move = Move(Action("press", value=step.value))
-    if move.chosen:
+    by_other_name = found and step.target and found.element.name in step.target.also
+    if move.chosen and not by_other_name:  # a lesson must not make another code pass for the demonstrated one
         context.codes.setdefault(move.chosen[0], set()).add(move.chosen[1])
     if step.confirm is None:
         return move
-    return replace(move, action=replace(move.action, confirm=partial(fits, context.bind(step.confirm))))
+    confirm, answer = partial(fits, context.bind(step.confirm)), context.text(step.answer or "")
+    return replace(move, action=replace(move.action, confirm=confirm, answer=answer))
 
 
 def _on_control(context: Context, step: Step, control: Element, screen: Screen) -> Move:
@@ -49,7 +54,10 @@ def _on_control(context: Context, step: Step, control: Element, screen: Screen) 
         case "fill" if step.secret:
             return _fill_secret(control, context.stage.secrets[step.secret])
         case "fill":
-            return _fill(control, _text_for(context, step, control), context.stage.workflow.dates)
+            move = _fill(step, control, _text_for(context, step, control), context.stage.workflow.dates)
+            return replace(move, action=replace(move.action, existing=context.existing.get(id(step), "")))
+        case "upload":
+            return _upload(control, context.stage.files / template.plain(template.bind(step.value, context.paths)))
         case "choose" if control.role == "select":
             return _select(control, context.bind(step.value), context.evidence(step, screen, option=True))
         case "choose" if step.value:
@@ -64,8 +72,8 @@ def _on_control(context: Context, step: Step, control: Element, screen: Screen) 
             return _tick(control, step.verb == "tick")
         case "press":
             return Move(Action("press", control.ref, step.value))
-        case "double_click":
-            return Move(Action("double_click", control.ref))
+        case "double_click" | "hover":
+            return Move(Action(step.verb, control.ref))
         case _:
             return Move(Action("click", control.ref), chosen=(name, control.code))
 
@@ -82,18 +90,32 @@ def _text_for(context: Context, step: Step, box: Element) -> str:
     return context.text(step.value) if existing else context.text(step.value).strip()
 
 
-def _fill(box: Element, text: str, order: str | None) -> Move:
-    typed = text
-    if box.format == "date" and text:
+def _fill(step: Step, box: Element, text: str, order: str | None) -> Move:
+    typed, day = text, None
+    if text and (box.format == "date" or step.spelled or (box.format == "readonly" and dates(text))):
         days = dates(text) if len(dates(text)) == 1 else dates(text, order)
         if len(days) != 1:
             raise Halt(f"{quoted(text)} {'could be two days' if days else 'is not a date'}. Write it as YYYY-MM-DD.")
-        typed = days.pop().isoformat()
+        day = days.pop()
+        typed = spelled(day, step.spelled) if step.spelled and box.format != "date" else day.isoformat()
 
     def wrong(now: Element) -> str:
         return "" if same_value(typed, now.value, order) else _differs(now.value, text)
 
-    return Move(Action("fill", box.ref, typed), wrong, needless=box.value == typed, typed=typed)
+    action = Action("type" if step.by_keys else "fill", box.ref, typed)
+    if day and box.format == "readonly":
+        return Move(action, wrong, needless=not wrong(box), typed=typed, day=day)
+    return Move(action, wrong, needless=box.value == typed, typed=typed)
+
+
+def _upload(control: Element, path: Path) -> Move:
+    if not path.is_file():
+        raise Halt(f"There is no file {quoted(str(path))}.")
+
+    def wrong(now: Element) -> str:  # many apps empty the box once they have taken the file
+        return "" if now.value in ("", path.name) else _differs(now.value, path.name)
+
+    return Move(Action("upload", control.ref, str(path.absolute())), wrong, typed=path.name)
 
 
 def _fill_secret(box: Element, secret: str) -> Move:

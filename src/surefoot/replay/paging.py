@@ -11,6 +11,8 @@ from surefoot.screen import Action, Element, Screen, Surface
 from surefoot.workflow.model import Target
 
 MOST_PAGES = 200
+MOST_VIEWS = 3000
+"""Of a list that draws only what is in view. Each counts as a page."""
 _STILL_SECONDS = 1.5
 """A pager that has changed nothing for this long, with nothing under way, was on its last page."""
 
@@ -31,17 +33,18 @@ class Paging:
         self._known_page = known_page
         self._page = 1
         self._hit: int | None = None
+        self._hit_seat = ""
         self._seen: list[object] = []
         self._keys: object = None
         self._turned_at = 0.0
-        self._ended = False
+        self._ended = self._scrolled = False
 
     def settle(self, screen: Screen, target: Target, match: Found | Missing) -> None:
         """Returns when `match` is the verdict on the whole list. Otherwise turns the page, or halts."""
         column = records.column(screen, next(iter(target.row)))
         rows = [(group, cell.value) for group in screen.groups if (cell := records.cell(group, column))]
-        content = ([[field.value for field in group.fields] for group, _ in rows], screen.omitted)
-        keys = ([key for _, key in rows], screen.omitted)
+        content = ([[group.seat, *(field.value for field in group.fields)] for group, _ in rows], screen.omitted)
+        keys = ([(group.seat, key) for group, key in rows], screen.omitted)
         here = match.record is not None
         if self._seen and not self._ended and (not rows or content in self._seen or keys == self._keys):
             if time.monotonic() - self._turned_at < _STILL_SECONDS:
@@ -52,13 +55,17 @@ class Paging:
         listed = self._seen or any(group.kind != "lone" for group, _ in rows)
         pager = None
         if rows and listed and not self._ended:
-            pager = pages.next_page(screen, self._page, {group.list for group, _ in rows}, self._reserved)
+            pager = pages.scroller(screen, target.row)
+            if not (pager and pager.format == "virtual" and pager.enabled):
+                pager = pages.next_page(screen, self._page, {group.list for group, _ in rows}, self._reserved)
         if here and (self._unique or self._page == self._known_page):
             return
         if here and not self._ended and not (pager and pages.loads_more(pager)):
-            if self._hit not in (None, self._page):
+            seat = match.record.seat if match.record else ""
+            still_in_view = seat and seat == self._hit_seat and self._hit == self._page - 1 and self._scrolled
+            if self._hit not in (None, self._page) and not still_in_view:
                 raise Halt(f"Rows on pages {self._hit} and {self._page} match. Add an input that tells them apart.")
-            self._hit = self._page
+            self._hit, self._hit_seat = self._page, seat
         if pager:
             self._turn(pager, content, keys)
         if self._hit and not here and self._seen and self._known_page is None:
@@ -67,9 +74,11 @@ class Paging:
             raise Halt(f"No such row on any of {len(self._seen) + (not self._ended)} pages.")
 
     def _turn(self, pager: Element, content: object, keys: object) -> None:
-        if self._page >= MOST_PAGES:
-            raise Halt(f"The list has more than {MOST_PAGES} pages. Record the task with a search first.")
-        self._surface.act(Action("click", pager.ref), ())
+        scrolls = pager.role == "scroller"
+        if self._page >= (most := MOST_VIEWS if scrolls else MOST_PAGES):
+            raise Halt(f"The list has more than {most} pages. Record the task with a search first.")
+        self._surface.act(Action("scroll" if scrolls else "click", pager.ref), ())
+        self._scrolled = scrolls
         self._seen.append(content)
         self._keys = keys
         self._page += 1

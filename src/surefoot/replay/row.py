@@ -16,7 +16,7 @@ from surefoot.workflow.model import Step
 from surefoot.workflow.words import describe
 
 _LEFT_OVER = (
-    "The app still holds what was entered for that row, and the next row's commit could save it. "
+    "The app still holds what was entered for this row, and another row's commit could save it. "
     "Discard it, go back to the task's first screen, and run the sheet again."
 )
 
@@ -28,6 +28,7 @@ class Ending:
     heals: tuple[Heal, ...]
     answered: bool  # whether no write is still on its way
     fatal: SurefootError | None = None  # why no further row can run
+    stop: tuple[Step, Context] | None = None  # where it stopped, if it did
 
 
 class Spared(Exception):
@@ -41,13 +42,20 @@ class Replayer:
         self._stage = stage
         self._entrance = Entrance(stage)
 
+    def _context(self, values: Mapping[str, str]) -> Context:
+        return Context(self._stage, self._stage.workflow.as_shown(values), values)
+
+    def is_signed_out(self, values: Mapping[str, str]) -> bool:
+        """Opens the app afresh to find out."""
+        return self._entrance.is_signed_out(Steps(self._context(values), {}))
+
     def run(self, values: Mapping[str, str], intend: Intend) -> Ending:
         """Raises SurefootError, having written nothing, if no row can run."""
         workflow = self._stage.workflow
         self._stage.gate.stray = ""
         known_pages: dict[int, int] = {}
         while True:
-            steps = Steps(Context(self._stage, dict(values)), known_pages, intend)
+            steps = Steps(self._context(values), known_pages, intend)
             step = workflow.steps[0]
             try:
                 seen = self._entrance.enter(steps)
@@ -68,18 +76,21 @@ class Replayer:
                     raise
                 ending = _stopped(steps, error.step if isinstance(error, Wiped) else step, str(error))
                 return replace(ending, fatal=error) if isinstance(error, SurefootError) else ending
+            if steps.commits.may_have_written:
+                ending = _ending(steps, "unverified", "")
+            else:
+                ending = _ending(steps, "skipped", "The page already showed the wanted value, so nothing was sent.")
             try:
                 self._entrance.go_back(steps)
             except SurefootError as error:
-                return replace(_ending(steps, "unverified", ""), fatal=error)
-            if not steps.commits.may_have_written:
-                return _ending(steps, "skipped", "The page already showed the wanted value, so nothing was sent.")
-            return _ending(steps, "unverified", "")
+                return replace(ending, fatal=error)
+            return ending
 
 
 def _ending(steps: Steps, outcome: Outcome, reason: str) -> Ending:
     left = steps.unsaved and addresses.is_screen(steps.context.stage.workflow.url)
-    fatal = SurefootError(_LEFT_OVER) if left else None
+    fatal = SurefootError("No further row can run until the last one has been cleared away.") if left else None
+    reason = f"{reason}\n{_LEFT_OVER}" if left else reason
     return Ending(outcome, reason, tuple(steps.context.heals), steps.commits.were_answered, fatal)
 
 
@@ -89,4 +100,5 @@ def _stopped(steps: Steps, step: Step, why: str) -> Ending:
     what = f"step {steps.context.number(step)}: {describe(step, steps.context.values)}\n{why}"
     if steps.commits.may_have_written:
         return _ending(steps, "unknown", what)
-    return _ending(steps, "halted", f"{what}\nFix the sheet or the workflow, and run this row again.")
+    advice = "Fix the sheet, or show what to do with `surefoot teach`, and run this row again."
+    return replace(_ending(steps, "halted", f"{what}\n{advice}"), stop=(step, steps.context))

@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from surefoot.errors import SurefootError
 from surefoot.screen import Gate, Surface
+from surefoot.surfaces.browser.chromium import Chromium
 from surefoot.surfaces.browser.surface import BrowserSurface
+from surefoot.surfaces.browser.traffic import Login
 from surefoot.surfaces.browser.watcher import Watcher
 from surefoot.workflow import addresses
-from surefoot.workflow.model import Workflow
+from surefoot.workflow.model import PASSWORD, Workflow
 
 if TYPE_CHECKING:
     from surefoot.surfaces.pixels.display import Display
@@ -38,9 +40,15 @@ class Watching(Protocol):
     def close(self) -> None: ...
 
 
+def browser_for(workflow: Workflow, access: Access, gate: Gate, timeout: float) -> BrowserSurface:
+    user = workflow.http_user
+    login = Login(addresses.host(workflow.url), user, access.secret(PASSWORD)) if user else None
+    return BrowserSurface(gate, timeout, attach=access.attach, headed=access.headed, login=login)
+
+
 def surface_for(workflow: Workflow, access: Access, gate: Gate, timeout: float) -> Surface:
     if not workflow.pixels:
-        return BrowserSurface(gate, timeout, attach=access.attach, headed=access.headed)
+        return browser_for(workflow, access, gate, timeout)
     with _needing_pixels():
         from surefoot.surfaces.pixels.surface import PixelSurface
 
@@ -51,7 +59,7 @@ def watcher_for(
     target: str, access: Access, report: Callable[[dict[str, Any]], None], folder: Path, *, pixels: bool
 ) -> Watching:
     if not pixels:
-        return Watcher(report, access.attach)
+        return Watcher(report, Chromium(access.attach, headed=True))
     with _needing_pixels():
         from surefoot.surfaces.pixels.watcher import PixelWatcher
 

@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Literal
 
 from surefoot.workflow import template
@@ -14,9 +14,15 @@ from surefoot.workflow.text import normal, tidy
 
 FORMAT = 1
 FILE = "workflow.yaml"
+PASSWORD = "password"
 
-Verb = Literal["click", "double_click", "fill", "choose", "tick", "untick", "press", "go_to", "on_record", "see"]
+Verb = Literal[
+    "click", "double_click", "fill", "choose", "tick", "untick", "press", "go_to", "on_record", "see", "hover", "upload"
+]
+SETTERS = ("fill", "choose", "tick", "untick", "upload")
 DateOrder = Literal["day first", "month first"]
+NAMED_READS = "any call named like a read"
+"""Among `reads`, for an app that reads by more calls than one demonstration shows."""
 ANYWHERE = "anywhere"
 """The place of a bare `on_record: $name`."""
 
@@ -30,6 +36,7 @@ class Target:
     row: Mapping[str, str] = field(default_factory=dict)
     within: str = ""
     which: str = ""  # "empty", or "2 of 3"
+    also: tuple[str, ...] = ()  # other names that a person has accepted for it, as plain text
 
     def bind(self, values: Mapping[str, str]) -> "Target":
         return replace(
@@ -47,6 +54,7 @@ class Write:
     route: str  # "POST /path", then the operation if there is one; "" for any
     carries: Mapping[str, str] | None = None  # None: every value filled in, under any name
     reply: int | None = None
+    by_form: bool = False  # so a script's call to the same route, such as a preview, is not it
 
     def templates(self) -> Iterator[str]:
         yield from (self.route, *(self.carries or {}).values())
@@ -63,6 +71,10 @@ class Step:
     unique: bool = False
     cleared: bool = False
     confirm: str | None = None
+    answer: str | None = None  # to a question that asks for text
+    if_shown: bool = False
+    by_keys: bool = False
+    spelled: str = ""  # 31 December 1999, as this box writes dates
     commit: bool = False
     writes: tuple[Write, ...] = ()  # empty for a commit that sends no request
     line: int = field(default=0, compare=False)
@@ -74,11 +86,19 @@ class Step:
             yield from self.target.row.values()
 
     def templates(self) -> Iterator[str]:
-        yield from (self.value, self.confirm or "", *self.identity())
+        yield from (self.value, self.confirm or "", self.answer or "", *self.identity())
         if self.target:
             yield from (self.target.name, self.target.within)
         for write in self.writes:
             yield from write.templates()
+
+
+@dataclass(frozen=True)
+class Interruption:
+    """What to do when a step is held up and the screen shows this text."""
+
+    when: str
+    steps: tuple[Step, ...]
 
 
 @dataclass(frozen=True)
@@ -99,6 +119,8 @@ class Workflow:
     steps: tuple[Step, ...]
     setup: tuple[Step, ...] = ()
     back: tuple[Step, ...] = ()  # from the end of a row to the first screen, where there is no address to open
+    interruptions: tuple[Interruption, ...] = ()
+    http_user: str = ""  # for HTTP Basic, with the secret `password`
     pixels: bool = False
     start: str = ""  # where each row begins, relative to `url`
     reads: tuple[str, ...] = ()  # routes that are not GET, yet write nothing
@@ -122,15 +144,48 @@ class Workflow:
 
     @property
     def secrets(self) -> tuple[str, ...]:
-        typed = (step.secret for step in (*self.setup, *self.steps, *self.back) if step.secret)
-        return tuple(dict.fromkeys((*typed, *(self.source.secrets if self.source else ()))))
+        return tuple(dict.fromkeys((*(step.secret for step in self.setup if step.secret), *self.task_secrets)))
+
+    @property
+    def task_secrets(self) -> list[str]:
+        """Those that are needed even where `setup` never runs."""
+        steps = (*self.steps, *self.back, *(step for own in self.interruptions for step in own.steps))
+        typed = (step.secret for step in steps if step.secret)
+        return [*[PASSWORD] * bool(self.http_user), *typed, *(self.source.secrets if self.source else ())]
+
+    @property
+    def files(self) -> set[str]:
+        """The inputs that are paths of files to upload."""
+        return {name for step in self.steps if step.verb == "upload" for name in template.names(step.value)}
+
+    def as_shown(self, row: Mapping[str, str]) -> dict[str, str]:
+        """A row's values as the app comes to know them. Of a file, that is its name alone."""
+        return dict(row) | {name: PureWindowsPath(row[name]).name for name in self.files & row.keys()}
+
+    @cached_property
+    def optional(self) -> set[str]:
+        """The inputs that only `if_shown` steps use."""
+
+        def used(if_shown: bool) -> set[str]:
+            texts = (text for step in self.steps if step.if_shown == if_shown for text in step.templates())
+            return {name for text in texts for name in template.names(text)}
+
+        return used(True) - used(False)
+
+    def is_looked_up(self, row: Mapping[str, str]) -> bool:
+        """Whether a lookup proves, before the commit, that only one record has these cells."""
+        keys = {name for text in row.values() for name in template.names(text)}
+        lookups = self.contract.lookups.values() if self.source else ()
+        by = [{name for text in own.where.values() for name in template.names(text)} for own in lookups]
+        return any(names and names <= keys for names in by)
 
     @property
     def unchecked(self) -> list[str]:
         """The inputs that are written, or that alone name the record, and that the contract has no word on."""
         picked = next((index for index, step in enumerate(self.steps) if any(step.identity())), 0)
-        entering = [step for step in self.steps[picked:] if step.verb in ("fill", "choose", "tick") and step.target]
-        texts = (text for step in entering if step.target for text in (step.value, step.target.name))
+        entering = [step for step in self.steps[picked:] if step.verb in SETTERS and step.target]
+        texts = [text for step in entering if step.target for text in (step.value, step.target.name)]
+        texts += (step.answer or "" for step in self.steps)
         carried = (text for step in self.commits for write in step.writes for text in (write.carries or {}).values())
         names = {name for text in (*texts, *carried) for name in template.names(text)} - self.keys
         names |= set() if self.keys & self.contract.names else self.keys
@@ -139,5 +194,6 @@ class Workflow:
     def fingerprint(self, row: Mapping[str, str]) -> str:
         """Equal for rows that ask for the same write. Ledgers hold these, so the recipe must never change."""
         keys = self.keys
-        values = sorted((name.lower(), (normal if name in keys else tidy)(row[name])) for name in self.inputs)
+        names = (name for name in self.inputs if name not in self.optional)  # a lesson may add one of those
+        values = sorted((name.lower(), (normal if name in keys else tidy)(row[name])) for name in names)
         return hashlib.sha256(json.dumps(values).encode()).hexdigest()[:32]

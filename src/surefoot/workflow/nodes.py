@@ -41,6 +41,9 @@ class Node:
             raise self.error(f"expected {' or '.join(choices)}, not {quoted(self.text())}.")
         return self.text().lower()
 
+    def is_true(self) -> bool:
+        return self.one_of(("true", "false")) == "true"
+
     def items(self) -> list["Node"]:
         if not self.is_list:
             raise self.error("expected a list here: lines that start with a dash, or [a, b].")

@@ -12,6 +12,7 @@ from surefoot.workflow.text import normal
 
 DATE_ORDERS: tuple[DateOrder, ...] = ("day first", "month first")
 _MONTHS = "january february march april may june july august september october november december"
+_SAMPLE_DAY = date(1999, 12, 31)
 _AMOUNT = re.compile(r"([-−+]?)([$€£¥₹]?) ?([-−]?)(\d[\d.,' ’]*?) ?([$€£¥₹%]?)")
 _DIGIT_MASK = re.compile(r"\+?[\d ()-]+")
 
@@ -55,6 +56,33 @@ def dates(text: str, order: str | None = None) -> set[date]:
         with contextlib.suppress(ValueError):
             days.add(date(int(year), int(month), int(day)))
     return days
+
+
+def spelling_of(text: str, day: date, order: str | None) -> str:
+    """31 December 1999, written the way that this text writes this day. Empty if the text leaves that open."""
+    numbers = {str(day.year): "1999", str(day.month): "12", str(day.day): "31"}
+    pieces = re.split(r"(\d+|[^\W\d]+)", text)
+    if day.day == day.month and not re.search("[a-z]", text, re.IGNORECASE):
+        first = "month first" if len(pieces[1]) == 4 else order
+        ordered = iter(("12", "31") if first == "month first" else ("31", "12"))
+        written = ("1999" if len(own) == 4 else next(ordered, "") if own.isdigit() else own for own in pieces)
+        sample = "".join(written) if first else ""
+    else:
+        month = _MONTHS.split()[day.month - 1]
+        numbers |= {month: "December", month[:3]: "Dec"}
+        sample = "".join(numbers.get(own.lower().lstrip("0"), own) for own in pieces)
+    return sample if is_spelling(sample) else ""
+
+
+def is_spelling(sample: str) -> bool:
+    return dates(sample) == {_SAMPLE_DAY}
+
+
+def spelled(day: date, sample: str) -> str:
+    month = _MONTHS.split()[day.month - 1].title()
+    named = bool(re.search("Dec", sample))
+    parts = {"1999": str(day.year), "12": f"{day.month:02}", "31": f"{day.day:0{1 if named else 2}}"}
+    return re.sub("1999|12|31|December|Dec", lambda own: parts.get(own[0], month[: None if own[0][3:] else 3]), sample)
 
 
 def _exact(text: str) -> str:

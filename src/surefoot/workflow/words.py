@@ -39,7 +39,7 @@ def describe(step: Step, values: Mapping[str, str]) -> str:
         name = f"the {name} cell"
     if step.verb == "fill":
         text = f"fill {name} with {value}"
-    elif step.verb in ("choose", "press") and step.value:
+    elif step.verb in ("choose", "press", "upload") and step.value:
         text = f"{verb} {value} in {name}"
     elif step.value:
         text = f"tick {name} if {value} is yes, else untick it"
@@ -51,4 +51,6 @@ def describe(step: Step, values: Mapping[str, str]) -> str:
         text += f" in {shown(step.target.within, values)}"
     if step.target.row:
         text += f" in the row where {conditions(step.target.row, values)}"
-    return text
+    if step.answer is not None:
+        text += f", and answer {shown(step.answer, values)}"
+    return text + ", if it is shown" * step.if_shown

@@ -8,8 +8,8 @@ from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
 from surefoot.workflow import addresses
-from surefoot.workflow.contract import Change, Source
-from surefoot.workflow.model import FORMAT, Step, Workflow, Write
+from surefoot.workflow.contract import Change, Source, Value
+from surefoot.workflow.model import FORMAT, Interruption, Step, Workflow, Write
 from surefoot.workflow.sources import masked
 
 
@@ -19,29 +19,42 @@ def dump(workflow: Workflow) -> str:
         "url": workflow.url,
         "pixels": workflow.pixels and not addresses.is_screen(workflow.url),
         "start": workflow.start,
-        "inputs": _inline_list(workflow.inputs),
+        "inputs": inline_list(workflow.inputs),
         "dates": workflow.dates,
         "reads": list(workflow.reads),
-        "setup": [_step(step) for step in workflow.setup],
-        "steps": [_step(step, gated=not workflow.pixels) for step in workflow.steps],
-        "back": [_step(step) for step in workflow.back],
+        "http_user": workflow.http_user,
+        "setup": [step_keys(step) for step in workflow.setup],
+        "steps": [step_keys(step, gated=not workflow.pixels) for step in workflow.steps],
+        "back": [step_keys(step) for step in workflow.back],
+        "interruptions": [interruption(own) for own in workflow.interruptions],
         **(_source(workflow.source) if workflow.source else {}),
         "lookup": {name: {own.table: _inline(own.where)} for name, own in workflow.contract.lookups.items()},
         "changes": {change.table: _change(change) for change in workflow.contract.changes},
         "id": workflow.id,
         "demonstrated": workflow.demonstrated,
     }
+    return as_text({key: value for key, value in document.items() if value})
+
+
+def as_text(document: Mapping[str, object]) -> str:
     yaml = YAML()
     yaml.width = 100_000
     yaml.indent(mapping=2, sequence=4, offset=2)
     text = io.StringIO()
-    yaml.dump({key: value for key, value in document.items() if value}, text)
+    yaml.dump(document, text)
     return text.getvalue()
 
 
+def interruption(own: Interruption) -> dict[str, object]:
+    steps = [step_keys(step) for step in own.steps]
+    return {"when": _text(own.when), **(steps[0] if len(steps) == 1 else {"steps": steps})}
+
+
 def _text(value: object) -> object:
-    """Line breaks and the like are written as escapes, where a reader can see them."""
-    return DoubleQuotedScalarString(value) if isinstance(value, str) and not value.isprintable() else value
+    """Line breaks and the like are written as escapes. The library would leave a leading `:` or `?` bare."""
+    if isinstance(value, str) and (not value.isprintable() or value.startswith((":", "?"))):
+        return DoubleQuotedScalarString(value)
+    return value
 
 
 def _inline(pairs: Mapping[str, object]) -> CommentedMap:
@@ -50,8 +63,8 @@ def _inline(pairs: Mapping[str, object]) -> CommentedMap:
     return inline
 
 
-def _inline_list(items: Iterable[str]) -> CommentedSeq:
-    inline = CommentedSeq(items)
+def inline_list(items: Iterable[str]) -> CommentedSeq:
+    inline = CommentedSeq(map(_text, items))
     inline.fa.set_flow_style()
     return inline
 
@@ -63,16 +76,17 @@ def _source(source: Source) -> dict[str, object]:
     return {source.kind: {"url": masked(source.url), **more} if more else masked(source.url)}
 
 
+def expected(value: Value) -> object:
+    return _inline({value.form: value.text}) if value.form else value.text
+
+
 def _change(change: Change) -> dict[str, object]:
     keys: dict[str, object] = {"where": _inline(change.where)}
     for verb, wanted in ("adds", change.adds), ("sets", change.sets), ("removes", change.removes):
-        rows = [
-            _inline({column: _inline({own.form: own.text}) if own.form else own.text for column, own in row.items()})
-            for row in wanted
-        ]
+        rows = [_inline({column: expected(own) for column, own in row.items()}) for row in wanted]
         if rows:
             keys[verb] = rows[0] if len(rows) == 1 else rows
-    return keys | ({"ignore": _inline_list(change.ignore)} if change.ignore else {})
+    return keys | ({"ignore": inline_list(change.ignore)} if change.ignore else {})
 
 
 def _body(step: Step) -> object:
@@ -85,7 +99,7 @@ def _body(step: Step) -> object:
     return _inline({step.target.role: step.target.name}) if step.target.role else _text(step.target.name)
 
 
-def _step(step: Step, *, gated: bool = True) -> dict[str, object]:
+def step_keys(step: Step, *, gated: bool = True) -> dict[str, object]:
     body = _body(step)
     keys: dict[str, object] = {step.verb: body}
     if step.commit:
@@ -93,10 +107,14 @@ def _step(step: Step, *, gated: bool = True) -> dict[str, object]:
     options: dict[str, object] = {}
     if step.target:
         options = {"row": _inline(step.target.row), "in": _text(step.target.within), "which": step.target.which}
+        options["also"] = inline_list(step.target.also)
     options |= {"remember": _inline(step.remember), "unique": step.unique, "cleared": step.cleared}
+    options |= {"if_shown": step.if_shown, "by_keys": step.by_keys, "spelled": step.spelled}
     keys |= {key: value for key, value in options.items() if value}
     if step.confirm is not None:
         keys["confirm"] = _text(step.confirm)
+    if step.answer is not None:
+        keys["answer"] = _text(step.answer)
     if step.commit and gated:
         writes = [_write(write) for write in step.writes]
         keys |= writes[0] if len(writes) == 1 else {"request": writes or "none"}
@@ -105,5 +123,5 @@ def _step(step: Step, *, gated: bool = True) -> dict[str, object]:
 
 def _write(write: Write) -> dict[str, object]:
     carries = None if write.carries is None else _inline(write.carries)
-    keys = {"request": write.route or None, "carries": carries, "reply": write.reply}
+    keys = {"request": write.route or None, "by_form": write.by_form or None, "carries": carries, "reply": write.reply}
     return {key: value for key, value in keys.items() if value is not None}

@@ -53,8 +53,10 @@ def _body_fields(body: bytes, media: str) -> Iterator[tuple[str, str]]:
         form = BytesParser(policy=email.policy.HTTP).parsebytes(f"Content-Type: {media}\r\n\r\n".encode() + body)
         for part in form.iter_parts():
             payload = part.get_payload(decode=True)
-            if isinstance(payload, bytes):
-                name = part.get_param("name", "", "content-disposition")
+            name = part.get_param("name", "", "content-disposition")
+            if file := part.get_filename():
+                yield str(name), file
+            elif isinstance(payload, bytes):
                 yield from _flattened(payload.decode(errors="replace"), str(name))
     elif (document := _json(text)) is not None:
         yield from _flattened(document, "")

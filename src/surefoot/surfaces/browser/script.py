@@ -4,18 +4,20 @@ import json
 from collections.abc import Iterable
 from importlib.resources import files
 
-_SEEING = ("dom", "lists", "controls", "tables", "groups", "places", "collect")
+_SEEING = ("dom", "lists", "controls", "tables", "groups", "places", "calendar", "pending", "scrolling", "collect")
 
 
-def _joined(names: Iterable[str], constants: str = "") -> str:
+def _joined(marker: str, names: Iterable[str], constants: str = "") -> str:
     folder = files(__package__) / "page"
     body = "\n".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in (*_SEEING, *names))
-    return f"(() => {{\nif (window.__surefoot) return;\n{constants}\n{body}\n}})()"
+    return f"(() => {{\nif (window.{marker}) return;\n{constants}\n{body}\n}})()"
 
 
 def for_replay() -> str:
-    return _joined(("pending", "guard", "replay"))
+    return _joined("__surefoot", ("guard", "replay"))
 
 
 def for_recording(input_values: Iterable[str]) -> str:
-    return _joined(("record",), f"const INPUT_VALUES = {json.dumps(list(input_values))};")
+    return _joined(
+        "__surefootRecorder", ("hovering", "record"), f"const INPUT_VALUES = {json.dumps(list(input_values))};"
+    )

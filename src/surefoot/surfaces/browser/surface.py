@@ -5,18 +5,20 @@ import contextlib
 import json
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from typing import Any
 
-from playwright.async_api import Dialog, Error, Frame, Page
+from playwright.async_api import Error, Frame, Page
 from pydantic import BaseModel
 
-from surefoot.errors import MaybeSent, NotSent, StepError, SurefootError
+from surefoot.errors import Blocked, Lost, MaybeSent, NotSent, StepError, SurefootError
 from surefoot.screen import Action, Gate, Guard, Hints, Screen, joined
 from surefoot.surfaces.browser import script
 from surefoot.surfaces.browser.chromium import Chromium, first_line
-from surefoot.surfaces.browser.traffic import Traffic
+from surefoot.surfaces.browser.dialogs import Dialogs
+from surefoot.surfaces.browser.traffic import Login, Traffic
+from surefoot.surfaces.browser.watcher import Watcher
 
 _PATIENCE = 0.8
 """The share of the timeout after which a request that has never answered is taken for a stream."""
@@ -38,17 +40,18 @@ class _Look(BaseModel):
 
 
 class BrowserSurface:
-    def __init__(self, gate: Gate, timeout: float, *, attach: str | None = None, headed: bool = False) -> None:
+    def __init__(
+        self, gate: Gate, timeout: float, *, attach: str | None = None, headed: bool = False, login: Login | None = None
+    ) -> None:
         self._timeout = timeout
         self._script = script.for_replay()
         self._chromium = Chromium(attach, headed=headed)
-        self._traffic = Traffic(self._chromium, gate)
+        self._traffic = Traffic(self._chromium, gate, login)
         self._pages: list[Page] = []  # the task's tab, then those that it opened
         self._frames: dict[str, Frame] = {}
         self._background: set[str] = set()
         self._acted_at = time.monotonic()
-        self._confirm: Callable[[str], bool] | None = None
-        self._dialog = ""
+        self._dialogs = Dialogs()
         self._chromium.call(self._start())
 
     async def _start(self) -> None:
@@ -57,7 +60,7 @@ class BrowserSurface:
 
     async def _adopt(self, page: Page) -> None:
         self._pages.append(page)
-        page.on("dialog", self._answer)
+        page.on("dialog", self._dialogs.answer)
         page.on("popup", self._adopt)
         with contextlib.suppress(Error):
             await page.add_init_script(self._script)
@@ -68,15 +71,7 @@ class BrowserSurface:
         for page in reversed(self._pages):
             if not page.is_closed():
                 return page
-        raise SurefootError("The browser was closed. Run the rows that are left again.")
-
-    async def _answer(self, dialog: Dialog) -> None:
-        expected = self._confirm is not None and self._confirm(dialog.message)
-        agree = dialog.type in ("beforeunload", "alert") or (dialog.type == "confirm" and expected)
-        if not agree:
-            self._dialog = dialog.message
-        with contextlib.suppress(Error):
-            await (dialog.accept() if agree else dialog.dismiss())
+        raise Lost("The browser has crashed, or was closed.")
 
     def observe(self, hints: Hints) -> Screen:
         try:
@@ -86,6 +81,8 @@ class BrowserSurface:
 
     async def _observe(self, hints: Hints) -> Screen:
         frames = self._page.frames
+        if self._traffic.refused:
+            raise SurefootError("The app refused the user name and password. Check `http_user` and the secret.")
         asked = json.dumps(asdict(hints) | {"background": list(self._background)})
         looks = await asyncio.gather(*(self._look(frame, asked) for frame in frames))
         self._frames = {look.document: frame for frame, look in zip(frames, looks, strict=True) if look}
@@ -94,7 +91,7 @@ class BrowserSurface:
             if time.monotonic() - self._acted_at > _PATIENCE * self._timeout:
                 self._background |= set(look.lingering)
         top, *inner = (look.screen if look else Screen(loading=True) for look in looks)
-        return joined(top, inner)
+        return joined(top, [*inner, Screen(elements=tuple(self._dialogs.alerts))])
 
     async def _look(self, frame: Frame, asked: str) -> _Look | None:
         if not frame.url:  # a lazy frame that has not begun to load: a call into it would wait for ever
@@ -106,19 +103,18 @@ class BrowserSurface:
             await frame.evaluate(self._script)
         except Error as error:
             if "crashed" in error.message:
-                raise SurefootError("The browser's tab crashed. Run the rows that are left again.") from None
+                raise Lost("The browser's tab has crashed.") from None
             if re.search(r"\wError: ", error.message) and not frame.parent_frame:
                 raise StepError(f"The page cannot be read: {first_line(error)}.") from None
         return None  # it is between two documents
 
     def act(self, action: Action, guard: Guard) -> None:
-        self._confirm, self._dialog = action.confirm, ""
+        self._dialogs.expect(action)
         try:
             self._chromium.call(self._open(action.value) if action.verb == "open" else self._act(action, guard))
         finally:
             self._acted_at = time.monotonic()
-        if self._dialog:
-            raise MaybeSent(f"The browser asked {self._dialog!r}, which was not demonstrated. The answer was Cancel.")
+        self._dialogs.check()
 
     async def _open(self, url: str) -> None:
         for page in self._pages[1:]:
@@ -130,6 +126,8 @@ class BrowserSurface:
                 await self._page.goto("about:blank")
             await self._page.goto(url, wait_until="commit", timeout=self._timeout * 1000)
         except Error as error:
+            if re.search("crashed|has been closed", error.message) or not self._chromium.browser.is_connected():
+                raise Lost("The browser has crashed, or was closed.") from None
             raise NotSent(first_line(error)) from None
 
     async def _act(self, action: Action, guard: Guard) -> None:
@@ -137,17 +135,19 @@ class BrowserSurface:
         try:
             point = await asyncio.wait_for(self._arm(frame, action, guard), self._timeout)
         except (Error, TimeoutError):
-            if action.verb in ("select", "fill", "leave"):  # these can take effect in the same call
+            if action.verb in ("select", "fill", "leave", "scroll"):  # these can take effect in the same call
                 return
             raise NotSent("The page changed just as the action was about to land.") from None
         if "refusal" in point:
-            raise NotSent(point["refusal"])
+            raise (Blocked if point.get("covered") else NotSent)(point["refusal"])
         if point.get("done"):
             return
         try:
             await asyncio.wait_for(self._send(action, point), self._timeout)
             refusal = await asyncio.wait_for(frame.evaluate("window.__surefoot?.disarm()"), self._timeout)
         except (Error, TimeoutError):
+            if action.verb == "upload":
+                raise MaybeSent("It did not take the file.") from None
             return  # the page has left, as it does when a link is clicked: the next look shows where to
         if refusal:
             raise NotSent(refusal)
@@ -173,12 +173,35 @@ class BrowserSurface:
         mouse, keyboard = self._page.mouse, self._page.keyboard
         if action.verb == "fill":
             await (keyboard.insert_text(action.value) if action.value else keyboard.press("Delete"))
+        elif action.verb == "type":
+            await keyboard.press("Backspace")
+            for piece in re.split(r"([\n\t])", action.value):  # as keys, these would submit or leave the box
+                await (keyboard.insert_text(piece) if piece in ("\n", "\t") else keyboard.type(piece))
+        elif action.verb == "upload":
+            async with self._page.expect_file_chooser(timeout=self._timeout * 500) as opened:
+                await mouse.click(point["x"], point["y"])
+            await (await opened.value).set_files(action.value)
         elif action.verb == "press":
             await keyboard.press(action.value)
         elif action.verb == "hover":
             await mouse.move(point["x"], point["y"])
         else:
             await mouse.click(point["x"], point["y"], click_count=2 if action.verb == "double_click" else 1)
+
+    def hand_over(self, report: Callable[[dict[str, Any]], None], values: Iterable[str]) -> Watcher:
+        """Lets a person's input through to the page as it stands, and watches it. The gate stays as it is."""
+        watcher = Watcher(report, self._chromium)
+        self._chromium.call(self._release())
+        watcher.join(self._page, values)
+        return watcher
+
+    async def _release(self) -> None:
+        release = "window.__surefoot?.release()"
+        self._page.remove_listener("dialog", self._dialogs.answer)
+        await self._page.add_init_script(f"{self._script};{release}")
+        for frame in (frame for frame in self._page.frames if frame.url):
+            with contextlib.suppress(Error):
+                await frame.evaluate(release)
 
     def screenshot(self) -> bytes:
         """Empty if the page cannot be pictured."""

@@ -6,6 +6,7 @@ from their first request, never stops pictures or scripts, and leaves the browse
 
 import base64
 import contextlib
+from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -18,10 +19,23 @@ from surefoot.surfaces.browser.chromium import Chromium
 _HELD = ("Document", "XHR", "Fetch", "Ping", "Other")
 
 
+@dataclass(frozen=True)
+class Login:
+    """For HTTP authentication, at one host only."""
+
+    host: str
+    user: str
+    password: str = field(repr=False)
+
+
 class Traffic:
     _session: CDPSession
 
-    def __init__(self, chromium: Chromium, gate: Gate) -> None:
+    def __init__(self, chromium: Chromium, gate: Gate, login: Login | None = None) -> None:
+        self._login = login
+        self._challenged = ""
+        self.refused = False
+        """Whether the app has turned the login down."""
         self._chromium = chromium
         self._gate = gate
         self._tabs: dict[str, Page] = {}
@@ -31,7 +45,21 @@ class Traffic:
     async def start(self) -> None:
         self._session = await self._chromium.browser.new_browser_cdp_session()
         self._session.on("Fetch.requestPaused", self._paused)
-        await self._session.send("Fetch.enable", {"patterns": [{"resourceType": kind} for kind in _HELD]})
+        self._session.on("Fetch.authRequired", self._asked_to_log_in)
+        patterns = [{"resourceType": kind} for kind in _HELD]
+        await self._session.send("Fetch.enable", {"patterns": patterns, "handleAuthRequests": bool(self._login)})
+
+    async def _asked_to_log_in(self, asked: dict[str, Any]) -> None:
+        login, challenge, answer = self._login, asked["authChallenge"], {"response": "Default"}
+        with contextlib.suppress(Error):
+            at_app = login and urlsplit(challenge["origin"]).netloc == login.host and challenge["source"] == "Server"
+            if login and at_app and await self._is_ours(asked):
+                self.refused, self._challenged = self._challenged == asked["requestId"], asked["requestId"]
+                answer = {"response": "CancelAuth"}
+                if not self.refused:
+                    answer = {"response": "ProvideCredentials", "username": login.user, "password": login.password}
+            reply = {"requestId": asked["requestId"], "authChallengeResponse": answer}
+            await self._session.send("Fetch.continueWithAuth", reply)
 
     async def claim(self, page: Page) -> tuple[CDPSession, str]:
         """Count this tab as ours. Returns a DevTools session on it, and its id."""

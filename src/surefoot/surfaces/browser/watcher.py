@@ -1,6 +1,7 @@
 """Watches a person use the browser, and reports what they do and what the app sends."""
 
 import asyncio
+import base64
 import contextlib
 import json
 import threading
@@ -27,20 +28,35 @@ class Watcher:
 
     hint = ""
 
-    def __init__(self, report: Callable[[dict[str, Any]], None], attach: str | None) -> None:
+    def __init__(self, report: Callable[[dict[str, Any]], None], chromium: Chromium) -> None:
         self.closed = threading.Event()
         self._report = report
-        self._chromium = Chromium(attach, headed=True)
+        self._chromium = chromium
         self._traffic = Traffic(self._chromium, self)
         self._pages: list[Page] = []
         self._screens: dict[Frame, Screen] = {}
         self._numbers: dict[int, int] = {}
         self._sent = 0
+        self._authorization = ""
         self._clock = 0.0  # the browser's clock less ours, in milliseconds
         self._host = ""  # the app's, once its page is open
 
     def open(self, url: str, input_values: Iterable[str]) -> None:
         self._chromium.call(self._open(url, script.for_recording(input_values)))
+
+    def join(self, page: Page, input_values: Iterable[str]) -> None:
+        """Watches a page that is open already, without its requests."""
+        self._chromium.call(self._join(page, script.for_recording(input_values)))
+
+    async def _join(self, page: Page, source: str) -> None:
+        await page.expose_binding("__surefootReport", self._on_event)
+        await page.add_init_script(source)
+        page.on("dialog", lambda _: None)
+        await self._adopt(page)
+        for frame in (frame for frame in page.frames if frame.url):
+            with contextlib.suppress(Error):
+                await frame.evaluate(source)
+        await page.bring_to_front()
 
     async def _open(self, url: str, source: str) -> None:
         context = self._chromium.context
@@ -82,7 +98,18 @@ class Watcher:
                 "Page.frameRequestedNavigation", lambda event: asked_by_page.extend([True] * (event["frameId"] == tab))
             )
             session.on("Page.frameStartedNavigating", navigating)
+            session.on("Network.requestWillBeSentExtraInfo", self._on_headers)
             await session.send("Page.enable")
+            await session.send("Network.enable", {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0})
+
+    def _on_headers(self, sent: dict[str, Any]) -> None:
+        """The browser's own password box is no part of the page. What was typed in it shows here."""
+        value = next((value for name, value in sent["headers"].items() if name.lower() == "authorization"), "")
+        if value.startswith("Basic ") and value != self._authorization:
+            self._authorization = value
+            with contextlib.suppress(ValueError):
+                user, _, password = base64.b64decode(value[6:]).decode().partition(":")
+                self._report({"event": "login", "at": self._now(), "user": user, "password": password})
 
     def _now(self) -> float:
         return time.time() * 1000 + self._clock
@@ -118,7 +145,7 @@ class Watcher:
         for page in self._pages:
             for frame in page.frames:
                 with contextlib.suppress(Error, TimeoutError):
-                    found = await asyncio.wait_for(frame.evaluate("window.__surefoot?.look()"), 2)
+                    found = await asyncio.wait_for(frame.evaluate("window.__surefootRecorder?.look()"), 2)
                     if found:
                         screen = self._whole(page, frame, _SCREEN.validate_json(found))
                         self._report({"event": "screen", "at": self._now(), "screen": screen})

@@ -33,7 +33,7 @@ function describeControl(el, withSecrets) {
   const inRecord = candidatesOf(el).some(isListed);
   const name = nameOf(el, inRecord);
   const input = /** @type {HTMLInputElement} */ (el);
-  const value = () => (isBox(el) && (withSecrets || !isPassword(el)) ? contentOf(el) : "");
+  const value = () => ((isBox(el) || role === "file") && (withSecrets || !isPassword(el)) ? contentOf(el) : "");
   const dialog = isBox(el) && chainOf(el).some((around) => around.matches(DIALOG)) ? "dialog " : "";
   return {
     ref: note(el, "", () => `${identityOf(el)}\0${value()}\n${checkedOf(el)}`),
@@ -75,7 +75,7 @@ function describeFields({ el, kind }, acted) {
 }
 
 /**
- * @param {{wanted: string[], records: boolean}} hints
+ * @param {{wanted: string[], records: boolean, choosing?: boolean, days?: boolean}} hints
  * @param {{acted: Element | null} | null} recording  in a recording, what the person is acting on
  */
 function collect(hints, recording) {
@@ -123,7 +123,10 @@ function collect(hints, recording) {
     };
   };
 
-  const controls = controlsIn(body).map((el) => ({ ...describeControl(el, !recording), ...whereIs(el) }));
+  const controls = [...[body].filter(isBox), ...controlsIn(body)].map((el) => ({
+    ...describeControl(el, !recording),
+    ...whereIs(el),
+  }));
   const parts = partsIn(body).filter(({ el }) => !isBox(el));
   const loose = parts.filter((part) => {
     // The text of a record is in its group's fields, unless that text is itself what a step clicks on.
@@ -136,16 +139,26 @@ function collect(hints, recording) {
     texts.push({ ...describeText({ el: acted, own: false }, refOf(acted)), role: "spot" });
 
   const described = [];
+  /** @type {Map<string, Element>} */
+  const lists = new Map();
   for (const [el, candidate] of groups) {
     const [, ...outer] = groupsOf(el);
+    const list = `${refOf(parentOf(el) ?? el)} ${isListed(candidate) ? el.localName : lookOf(el)}`;
+    const scrolls = hints.choosing && candidate.kind !== "lone";
+    if (scrolls) lists.set(list, parentOf(el) ?? el);
     described.push({
+      seat: scrolls ? seatOf(el) : "",
       ref: `${refOf(el)}g`,
       kind: candidate.kind,
       fields: hints.records ? describeFields(candidate, acted) : [],
-      list: `${refOf(parentOf(el) ?? el)} ${isListed(candidate) ? el.localName : lookOf(el)}`,
+      list,
       groups: outer,
       sections: sectionsOf(el),
     });
   }
-  return { address: location.href, elements: [...controls, ...texts], groups: described, ...thinning };
+  const aids = [
+    ...[...lists].map(([name, list]) => describeScroller(list, name)),
+    ...(hints.days ? describeCalendar() : []),
+  ];
+  return { address: location.href, elements: [...controls, ...texts, ...aids], groups: described, ...thinning };
 }

@@ -18,9 +18,9 @@ const ARIA_ROLES = {
 
 const declaredRole = cached((/** @type {Element} */ el) => {
   if (el instanceof HTMLInputElement) {
-    if (/^(checkbox|radio)$/.test(el.type)) return el.type;
+    if (/^(checkbox|radio|file)$/.test(el.type)) return el.type;
     if (/^(submit|button|reset|image)$/.test(el.type)) return "button";
-    return /^(file|hidden)$/.test(el.type) ? "" : "textbox";
+    return el.type === "hidden" ? "" : "textbox";
   }
   if (el instanceof HTMLSelectElement) return "select";
   if (el instanceof HTMLTextAreaElement) return "textbox";
@@ -153,7 +153,7 @@ const givenName = cached(
         labelledBy(el) ||
         (isBox(el) && columnOf(el)) ||
         attr(el, "aria-label") ||
-        (isBox(el) && captionOf(el)) ||
+        ((isBox(el) || roleOf(el) === "file") && captionOf(el)) ||
         attr(el, "placeholder") ||
         attr(el, "title"),
     );
@@ -183,11 +183,20 @@ function isPassword(el) {
   return passwords.has(el);
 }
 
+/** A paragraph is one line, though the browser would count two. @param {HTMLElement} el @returns {string} */
+function richTextOf(el) {
+  const kids = nodesOf(el).filter((node) => node instanceof Element || node.data.trim());
+  const blocks = kids.filter((kid) => kid instanceof HTMLElement).filter((kid) => !isInline(kid));
+  const inBlocks = blocks.length && blocks.length === kids.length && !blocks.some((kid) => kid.localName === "br");
+  return inBlocks ? blocks.map(richTextOf).join("\n") : el.innerText.replace(/\n$/, "").replace(/\ufeff/g, "");
+}
+
 /** @param {Element} el */
 function contentOf(el) {
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join("\n");
+  if (el instanceof HTMLInputElement && el.files) return [...el.files].map((file) => file.name).join("\n");
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value;
-  if (declaredRole(el) === "textbox") return /** @type {HTMLElement} */ (el).innerText.replace(/\n$/, "");
+  if (declaredRole(el) === "textbox") return richTextOf(/** @type {HTMLElement} */ (el));
   return textOf(el).split("\n").filter(hasWord).join("\n");
 }
 

@@ -66,7 +66,9 @@ const isShown = cached(
   (el) => {
     if (el.checkVisibility({ visibilityProperty: true })) return true;
     if (displayOf(el) === "contents") return isShown(parentOf(el) ?? document.documentElement);
-    return el instanceof HTMLInputElement && [...(el.labels ?? [])].some(isShown) && /checkbox|radio/.test(el.type);
+    return (
+      el instanceof HTMLInputElement && [...(el.labels ?? [])].some(isShown) && /checkbox|radio|file/.test(el.type)
+    );
   },
 );
 

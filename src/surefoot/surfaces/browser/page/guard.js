@@ -12,6 +12,8 @@
  */
 /** @type {Armed | null} */
 let armed = null;
+/** A person is at the page now. */
+let released = false;
 
 const GUARDED_EVENTS = [
   "pointerdown",
@@ -24,7 +26,7 @@ const GUARDED_EVENTS = [
   "beforeinput",
 ];
 /** @type {Record<string, string>} */
-const LAST_EVENT = { click: "click", double_click: "dblclick", fill: "beforeinput", press: "keydown" };
+const LAST_EVENT = { click: "click", double_click: "dblclick", upload: "click", fill: "beforeinput", press: "keydown" };
 const CHANGED = "The page changed just as the action was about to land.";
 
 /** @param {Element} el */
@@ -76,7 +78,7 @@ function pointOn(el) {
   return null;
 }
 
-/** @param {Element} el @returns {{x?: number, y?: number, refusal?: string}} */
+/** @param {Element} el @returns {{x?: number, y?: number, refusal?: string, covered?: boolean}} */
 function aimAt(el) {
   let point = window === window.top ? pointOn(el) : null;
   const surface = el.getClientRects().length ? el : (labelsOf(el)[0] ?? el);
@@ -89,12 +91,18 @@ function aimAt(el) {
   const text = textOf(dialog ?? cover ?? el)
     .split("\n")[0]
     .slice(0, 60);
-  return { refusal: `Something covers it${text && (dialog || cover) ? `: "${text}"` : ""}.` };
+  return { refusal: `Something covers it${text && (dialog || cover) ? `: "${text}"` : ""}.`, covered: true };
 }
 
 /** @param {Event} event */
 function checkEvent(event) {
-  if (!event.isTrusted || armed?.done || (event.type === "click" && !(/** @type {UIEvent} */ (event).detail))) return;
+  if (
+    released ||
+    !event.isTrusted ||
+    armed?.done ||
+    (event.type === "click" && !(/** @type {UIEvent} */ (event).detail))
+  )
+    return;
   if (armed && !armed.refusal) {
     const hit = event.composedPath().find((node) => node instanceof Element) ?? null;
     const holds = stillHolds([armed.target, ...armed.guard]);
@@ -110,6 +118,10 @@ function checkEvent(event) {
   }
   event.preventDefault();
   event.stopImmediatePropagation();
+}
+
+function release() {
+  released = true;
 }
 
 function guardEvents() {
@@ -143,25 +155,32 @@ function arm({ verb, ref, value, secret, guard }) {
   if (verb === "check") return { done: true };
   const el = /** @type {HTMLInputElement} */ (reading.el);
   if (verb === "leave") {
+    // As a press on the blank part of its form does, which is what closes a calendar.
+    const form = areaOf(parentOf(el) ?? el);
+    for (const type of ["pointerdown", "mousedown"]) form.dispatchEvent(new PointerEvent(type, { bubbles: true }));
     el.blur();
+    return { done: true };
+  }
+  if (verb === "scroll") {
+    scrollOn(el);
     return { done: true };
   }
   const point = ref ? aimAt(el) : {};
   if (point.refusal) return point;
   touch(el);
   asked.clear();
-  if (ref && /^(fill|select|press)$/.test(verb)) el.focus({ preventScroll: true });
+  if (ref && /^(fill|type|select|press)$/.test(verb)) el.focus({ preventScroll: true });
   if (secret) el.style.setProperty("-webkit-text-security", "disc");
-  if (verb === "fill" && el.readOnly) return { refusal: "It is read-only." };
+  if (/^(fill|type)$/.test(verb) && el.readOnly) return { refusal: "It is read-only." };
   if (verb === "select" || (verb === "fill" && /^(date|time|datetime-local|month|week|range|color)$/.test(el.type))) {
     if (!stillHolds([asTarget(reading), ...others])) return { refusal: CHANGED };
     setDirectly(el, value);
     return { done: true };
   }
-  if (verb === "fill") {
+  if (/^(fill|type)$/.test(verb)) {
     if (el.isContentEditable) getSelection()?.selectAllChildren(el);
     else el.select();
-    hintKey(el, "keydown");
+    if (verb === "fill") hintKey(el, "keydown");
   }
   if (verb !== "hover")
     armed = { verb, target: asTarget(reading), guard: others, pressed: false, done: false, refusal: "" };

@@ -1,9 +1,16 @@
 // Reports what the person does, each action with the screen as it was just before.
 
-/** The box being typed in. @type {{el: Element, before: string, sent: string, wiped: boolean} | null} */
+/** The box being typed in. @type {{el: Element, before: string, sent: string, wiped: boolean, byKeys: boolean} | null} */
 let typing = null;
 let handlingRealEvent = false;
 let lastKey = "";
+/** @type {Element | null} */
+let actedOn = null;
+/** @type {Event | null} */
+let lastKeyEvent = null;
+let pointer = "";
+/** @type {EventTarget | null} */
+let underPointer = null;
 
 /** @param {string} event @param {object} details */
 function report(event, details) {
@@ -13,14 +20,21 @@ function report(event, details) {
 /** @param {Element | null} acted */
 function snapshot(acted) {
   if (acted) touch(acted);
-  return collect({ wanted: INPUT_VALUES, records: acted !== null }, { acted });
+  const screen = collect({ wanted: INPUT_VALUES, records: acted !== null }, { acted });
+  noteArrivals();
+  return screen;
 }
 
 /** @param {string} event @param {Element} el @param {object} details */
 function reportAction(event, el, details = {}) {
   reportTyped();
   typing = null;
+  noteArrivals();
+  for (const cause of event === "click" ? hoversFor(el) : [])
+    report("hover", { target: refOf(cause), screen: snapshot(cause) });
   report(event, { target: refOf(el), screen: snapshot(el), ...details });
+  pointedAt = null;
+  actedOn = el;
 }
 
 function reportTyped() {
@@ -28,14 +42,16 @@ function reportTyped() {
   if (!typing || contentOf(typing.el) === typing.sent) return;
   const { el, before, wiped } = typing;
   typing.sent = contentOf(el);
-  report("typed", { target: refOf(el), value: typing.sent, before: wiped ? "" : before, password: isPassword(el) });
+  typing.byKeys ||= Boolean(lastKeyEvent?.defaultPrevented) && lastKey.length === 1; // a mask took the key
+  const details = { before: wiped ? "" : before, password: isPassword(el), by_keys: typing.byKeys };
+  report("typed", { target: refOf(el), value: typing.sent, ...details });
 }
 
 /** @param {Element} el @param {string} before */
 function beginTyping(el, before) {
   if (typing?.el === el) return;
   reportAction("type", el);
-  typing = { el, before, sent: before, wiped: false };
+  typing = { el, before, sent: before, wiped: false, byKeys: false };
 }
 
 /** The control that an event is meant for, or else the element that it hit. @param {Event} event */
@@ -59,18 +75,29 @@ function activeOption(box) {
   );
 }
 
+/** A key that commands the app, as against one that edits text or moves about. @param {KeyboardEvent} event @param {boolean} inBox */
+function shortcutOf(event, inBox) {
+  const { key } = event;
+  const held = [event.ctrlKey && "Control", event.altKey && "Alt", event.metaKey && "Meta"].filter(Boolean);
+  const commands = held.length === 1 && (event.altKey ? /^\w$/ : /^([^acvxzy\W]|Enter)$/i).test(key);
+  if (event.getModifierState("AltGraph")) return "";
+  if (commands || /^(Escape|F([1-46-9]|10))$/.test(key))
+    return [...held, ...(event.shiftKey ? ["Shift"] : []), key].join("+");
+  return !inBox && !held.length && /^[!-~]$/.test(key) ? key : "";
+}
+
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   const el = subjectOf(event);
   const { key } = event;
   lastKey = key;
-  const held = [event.ctrlKey && "Control", event.altKey && "Alt", event.metaKey && "Meta"].filter(Boolean);
-  const shortcut = held.length === 1 && !event.altKey && /^([^acvxzy\W]|Enter)$/i.test(key);
+  lastKeyEvent = event;
   const editing = roleOf(el) === "textbox";
+  const shortcut = shortcutOf(event, isBox(el));
   if (event.isComposing || event.repeat) return;
   const option = key === "Enter" && isBox(el) ? activeOption(el) : undefined;
   if (option) reportAction("click", option);
-  else if (shortcut || key === "Escape") reportAction("press", el, { value: [...held, key].join("+") });
+  else if (shortcut) reportAction("press", el, { value: shortcut });
   else if (editing && key === "Enter" && el.localName === "input") reportAction("press", el, { value: key });
   else if (editing && key !== "Tab") beginTyping(el, contentOf(el));
   else if (
@@ -85,6 +112,11 @@ function onKey(event) {
 /** @param {Event} event */
 function onInput(event) {
   const el = subjectOf(event);
+  const origin = event.composedPath()[0];
+  if (origin instanceof HTMLInputElement && origin.files?.length) {
+    // The box may be hidden behind the button that was clicked.
+    return reportAction("upload", isShown(origin) ? origin : (actedOn ?? origin), { value: contentOf(origin) });
+  }
   // Tools that drive a browser send untrusted events too. Those that the app sends in answer to a real one do not count.
   if ((!event.isTrusted && handlingRealEvent && typing?.el !== el) || !isControl(el)) return;
   if (el instanceof HTMLSelectElement) reportAction("select", el, { value: contentOf(el) });
@@ -123,6 +155,13 @@ function listen(type, listener) {
 const queueTask = (task) => scheduler.postTask(task, { priority: "user-blocking" });
 
 listen("pointerdown", (event) => event.button === 0 && reportAction("click", subjectOf(event)));
+listen("pointermove", (event) => {
+  const moved = pointer !== `${event.screenX} ${event.screenY}`;
+  pointer = `${event.screenX} ${event.screenY}`;
+  const hit = event.composedPath()[0];
+  if (moved && hit !== underPointer && !event.buttons) pointAt(subjectOf(event));
+  underPointer = hit;
+});
 listen("dblclick", () => report("double_click", {}));
 listen("click", (event) => !event.detail && lastKey.startsWith("Arrow") && reportAction("click", subjectOf(event)));
 listen("keydown", onKey);
@@ -135,6 +174,19 @@ window.confirm = (question) => {
   const agreed = ask(question);
   report(agreed ? "confirmed" : "declined", { value: String(question ?? "") });
   return agreed;
+};
+
+const askForText = window.prompt.bind(window);
+window.prompt = (question, suggestion) => {
+  const answer = askForText(question, suggestion);
+  report(answer === null ? "declined" : "confirmed", { value: String(question ?? ""), answer });
+  return answer;
+};
+const say = window.alert.bind(window);
+window.alert = (message) => {
+  const text = String(message ?? "");
+  report("shown", { texts: [{ ref: "alert", role: "text", name: text, value: text, notice: true }] });
+  say(message);
 };
 
 // Between actions the screen is reported as it changes, so a closed window still leaves its last message behind.
@@ -164,4 +216,4 @@ new MutationObserver(reportScreenSoon).observe(document, {
   characterData: true,
 });
 reportScreenSoon();
-Object.defineProperty(window, "__surefoot", { value: { look: () => serialise(snapshot(null)) } });
+Object.defineProperty(window, "__surefootRecorder", { value: { look: () => serialise(snapshot(null)) } });

@@ -2,7 +2,7 @@
 
 let changesSeen = -1;
 
-/** @param {{wanted: string[], records: boolean, calm: boolean, choosing: boolean, again: boolean, background: string[]}} hints */
+/** @param {{wanted: string[], records: boolean, calm: boolean, choosing: boolean, days: boolean, again: boolean, background: string[]}} hints */
 async function observe(hints) {
   if (window === window.top) {
     // Only the page sets the pace: a frame may have no timers to wait with.
@@ -29,4 +29,4 @@ watchRequests();
 watchTimers();
 watchLoading();
 guardEvents();
-Object.defineProperty(window, "__surefoot", { value: { observe, arm, disarm } });
+Object.defineProperty(window, "__surefoot", { value: { observe, arm, disarm, release } });

@@ -1,0 +1,55 @@
+"""A search that finds one record may open it, and one that finds several lists them, whichever was demonstrated."""
+
+import re
+from urllib.parse import unquote, urlsplit
+
+from surefoot.match import records
+from surefoot.replay.context import Context
+from surefoot.screen import Screen
+from surefoot.workflow import template
+from surefoot.workflow.model import Step, Target
+from surefoot.workflow.text import capture, fits, normal
+
+
+def jumped(context: Context, step: Step, screen: Screen) -> dict[str, str] | None:
+    """If the record that this step would open is open already: the values that the step was to remember."""
+    check = context.following(step)
+    if not (step.target and step.target.row and check and check.places) or step.verb not in ("click", "double_click"):
+        return None
+    columns = [records.column(screen, key) for key in step.target.row]
+    if any(group.kind != "lone" and records.cell(group, name) for name in columns for group in screen.groups):
+        return None
+    facts = records.facts(screen)
+    found = capture(context.bind(step.remember.get("link", "")), facts[0].value) or {}
+    for place, pattern in check.places.items():
+        bound = template.bind(context.bind(pattern), found)
+        readings = [own for fact in records.at(facts, place) if (own := capture(bound, fact.value)) is not None]
+        if not readings:
+            return None
+        found |= readings[0]
+    shown = {name for pattern in check.places.values() for name in template.names(pattern)}
+    address = urlsplit(screen.address)._replace(scheme="", netloc="").geturl()
+    pieces = {normal(unquote(piece)) for piece in re.split("[/?&=#]", address)}
+    keys = {name for pattern in step.target.row.values() for name in template.names(pattern)}
+    proven = keys and all(name in shown or normal(context.values[name]) in pieces for name in keys)
+    remembered = {name for pattern in step.remember.values() for name in template.names(pattern)}
+    return found if proven and remembered <= found.keys() else None
+
+
+def detour(context: Context, check: Step, screen: Screen) -> Step | None:
+    """For an `on_record` that meets a list instead: the step that opens the row whose link is the key."""
+    keys = {name for pattern in check.places.values() for name in template.names(pattern)}
+    if len(keys) != 1:
+        return None
+    key = template.hole(keys.pop())
+    columns = {
+        field.names[0]
+        for group in screen.groups
+        for field in (group.fields if group.kind in ("row", "card") else ())
+        if not field.hidden and fits(context.bind(key), field.value)
+        if any((own := screen.element(ref)) and own.role == "link" for ref in field.controls)
+    }
+    column = min(columns, key=len, default=None)
+    if column is None or not all(own.startswith(column) for own in columns):
+        return None
+    return Step("click", Target(template.escape(column), "cell", {column: key}))

@@ -1,0 +1,38 @@
+// Which controls appeared only because the person's pointer was on something, as the items of a menu do.
+
+const FARTHEST_MENU = 400;
+
+/** @type {Element | null} */
+let pointedAt = null;
+/** @type {Set<Element>} */
+let controlsSeen = new Set();
+/** @type {WeakMap<Element, Element>} */
+const revealedBy = new WeakMap();
+
+/** @param {Element | null} cause */
+function noteArrivals(cause = pointedAt) {
+  const controls = document.body ? controlsIn(document.body) : [];
+  for (const el of controls.filter((own) => !controlsSeen.has(own))) {
+    if (cause && cause !== el) revealedBy.set(el, cause);
+    else revealedBy.delete(el);
+  }
+  controlsSeen = new Set(controls);
+}
+
+/** @param {Element} el */
+function pointAt(el) {
+  if (el === pointedAt) return;
+  const isNew = isControl(el) && !controlsSeen.has(el); // then it cannot be what revealed itself
+  noteArrivals(isNew ? pointedAt : el);
+  pointedAt = el;
+}
+
+/** What must be hovered over, in order, for this control to be there. @param {Element} el @returns {Element[]} */
+function hoversFor(el, depth = 0) {
+  const cause = revealedBy.get(el);
+  if (!cause?.isConnected || !isShown(cause) || isBox(cause) || depth > 3 || candidatesOf(cause)[0]?.kind === "row")
+    return [];
+  const [one, other] = [el, cause].map((own) => own.getBoundingClientRect());
+  const near = Math.hypot(one.left - other.left, one.top - other.top) < FARTHEST_MENU;
+  return near ? [...hoversFor(cause, depth + 1), cause] : [];
+}
