@@ -2,6 +2,7 @@
 
 import contextlib
 import ipaddress
+import string
 import struct
 import time
 from collections.abc import Callable, Iterator
@@ -47,7 +48,7 @@ class VncDisplay:
     def __init__(self, target: str, password: Callable[[], str]) -> None:
         self._address = _address(target)
         self._watching = contextlib.ExitStack()
-        self._typed: set[str] = set()
+        self._in_layout = set(string.printable) - set("^`~")  # those are often dead keys
         self._landing: tuple[Frame, float] | None = None
         with (
             self._failing("Cannot reach", "Check the address, and that the server is up"),
@@ -106,13 +107,15 @@ class VncDisplay:
         self._send(_pointer(x, y) + (_pointer(x, y, wheel) + _pointer(x, y)) * abs(notches))
 
     def type(self, text: str) -> None:
-        for character in keys.typable(text):
+        """The server adds to its layout a character that is not there, and a program that is busy with one such change
+        misses the next. So until the last character that may be new, each is given time to show."""
+        text = keys.typable(text)
+        for index, character in enumerate(text):
             self._await_landing()
-            if character.isascii() or character in self._typed:
-                self._send(_tap(keys.keysym_of(character)))
-            else:  # the server may add it to its layout, and a program busy with one such change misses the next
-                self._typed.add(character)
-                self._send_and_let_land(_tap(keys.keysym_of(character)))
+            shift = [keys.MODIFIERS["Shift"]] if "A" <= character <= "Z" else []  # else Xvnc turns Caps Lock on
+            send = self._send if self._in_layout.issuperset(text[index:]) else self._send_and_let_land
+            send(_tap(*shift, keys.keysym_of(character)))
+            self._in_layout.add(character)
 
     def press(self, key: str) -> None:
         held, last = keys.parts(key)

@@ -1,0 +1,114 @@
+import contextlib
+import socket
+import struct
+import threading
+
+import numpy as np
+import pytest
+from xscreens import free_port, until, xvfb, xvnc
+
+from surefoot.errors import SurefootError
+from surefoot.surfaces.pixels.displays import connect, rfb
+from surefoot.surfaces.pixels.displays.framebuffer import Framebuffer
+
+PASSWORD = "pä55 word, too long"
+
+
+@pytest.mark.parametrize("minor", [3, 7, 8])
+@pytest.mark.parametrize("password", [None, PASSWORD])
+def test_signs_in_with_each_version_directly_and_through_the_relay(monkeypatch, minor, password):
+    monkeypatch.setattr(rfb, "read_version", lambda wire: wire.read(12) and minor)
+    with xvnc(password=password) as screen, contextlib.closing(connect(screen.url, password=lambda: password)) as own:
+        relay = own.watch(print, lambda: None)
+        with contextlib.closing(connect(relay, password=lambda: password)) as viewer:
+            assert viewer.frame().shape == (600, 800, 3)
+        for address in (screen.url, relay) if password else ():
+            with pytest.raises(SurefootError, match="refused the password") as refusal:
+                connect(address, password=lambda: "guess")
+            assert "guess" not in str(refusal.value)
+
+
+def test_says_that_it_lacks_the_kind_of_sign_in():
+    with xvnc("-SecurityTypes", "TLSNone") as screen, pytest.raises(SurefootError, match="VncAuth"):
+        connect(screen.url, password=str)
+
+
+def test_says_that_nothing_or_something_else_is_there():
+    with pytest.raises(SurefootError, match=r"Cannot reach the VNC server.*refused"):
+        connect(f"vnc://127.0.0.1:{free_port()}", password=str)
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        threading.Thread(target=lambda: other.accept()[0].sendall(b"SSH-2.0-OpenSSH\n")).start()
+        with pytest.raises(SurefootError, match="does not speak VNC"):
+            connect(f"vnc://127.0.0.1:{other.getsockname()[1]}", password=str)
+
+
+@pytest.mark.parametrize("target", ["vnc://", "vnc://127.0.0.1:port", "vnc://:hunter2@127.0.0.1:1", "laptop"])
+def test_refuses_a_bad_target(target):
+    with pytest.raises(SurefootError, match=r"vnc://HOST:PORT|SUREFOOT_SECRET") as refusal:
+        connect(target, password=str)
+    assert "hunter2" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("nearby", [True, False], ids=["Raw", "ZRLE"])
+def test_every_pixel_arrives_also_when_copied_and_after_a_resize(seat, nearby):
+    random = np.random.default_rng(1)
+    at = seat("vnc")
+    screen = at.screen
+    at.window("toplevel .p; wm overrideredirect .p 1; wm geometry .p +0+0; image create photo shown")
+    at.window("pack [label .p.l -image shown -bd 0 -padx 0 -pady 0 -highlightthickness 0]")
+    with contextlib.closing(rfb.dial(("127.0.0.1", screen.port))) as wire:
+        copy = Framebuffer(wire, *rfb.sign_in(wire, str), nearby=nearby)
+        screen.xdotool("mousemove", 700, 500)
+        for colours, run in [(1, 1), (2, 1), (4, 1), (13, 1), (100, 5), (5000, 4), (3, 1000), (5000, 1)]:
+            palette = random.integers(0, 256, (colours, 3), np.uint8)
+            picture = palette[random.integers(0, colours, 333 * 150).repeat(run)[: 333 * 150]].reshape(150, 333, 3)
+            (screen.folder / "shown.ppm").write_bytes(b"P6 333 150 255\n" + picture.tobytes())
+            at.window("shown read shown.ppm; update")
+            until(lambda shown=picture: (copy.fresh()[:150, :333] == shown).all())
+        at.window("wm geometry .p +7+20; update")
+        until(lambda: (copy.fresh()[20:170, 7:340] == picture).all())
+
+        with contextlib.closing(rfb.dial(("127.0.0.1", screen.port))) as other:
+            rfb.sign_in(other, str)
+            other.send(struct.pack(">BxHi", rfb.SET_ENCODINGS, 1, -308))
+            other.send(struct.pack(">BxHHBxIHHHHI", 251, 640, 480, 1, 1, 0, 0, 640, 480, 0))  # SetDesktopSize
+            until(lambda: copy.fresh().shape == (480, 640, 3))
+
+
+def test_a_person_demonstrates_through_tigervnc_s_own_viewer(seat):
+    at = seat("vnc", password=PASSWORD)
+    display, seen, closed = at.connect(PASSWORD), [], threading.Event()
+    port = display.watch(seen.append, closed.set).removeprefix("vnc://127.0.0.1:")
+    with xvfb("1000x700") as home:
+        home.run("setxkbmap", "de")
+        home.manage_windows()
+        home.start("xtigervncviewer", "-PasswordFile", home.password_file(PASSWORD), f"127.0.0.1::{port}")
+        viewer = home.xdotool("search", "--sync", "--onlyvisible", "--name", " - TigerVNC").split()[0]
+        home.xdotool("windowactivate", "--sync", viewer)
+        home.xdotool("mousemove", "--window", viewer, *at.pad, "click", 1)
+        at.window.comes_to("set events", "button1")
+        home.xdotool("mousemove", "--window", viewer, *at.box, "click", 1)
+        at.window.comes_to("focus", ".box")
+        home.xdotool("key", 29, "50+16", "92+24", 66, 38, 66, "ctrl+s", "Return")
+        at.window.comes_to("list [.box get] $events", "z/@A {button1 Control-s Return}")
+        home.xdotool("key", 21, 26)
+        until(lambda: len(seen) >= 9)
+        assert not closed.is_set()
+    assert closed.wait(30)
+
+    assert [(done.kind, done.x, done.y) for done in seen[:2]] == [("click", *at.pad), ("click", *at.box)]
+    assert [done.value for done in seen[2:]] == ["z", "/", "@", "A", "Control+s", "Enter", "é"]
+    x, y = at.pad
+    assert (seen[0].frame[y - 20 : y + 20, x - 20 : x + 20] == (0, 0, 255)).all()
+    assert display.frame().shape == (600, 800, 3), "the viewer took the screen for itself, or resized it"
+
+
+def test_a_slow_reader_does_not_hold_the_person_up(seat):
+    at = seat("vnc")
+    done = threading.Event()
+    relay = at.connect().watch(lambda _: done.wait(30), lambda: None)
+    with contextlib.closing(connect(relay, password=str)) as viewer:
+        viewer.click(*at.box)
+        viewer.type("abc")
+        at.window.comes_to(".box get", "abc")
+    done.set()
