@@ -37,3 +37,11 @@ def skeleton(text: str) -> str:
     for pair, letter in _PAIRS:
         shapes = shapes.replace(pair, letter)
     return shapes
+
+
+_SAME_SHAPE = str.maketrans("0OoI1|CSUVWXZKPY‘’`“”–—−", "ooolllcsuvwxzkpy'''\"\"---")
+
+
+def glyphs(text: str) -> str:
+    """Stricter than `skeleton`, for reading back what was typed: accents, punctuation and most capitals count."""
+    return "".join(unicodedata.normalize("NFKC", text).split()).translate(_SAME_SHAPE).replace("rn", "m")

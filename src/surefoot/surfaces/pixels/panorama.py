@@ -1,0 +1,152 @@
+"""Joins the views of something that scrolls into one tall picture, so that no row is seen twice or left out."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from surefoot.surfaces.pixels.box import Box, Pixels, around, whole
+from surefoot.surfaces.pixels.lines import Line
+from surefoot.surfaces.pixels.sight import Sight
+
+TALLEST = 12_000
+"""In pixels. A list that is longer is not read to its end."""
+
+
+@dataclass(frozen=True)
+class Shift:
+    by: int  # how far the content has moved up
+    moved: Box  # where it was and is
+    seam: int  # a row of the new frame that the old one shows too
+
+
+def shift_between(old: Sight, new: Sight) -> Shift | None:
+    """None if the two have too little in common to tell. Each line votes, and one that repeats has less of a say."""
+    if old.picture.shape != new.picture.shape:
+        return None
+    before, after = _by_look(old), _by_look(new)
+    votes: Counter[int] = Counter()
+    pairs: dict[int, list[tuple[Line, Line]]] = defaultdict(list)
+    for key in before.keys() & after.keys():
+        places = {line.box.top for line in before[key]}
+        if places == {line.box.top for line in after[key]}:
+            pairs[0] += [(line, line) for line in after[key]]
+            continue
+        for was in before[key]:
+            for now in after[key]:
+                pairs[was.box.top - now.box.top].append((was, now))
+                votes[was.box.top - now.box.top] += 3600 // (len(before[key]) * len(after[key])) ** 2
+    for by, _ in votes.most_common(2):
+        if by and (shift := _confirmed(by, pairs[by], old, new)):
+            return shift
+    still = len(pairs[0]) >= 0.7 * min(len(old.texts), len(new.texts))
+    return Shift(0, whole(new.picture), 0) if still else None
+
+
+def _by_look(sight: Sight) -> dict[tuple[str, int], list[Line]]:
+    found = defaultdict(list)
+    for line in sight.texts:
+        found[line.text, line.box.left].append(line)
+    return found
+
+
+def _confirmed(by: int, pairs: list[tuple[Line, Line]], old: Sight, new: Sight) -> Shift | None:
+    """Where the two frames overlap, nearly every line must have moved that far."""
+    overlap = around(now.box for _, now in pairs)
+    there = [line for line in new.inside(overlap) if line.text]
+    if len(pairs) < 2 or len(pairs) < 0.75 * len(there):
+        return None
+    moved = around([overlap, overlap.lowered(by)])
+    tops = sorted({now.box.top for _, now in pairs})
+    changed = np.flatnonzero((moved._replace(left=0, right=10**5).of(old.shapes.grey != new.shapes.grey)).any(axis=0))
+    span = moved._replace(left=min(moved.left, int(changed[0])), right=max(moved.right, int(changed[-1]) + 1))
+    return Shift(by, span, max(tops[len(tops) // 2] - 1, overlap.top))
+
+
+class Panorama:
+    """Only the columns that scroll are joined. Whatever stands beside them stays where it is in the latest frame."""
+
+    def __init__(self, sight: Sight) -> None:
+        self.latest = sight
+        self.offset = 0  # from the top of the tall picture to that of the latest frame
+        self.window: Box | None = None  # the part of a frame that is known to scroll
+        self._tall = sight.picture
+        self._picture: Pixels | None = None
+
+    def follow(self, sight: Sight) -> bool:
+        """Takes in the next frame. False if it does not continue the last."""
+        if sight is self.latest:
+            return True
+        shift = shift_between(self.latest, sight)
+        if not shift:
+            return False
+        frame, height = sight.picture, len(sight.picture)
+        self.offset += shift.by
+        if shift.by:
+            self.window = around([shift.moved, self.window or shift.moved])
+        if self.offset < 0:
+            self._tall = np.concatenate([frame[: shift.seam], self._tall[self.offset + shift.seam :]])
+            self.offset = 0
+        elif self.offset + height > len(self._tall):
+            self._tall = np.concatenate([self._tall[: self.offset + shift.seam], frame[shift.seam :]])
+        top = self.window.top if self.window and self.offset else 0
+        bottom = self.window.bottom if self.window and self.offset + height < len(self._tall) else height
+        if not np.array_equal(self._tall[self.offset + top : self.offset + bottom], frame[top:bottom]):
+            self._tall = self._tall.copy()
+            self._tall[self.offset + top : self.offset + bottom] = frame[top:bottom]
+        self.latest, self._picture = sight, None
+        return True
+
+    @property
+    def is_too_tall(self) -> bool:
+        return len(self._tall) > TALLEST
+
+    @property
+    def picture(self) -> Pixels:
+        if self._picture is None:
+            frame, (left, right) = self.latest.picture, self._columns()
+            self._picture = self._tall
+            if len(self._tall) > len(frame) and (left, right) != (0, frame.shape[1]):
+                self._picture = np.pad(frame, ((0, len(self._tall) - len(frame)), (0, 0), (0, 0)), mode="edge")
+                self._picture[:, left:right] = self._tall[:, left:right]
+        return self._picture
+
+    def _columns(self) -> tuple[int, int]:
+        """Those that scroll, widened up to the first text beside them that does not."""
+        width = self._tall.shape[1]
+        if not self.window:
+            return 0, width
+        beside = [line.box for line in self.latest.texts if line.box.down(self.window) > 0]
+        left = max((box.right for box in beside if box.right <= self.window.left), default=None)
+        right = min((box.left for box in beside if box.left >= self.window.right), default=None)
+        pane = self.latest.holder(self.window.grown(-4)).grown(2)
+        return (
+            0 if left is None else pane.left if pane.left > left else max(left, self.window.left - 8),
+            width if right is None else pane.right if pane.right < right else min(right, self.window.right + 8),
+        )
+
+    def _scrolls(self, x: int) -> bool:
+        left, right = self._columns()
+        return left <= x < right
+
+    def on_frame(self, box: Box) -> Box:
+        return box.lowered(-self.offset) if self._scrolls(box.x) else box
+
+    def in_picture(self, x: int, y: int) -> tuple[int, int]:
+        """What stands above the window does not scroll, and is where it was."""
+        is_fixed = not self._scrolls(x) or (self.window and y < self.window.top - 8 and self._is_fixed_at(x, y))
+        return x, y if is_fixed else y + self.offset
+
+    def _is_fixed_at(self, x: int, y: int) -> bool:
+        spot = Box(x - 60, y - 12, x + 60, y + 12)
+        now, first, moved = spot.of(self.latest.picture), spot.of(self._tall), spot.lowered(self.offset).of(self._tall)
+        return first.shape == now.shape == moved.shape and bool((now != first).sum() < (now != moved).sum())
+
+    def way_to(self, box: Box) -> int:
+        """How many pixels to scroll down for this part of the picture to be well in view. 0 if it is."""
+        if not self.window or not self._scrolls(box.x):
+            return 0
+        seen, farthest = self.on_frame(box), len(self._tall) - len(self.latest.picture)
+        is_above = seen.y < self.window.top and self.offset > 0
+        is_below = seen.y > self.window.bottom and self.offset < farthest
+        return seen.y - self.window.y if is_above or is_below else 0

@@ -1,0 +1,138 @@
+"""Scrolls through a list or a page to see all of it, and back to any part."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+
+from surefoot.errors import NotSent
+from surefoot.surfaces.pixels.box import Box, Pixels
+from surefoot.surfaces.pixels.display import Display, Frame
+from surefoot.surfaces.pixels.eyes import Eyes
+from surefoot.surfaces.pixels.layout import Layout, lay_out
+from surefoot.surfaces.pixels.panorama import Panorama
+from surefoot.surfaces.pixels.sight import Sight, Sights
+from surefoot.surfaces.pixels.tables import Table
+
+_TO_THE_TOP = -40  # notches
+_ANSWER = 0.3  # seconds that a screen is given to scroll, at the least
+_MOST_TURNS = 200
+
+
+def may_go_on(table: Table, layout: Layout) -> bool:
+    """Whether its rows reach the bottom of the pane or the screen that shows them."""
+    last = table.rows[-1].box
+    sight = layout.sight
+    room = min(table.room.bottom, len(sight.picture))
+    return (
+        not table.is_loose
+        and room - last.bottom < 1.5 * last.height
+        and (len(table.rows) > 2 or room == len(sight.picture))
+    )
+
+
+class Scroller:
+    def __init__(self, display: Display, eyes: Eyes, sights: Sights, timeout: float) -> None:
+        self._display, self._eyes, self._sights, self._timeout = display, eyes, sights, timeout
+        self._panorama: Panorama | None = None
+        self._notch: dict[str, float] = {}  # pixels, by what is scrolled
+        self._what = ""
+        self._x = self._y = 0
+        self._slowest = 0.0
+        self._tops: deque[set[tuple[str, int]]] = deque(maxlen=20)  # views that were found to be the top
+        self.is_partial = False
+        """Whether the last sweep could not see everything."""
+
+    @property
+    def has_scrolled(self) -> bool:
+        return self._panorama is not None
+
+    def forget(self) -> None:
+        self._panorama, self.is_partial = None, False
+
+    def picture(self, frame: Frame) -> Pixels:
+        """The frame, with whatever of it has been seen to lie above and below."""
+        if self._panorama and not self._panorama.follow(self._sights.of(frame)):
+            self.forget()
+        return self._panorama.picture if self._panorama else frame
+
+    def on_frame(self, box: Box) -> Box:
+        return self._panorama.on_frame(box) if self._panorama else box
+
+    def sweep(self, frame: Frame, table: Table | None, enough: Callable[[Sight], bool]) -> Frame:
+        """From the top to the bottom, or until a frame is `enough`, over this table or else over the page."""
+        if table or not self._panorama:
+            self._aim(self._sights.of(frame), table)
+        self.forget()
+        for _ in range(_MOST_TURNS):
+            if (places := _places(self._sights.of(frame))) in self._tops:
+                break
+            if (moved := self._turn(frame, _TO_THE_TOP)) is None:
+                self._tops.append(places)
+                break
+            frame = moved
+        panorama = Panorama(self._sights.of(frame))
+        while not (panorama.window and enough(panorama.latest)):
+            notches = self._notches(0.7 * panorama.window.height) if panorama.window else self._first_turn(table)
+            offset = panorama.offset
+            if (moved := self._turn(frame, notches)) is None:
+                break
+            frame = moved
+            if not panorama.follow(self._sights.of(frame)) or panorama.is_too_tall:
+                self.is_partial = True
+                break
+            notch = (panorama.offset - offset) / notches
+            if notch <= 0:
+                break
+            self._notch[self._what] = max(self._notch.get(self._what, 0), notch)
+        if panorama.window and panorama.latest.picture.shape == frame.shape:
+            self._panorama = panorama
+        return frame
+
+    def bring(self, box: Box) -> None:
+        """Scrolls until this part of the picture is in view."""
+        for _ in range(_MOST_TURNS):
+            panorama = self._panorama
+            if not panorama or not panorama.window or not (way := panorama.way_to(box)):
+                return
+            notches = self._notches(min(abs(way), 0.7 * panorama.window.height)) * (1 if way > 0 else -1)
+            offset = panorama.offset
+            frame = self._turn(panorama.latest.picture, notches)
+            if frame is None or not panorama.follow(self._sights.of(frame)) or panorama.offset == offset:
+                break
+        self.forget()
+        raise NotSent("It could not be scrolled into view.")
+
+    def _first_turn(self, table: Table | None) -> int:
+        return self._notches(0.6 * table.box.height) if table else 1
+
+    def _notches(self, pixels: float) -> int:
+        return max(1, int(pixels / self._notch[self._what])) if self._what in self._notch else 1
+
+    def _aim(self, sight: Sight, table: Table | None) -> None:
+        """The wheel goes where no box passes under it, since it would change the value of some."""
+        area = table.box if table else Box(0, 0, sight.picture.shape[1], len(sight.picture))
+        self._what = " ".join(title.text for title in table.titles) if table else ""
+        layout = lay_out(sight, [])
+        boxes = [own.box for own in layout.widgets if own.role != "button" and own.box.meets(area)]
+        boxes = [box for box in boxes if box.down(table.rows[0].box) > 0] if table else boxes
+        xs = sorted(range(area.left + 4, area.right - 4, 8), key=lambda x: abs(x - area.x))
+        self._x = next((x for x in xs if not any(box.grown(8).has(x, box.y) for box in boxes)), area.x)
+        self._y = table.rows[len(table.rows) // 2].box.y if table else area.y
+
+    def _turn(self, frame: Frame, notches: int) -> Frame | None:
+        """The frame after a turn of the wheel, or None if the text has not moved."""
+        places = _places(self._sights.of(frame))
+        began = time.monotonic()
+        self._display.scroll(self._x, self._y, notches)
+        self._eyes.stir()
+        while self._eyes.change(began + max(_ANSWER, 3 * self._slowest) - time.monotonic()):
+            waited = time.monotonic() - began
+            now = self._eyes.at_rest(0, self._timeout)
+            if now is not None and len(_places(self._sights.of(now)) - places) > 1:
+                self._slowest = max(0.7 * self._slowest, waited)
+                return now
+        return None
+
+
+def _places(sight: Sight) -> set[tuple[str, int]]:
+    return {(line.text, line.box.y // 4) for line in sight.texts}

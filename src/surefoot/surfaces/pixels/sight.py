@@ -1,0 +1,89 @@
+"""All that one picture shows, before any of it has a meaning."""
+
+import hashlib
+import statistics
+from collections import OrderedDict
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from surefoot.surfaces.pixels.box import Box, Pixels, whole
+from surefoot.surfaces.pixels.lines import Line, find_lines
+from surefoot.surfaces.pixels.shapes import Shapes, find_shapes
+
+_KEPT_PIXELS = 12_000_000
+
+
+@dataclass(eq=False)
+class Sight:
+    picture: Pixels
+    shapes: Shapes
+    lines: list[Line]
+
+    @cached_property
+    def texts(self) -> list[Line]:
+        return [line for line in self.lines if line.text]
+
+    @cached_property
+    def ascent(self) -> float:
+        """That of the usual text."""
+        return statistics.median([line.ascent for line in self.texts] or [10])
+
+    @cached_property
+    def paper(self) -> int:
+        return statistics.median_low([line.paper for line in self.texts] or [int(self.shapes.grey[0, 0])])
+
+    @cached_property
+    def panes(self) -> list[Box]:
+        """Smallest first. The highlight behind selected text is none."""
+        return [
+            pane
+            for pane in self.shapes.panes
+            if not any(pane.holds(line.box, 4) and pane.width - line.box.width <= 4 for line in self.texts)
+        ]
+
+    def inside(self, box: Box) -> list[Line]:
+        return [line for line in self.lines if box.has(line.box.x, line.box.y) and box.holds(line.box, 4)]
+
+    def holder(self, box: Box) -> Box:
+        """The smallest pane around this, or else the picture."""
+        return next((pane for pane in self.panes if pane != box and pane.holds(box)), whole(self.picture))
+
+    def colour(self, box: Box) -> tuple[int, ...]:
+        """That of most of the box."""
+        sample = box.of(self.picture)[:: 1 + box.height // 12, :: 1 + box.width // 12].reshape(-1, 3)
+        return tuple(np.sort(sample, axis=0)[len(sample) // 2].tolist()) if len(sample) else (0, 0, 0)
+
+    def is_coloured(self, line: Line) -> bool:
+        """Whether its ink or its paper is red, amber or green, as that of a message is."""
+        crop = line.box.of(self.picture)
+        colours = crop[line.ink >= 0.8 * line.ink.max()].mean(axis=0), crop[0, 0].astype(float)
+        return any(
+            max(red, green) - blue > 12 and (abs(red - green) > 8 or red - blue > 25) for red, green, blue in colours
+        )
+
+
+def apart(one: tuple[int, ...], other: tuple[int, ...]) -> int:
+    """How far two colours are from each other."""
+    return max(abs(own - theirs) for own, theirs in zip(one, other, strict=True))
+
+
+class Sights:
+    """The latest pictures, each taken apart once: every row of a sheet passes the same screens."""
+
+    def __init__(self) -> None:
+        self._kept: OrderedDict[bytes, Sight] = OrderedDict()
+
+    def of(self, picture: Pixels) -> Sight:
+        for sight in self._kept.values():
+            if sight.picture is picture:
+                return sight
+        key = hashlib.sha256(np.ascontiguousarray(picture).data).digest()
+        if key not in self._kept:
+            shapes = find_shapes(picture)
+            self._kept[key] = Sight(picture, shapes, find_lines(shapes))
+        self._kept.move_to_end(key)
+        while len(self._kept) > 2 and sum(own.shapes.grey.size for own in self._kept.values()) > _KEPT_PIXELS:
+            self._kept.popitem(last=False)
+        return self._kept[key]

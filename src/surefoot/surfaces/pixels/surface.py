@@ -1,0 +1,204 @@
+"""A display as a Surface: wait until it is at rest and read it; then look once more, and use the mouse and keys."""
+
+import contextlib
+import hashlib
+import time
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import cv2
+
+from surefoot.errors import NotSent, StepError, SurefootError
+from surefoot.screen import Action, Guard, Hints, Ref, Screen
+from surefoot.surfaces.pixels.display import Display, Frame
+from surefoot.surfaces.pixels.filling import Filler
+from surefoot.surfaces.pixels.layout import lay_out
+from surefoot.surfaces.pixels.looking import Looking
+from surefoot.surfaces.pixels.scroller import may_go_on
+from surefoot.surfaces.pixels.sight import Sight
+from surefoot.surfaces.pixels.view import Purpose, View
+from surefoot.workflow.addresses import is_screen
+from surefoot.workflow.misread import skeleton
+from surefoot.workflow.words import quoted
+
+# All in seconds.
+_ANSWER = 1.0  # for a press to show that it did something
+_FILTER = 2.0  # for a list to answer what was typed
+_AFTER_KEYS = 0.35  # a list that changes sooner may be answering the first few of them
+_CALM = 0.06
+_AGAIN = 0.25
+
+
+@dataclass(frozen=True)
+class _Awaited:
+    """The last action, whose effect has not been seen yet."""
+
+    action: Action
+    view: View
+    at: float
+
+
+class PixelSurface:
+    def __init__(self, display: Display, timeout: float, folder: Path) -> None:
+        self._display, self._timeout = display, timeout
+        self._looking = Looking(display, timeout, folder)
+        self._eyes, self._scroller = self._looking.eyes, self._looking.scroller
+        self._filler = Filler(display, self._looking)
+        self._view: View | None = None
+        self._awaited: _Awaited | None = None
+        self._pointed: Ref = ""  # what the pointer is over, if we have not pressed it
+        self._swept: Sight | None = None  # the frame that the last sweep ended on
+        self._fixed: list[bytes] = []  # tables that were found not to scroll
+
+    def observe(self, hints: Hints) -> Screen:
+        self._looking.purpose = Purpose(hints.wanted, in_rows=hints.records)
+        if hints.again:
+            self._eyes.change(_AGAIN)
+        while True:
+            frame = self._eyes.at_rest(_CALM if hints.calm else 0, min(self._timeout, 3))
+            if frame is None:
+                return Screen(loading=True, optical=True)
+            view = self._looking.view(frame)
+            if (wait := self._left_to_wait(view, hints)) <= 0:
+                break
+            self._eyes.change(wait)
+        self._view = view = self._with_the_rest(view, frame, hints)
+        elements = tuple(
+            replace(own, checked=None) if own.ref == self._pointed and own.role == "button" else own
+            for own in view.screen.elements
+        )
+        return replace(view.screen, elements=elements, truncated=self._scroller.is_partial)
+
+    def _left_to_wait(self, view: View, hints: Hints) -> float:
+        """A screen at rest may be one that has not answered yet."""
+        if not (awaited := self._awaited):
+            return 0
+        waited = time.monotonic() - awaited.at
+        if awaited.action.verb == "fill":
+            if not hints.choosing:
+                return (_AFTER_KEYS if hints.calm and view.layout.tables and hints.records else 0) - waited
+            return (_FILTER if view.rows == awaited.view.rows else _AFTER_KEYS) - waited
+        if _state(view, awaited.action.ref) != _state(awaited.view, awaited.action.ref):
+            self._awaited = None
+            return 0
+        return _ANSWER - waited
+
+    def _with_the_rest(self, view: View, frame: Frame, hints: Hints) -> View:
+        """The view, with what lies beyond the screen if that may matter."""
+        sight = self._looking.sights.of(frame)
+        if sight is self._swept or (hints.unique and _has_all(view.layout.sight, hints)):
+            return view
+        layout = lay_out(sight, []) if self._scroller.has_scrolled else view.layout
+        tables = [table for table in layout.tables if hints.choosing and may_go_on(table, layout)]
+        tables = [table for table in tables if _look_of(table.room.of(frame)) not in self._fixed]
+        is_stale = self._scroller.has_scrolled and (hints.choosing or hints.calm or hints.again)
+        if not tables and not is_stale and not (hints.again and not _has_all(view.layout.sight, hints)):
+            return view
+        table = max(tables, key=lambda own: own.box.area, default=None)
+        swept = self._scroller.sweep(frame, table, lambda seen: hints.unique and _has_all(seen, hints))
+        if table and swept is frame:
+            self._fixed = [*self._fixed[-20:], _look_of(table.room.of(frame))]
+        self._swept = self._looking.sights.of(swept)
+        return self._looking.view(swept)
+
+    def act(self, action: Action, guard: Guard) -> None:
+        if action.verb == "open":
+            self._open(action.value)
+            return
+        view = self._view
+        if not view or not {action.ref, *guard} - {""} <= view.spots.keys():
+            raise NotSent("It is no longer on the screen.")
+        frame = self._checked(view, action, guard)
+        self._swept = None if action.verb != "hover" else self._swept
+        self._send(view, action, frame)
+        self._eyes.stir()
+        self._awaited = None if action.verb in ("hover", "select") else _Awaited(action, view, time.monotonic())
+
+    def _open(self, url: str) -> None:
+        self._display.open(url)
+        self._eyes.stir()
+        self._scroller.forget()
+        if not is_screen(url):
+            self._looking.entries = []
+        self._view = self._awaited = self._swept = None
+
+    def _checked(self, view: View, action: Action, guard: Guard) -> Frame:
+        """The frame in which, with the pointer on the control, everything still reads as it did."""
+        if action.ref:
+            if view.is_covered(action.ref):
+                raise NotSent("A dialog covers it.")
+            last = self._awaited
+            if last and last.action.ref == action.ref and last.action.verb == action.verb == "click":
+                raise NotSent("It was just pressed, and the screen has not changed since.")
+            self._scroller.bring(view.spots[action.ref].aim)
+            aim = self._scroller.on_frame(view.spots[action.ref].aim)
+            if action.verb not in ("press", "leave"):
+                self._display.move(aim.x, aim.y)
+                self._pointed = action.ref
+        frame = self._eyes.look()
+        if ref := self._looking.changed(view, [ref for ref in (*guard, action.ref) if ref], frame):
+            name = own.name if (own := view.screen.element(ref)) else "The record"
+            raise NotSent(f"{quoted(name) if own else name} changed just as the action was about to land.")
+        return frame
+
+    def _send(self, view: View, action: Action, frame: Frame) -> None:
+        match action.verb:
+            case "fill":
+                self._filler.fill(view, action, frame)
+            case "select":
+                self._filler.select(view, action)
+            case "press":
+                last = self._awaited
+                if action.ref and not (last and last.action.verb == "fill" and last.action.ref == action.ref):
+                    self._filler.focus(view, view.spots[action.ref], frame)
+                self._display.press(action.value)
+            case "leave":
+                self._display.press("Tab")
+            case "click" | "double_click":
+                aim = self._scroller.on_frame(view.spots[action.ref].aim)
+                self._display.click(aim.x, aim.y, 2 if action.verb == "double_click" else 1)
+                self._pointed = ""
+
+    def screenshot(self) -> bytes:
+        """Empty if the screen cannot be pictured. Boxes that took a secret are blanked."""
+        with contextlib.suppress(StepError, SurefootError):
+            frame = self._eyes.look()
+            view = self._looking.view(frame)
+            picture = frame[:, :, ::-1].copy()
+            secrets = [entry for entry in self._looking.entries if entry.secret]
+            boxes = [
+                own.ref
+                for own in view.screen.elements
+                if own.format or any(own.name == entry.name for entry in secrets)
+            ]
+            places = [view.spots[ref].box for ref in boxes if view.spots[ref].widget]
+            places += (
+                own.box for own in view.layout.widgets if any(own.box.is_near(entry.box, 6) for entry in secrets)
+            )
+            for box in places:
+                self._scroller.on_frame(box).of(picture)[:] = 128
+            return cv2.imencode(".png", picture)[1].tobytes()
+        return b""
+
+    def close(self) -> None:
+        self._display.close()
+
+
+def _state(view: View, pressed: Ref) -> object:
+    """All that a screen says, but for how the control that was pressed looks under the pointer."""
+    elements = {
+        (own.name, own.value, own.checked, own.enabled or own.ref == pressed)
+        for own in view.screen.elements
+        if own.role != "link" or not own.groups
+    }
+    return elements, view.rows
+
+
+def _has_all(sight: Sight, hints: Hints) -> bool:
+    """Whether each word of each wanted text is somewhere on the screen."""
+    shown = skeleton(" ".join(line.text for line in sight.texts))
+    return all(skeleton(word) in shown for text in hints.wanted for word in text.split())
+
+
+def _look_of(picture: Frame) -> bytes:
+    return hashlib.sha256(picture.tobytes()).digest()
