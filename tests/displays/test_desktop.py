@@ -1,3 +1,4 @@
+import contextlib
 import time
 from types import SimpleNamespace
 
@@ -117,6 +118,14 @@ def test_an_input_that_is_heard_late_gets_the_frame_from_before_it(at):
     grabber.frame()
     assert tuple(grabber.before(pressed)[at.pad[::-1]]) == (0, 0, 255)
     grabber.close()
+
+
+def test_sees_a_desktop_that_is_itself_a_vnc_server(seat):
+    at = seat("vnc")
+    with contextlib.closing(Grabber()) as grabber:
+        grabber.keep_looking(lambda: None)
+        at.window(".pad configure -background #ff0000")
+        until(lambda: tuple(grabber.before(time.time() * 1000)[at.pad[::-1]]) == (255, 0, 0))
 
 
 def test_places_a_pixel_on_a_doubled_screen_with_a_monitor_to_its_left(monkeypatch):

@@ -61,9 +61,10 @@ class BrowserWatch:
             if all(page.is_closed() for page in self._tabs.own):
                 self.reporter.later(self._closed)
 
-    async def _on_input(self, source: dict[str, Any], event: dict[str, Any]) -> None:
+    async def _on_input(self, source: dict[str, Any], event: dict[str, Any]) -> bool:
+        """Whether to go on listening in that tab."""
         if source["page"] not in self._tabs.own:
-            return
+            return False
         deadline = time.monotonic() + _ON_ITS_WAY
         placing = asyncio.ensure_future(_place(source, event))  # at once, while its frame is still there
         async with self._in_turn:
@@ -77,6 +78,7 @@ class BrowserWatch:
 
             if png:
                 self.reporter.later(report)
+        return True
 
     async def _before(self, page: Page, at: float, deadline: float) -> str:
         painted = self._painted[page]

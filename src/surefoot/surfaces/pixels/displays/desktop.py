@@ -10,6 +10,7 @@ import math
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 
 from surefoot.errors import SurefootError
 from surefoot.surfaces.pixels.display import Disturbed, Frame, Input
@@ -40,8 +41,9 @@ class DesktopDisplay:
         self._grabber = Grabber()
         from pynput import keyboard, mouse  # the import itself fails where there is no desktop
 
-        self._mouse, self._left = mouse.Controller(), mouse.Button.left
-        self._keyboard, self._named = keyboard.Controller(), keyboard.Key
+        self._mouse: Any = mouse.Controller()
+        self._keyboard: Any = keyboard.Controller()
+        self._left, self._named = mouse.Button.left, keyboard.Key
         self._reporter = Reporter()
         self._pointer: tuple[int, int] | None = None  # where we left it
         self._app = 0  # which should have the focus
@@ -129,6 +131,7 @@ class DesktopDisplay:
         return ""
 
     def close(self) -> None:
+        self._mouse = self._keyboard = None  # pynput closes its connections as they are collected
         self._system.close()
         self._grabber.close()
         self._reporter.close()

@@ -1,6 +1,7 @@
 """Pictures of the local desktop, all monitors in one."""
 
 import contextlib
+import sys
 import threading
 import time
 from collections import deque
@@ -18,6 +19,15 @@ _REMEMBERED = 1000  # milliseconds: an input is heard sooner than this after it 
 _LOST = "The desktop cannot be seen. Check that it is there and not locked, then run the rows that are left again."
 
 
+def _opened() -> mss.MSS:
+    try:
+        return mss.MSS()
+    except mss.ScreenShotError:
+        if sys.platform != "linux":
+            raise
+        return mss.MSS(backend="xlib")  # the faster default does not start on Xvnc
+
+
 class Grabber:
     """The mouse may count in other units than a frame's pixels (Retina), and from another corner (two monitors)."""
 
@@ -28,7 +38,7 @@ class Grabber:
         self._raw = bytearray()
         self._looker: threading.Thread | None = None
         try:
-            self._screen = mss.MSS()  # on Windows, this makes the process count real pixels for the mouse too
+            self._screen = _opened()  # on Windows, this makes the process count real pixels for the mouse too
             self._area = self._screen.monitors[0]
         except mss.ScreenShotError:
             raise SurefootError(_LOST) from None

@@ -4,17 +4,31 @@
   if (own.__surefootListens) return;
   own.__surefootListens = true;
 
+  const listening = new AbortController();
+  const stop = () => listening.abort(); // this is another of the person's tabs, or the recording is over
+
   /** @param {string} kind @param {object} details */
   const report = (kind, details) =>
-    own.__surefootInput({ kind, at: Date.now(), width: innerWidth, height: innerHeight, ...details });
+    own
+      .__surefootInput({ kind, at: Date.now(), width: innerWidth, height: innerHeight, ...details })
+      .then((/** @type {boolean} */ wanted) => wanted || stop(), stop);
 
   /** @template {keyof WindowEventMap} K @param {K} type @param {(event: WindowEventMap[K]) => unknown} handle */
   const listen = (type, handle) =>
-    addEventListener(type, (event) => event.isTrusted && handle(event), { capture: true, passive: true });
+    addEventListener(type, (event) => event.isTrusted && handle(event), {
+      capture: true,
+      passive: true,
+      signal: listening.signal,
+    });
 
   let reported = false; // the text that a key is about to insert has been reported with that key
 
-  listen("pointerdown", (event) => event.button === 0 && report("click", { x: event.clientX, y: event.clientY }));
+  listen("pointerdown", (event) => {
+    if (event.button !== 0) return;
+    // The last paint may not have been pictured yet, and nothing tells a page when it has. The press waits for it.
+    for (const until = performance.now() + 50; performance.now() < until; );
+    report("click", { x: event.clientX, y: event.clientY });
+  });
   listen("wheel", (event) => report("scroll", { x: event.clientX, y: event.clientY }));
   listen("keydown", (event) => {
     const { key, ctrlKey, altKey, metaKey, shiftKey } = event;
