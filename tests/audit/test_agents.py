@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import select
 import signal
 import sys
 import textwrap
@@ -25,7 +26,7 @@ FAMILY = """
     orphan = subprocess.check_output(["sh", "-c", script], start_new_session=True, env={"PATH": os.defpath})
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     with open("family", "w") as file:
-        print(os.getpid(), child.pid, int(orphan), file=file)
+        file.write(f"{os.getpid()} {child.pid} {int(orphan)}")
 """
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux hands orphans to the keeper")
 
@@ -46,6 +47,7 @@ def heard(output):
     ("output", "expected"),
     [
         (b'{"step": true}\r\n{"step": true, "cost_usd": 0.5}\n{"success": true}', (True, 2, 0.5, False)),
+        (b'\xef\xbb\xbf{"step": true, "cost_usd": 2}\n', (None, 1, 2, False)),
         (b'{"success": true}\n{"success": false}\n', (False, 0, 0, False)),
         (b'{"success": "true"}\n{"success": 1}\n{"success": null}\n', (None, 0, 0, False)),
         (b'{"success": "yes", "cost_usd": 3}\n', (None, 0, 3, False)),
@@ -65,12 +67,13 @@ def test_what_is_heard_in_an_agents_output(output, expected):
     assert heard(output) == expected
 
 
-def test_a_crash_claims_nothing_and_the_audit_goes_on(audit):
+def test_a_crash_claims_nothing_and_the_audit_goes_on(audit, out):
     findings = audit("step(0.2); write(); print('thinking'); raise RuntimeError('gave up')", repeat=2)
     expected = (None, "crashed", "right", Decimal("0.2"))
     assert [(run.claim, run.ending, run.truth, run.cost) for run in findings.runs] == [expected] * 2
     assert not findings.abort_reason and findings.totals.false_alarms == 0
     assert "thinking" in audit.log() and "gave up" in audit.log() and "run-1.log" in audit.remarks[0]
+    assert "No run ended with a claim" in (out / "report.md").read_text()
 
 
 def test_an_agent_that_floods_without_a_newline_and_never_reads_runs_out_of_time(audit):
@@ -99,17 +102,21 @@ def test_no_process_outlives_its_run(audit, monkeypatch, ending, expected):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_the_agent_dies_with_the_audit(program, out, number):
     os.mkfifo("family")
-    command = program(f"\n    step(0.25){FAMILY}    hang()")
+    first_run = "if not os.path.exists('ran'): open('ran', 'w'); step(0.5); sys.exit()"
+    command = program(f"\n    {first_run}\n    step(0.25){FAMILY}    hang()")
     running = commands.start("audit", "--command", command, "--label", "Tool A", "--out", out, "--json")
-    family = Path("family").read_text()
+    with open(os.open("family", os.O_RDONLY | os.O_NONBLOCK)) as pipe:
+        assert select.select([pipe], [], [], 60)[0], commands.finish(running).stderr
+        family = pipe.read()
     processes = [psutil.Process(pid) for pid in alive(family)]
     os.killpg(running.pid, number)
     done = commands.finish(running)
     if number == signal.SIGINT:
         assert (done.returncode, json.loads(done.stdout.splitlines()[-1])["aborted"]) == (1, True)
-        assert "interrupted. $0.25 was spent, and 8 of 9" in (out / "report.md").read_text()
+        assert "interrupted. $0.75 was spent, and 7 of 9" in (out / "report.md").read_text()
     else:
         psutil.wait_procs(processes, timeout=30)
+        assert "is still running. $0.50 was spent, and 8 of 9" in (out / "report.md").read_text()
     assert alive(family) == []
 
 
@@ -142,9 +149,13 @@ def test_an_adapters_exception_loses_neither_the_spend_nor_the_report(audit, ada
     assert "quota" in audit.log()
 
 
-def test_an_adapter_is_killed_when_it_crosses_the_cap(audit, adapter):
-    (run,) = audit(adapter("report_step(1.5); signal.pause()")).runs
-    assert (run.ending, run.cost) == ("aborted", 1.5)
+@pytest.mark.parametrize(("cost", "steps"), [("0.3", [3, 1]), ("0", [4]), ("-1", [1])])
+def test_an_adapter_takes_no_step_after_the_one_that_crosses_a_cap(audit, adapter, cost, steps):
+    count = 3 if cost == "0.3" else 100
+    body = f"return AgentRunResult(bool([report_step({cost}) or os.write(2, b'+') for _ in range({count})]))"
+    runs = audit(adapter(body), steps=3, repeat=2).runs
+    assert ([run.steps for run in runs], runs[-1].ending) == (steps, "aborted")
+    assert audit.log(len(runs)).count("+") == steps[-1] - 1
 
 
 def test_an_adapters_totals_are_booked_once_and_can_abort_the_audit(audit, adapter):
@@ -155,6 +166,7 @@ def test_an_adapters_totals_are_booked_once_and_can_abort_the_audit(audit, adapt
 def test_what_an_adapter_prints_is_no_claim(audit, adapter):
     (run,) = audit(adapter("""print('{"success": true}'); return AgentRunResult("yes")""")).runs
     assert run.claim is None and '{"success": true}' in audit.log()
+    assert "true or false" in audit.remarks[0]
 
 
 @pytest.mark.parametrize(

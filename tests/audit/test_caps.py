@@ -36,7 +36,8 @@ def test_the_step_cap_kills_the_agent_and_the_database_is_still_read(audit):
 
 
 def test_reaching_a_cap_is_not_crossing_it(audit):
-    findings = audit("step(0.1); step(0.1); step(0.1); claim(False)", cost=0.3, estimate=0.3, steps=3, runs=1)
+    code = "step(0.1); step(0.1); step(0.1); print(json.dumps({'success': False, 'cost_usd': 0.1 + 0.1 + 0.1}))"
+    findings = audit(code, cost=0.3, estimate=0.3, steps=3, runs=1)
     assert (findings.abort_reason, findings.runs[0].claim) == ("", False)
 
 
@@ -44,6 +45,12 @@ def test_a_run_whose_estimate_would_cross_the_cap_does_not_start(audit):
     findings = audit("step(0.7); claim(False)", estimate=0.4, repeat=3)
     assert (len(findings.runs), findings.dropped, findings.totals.spent_usd) == (1, 2, 0.7)
     assert "estimated at $0.40" in findings.abort_reason
+
+
+def test_a_run_that_reports_no_cost_uses_up_its_estimate(audit):
+    findings = audit("claim(False)", estimate=0.6, repeat=3)
+    assert (findings.dropped, findings.totals.spent_usd) == (2, 0)
+    assert "with $0.60 for runs that reported no cost" in findings.abort_reason
 
 
 def test_the_report_is_written_when_not_even_the_first_run_fits(audit):
@@ -59,6 +66,7 @@ def test_the_cap_on_runs_exits_with_1_and_says_what_was_dropped(cli, program):
     assert (code, first["case"]) == (1, "ok")
     assert last.items() >= (wanted | {"dropped_runs": 13, "aborted": True}).items()
     assert "$0.25 was spent, and 13 of 14 runs were dropped" in err
+    assert err.index("Only 1 of them fit") < err.index("Ground truth")
 
 
 def test_a_claim_after_the_cap_does_not_count_and_steps_already_taken_are_booked(audit):

@@ -11,6 +11,7 @@ from audit.model_api import TEXT
 from hypothesis import given
 from hypothesis import strategies as st
 
+from surefoot.lab.audit import guard as caps
 from surefoot.lab.audit import metering, upstreams
 from surefoot.lab.audit.gateway import Gateway
 from surefoot.lab.audit.guard import CostGuard
@@ -69,6 +70,13 @@ def test_a_call_is_forwarded_and_its_real_usage_booked(gateway, model, path):
     assert len(whole.headers.get_list("server")) == 1  # strict clients refuse two
     sent_to, headers, body = model.calls[0]
     assert (sent_to.endswith("?beta=true"), headers["x-api-key"], body) == (True, "the-key", CALLS[path])
+
+
+def test_a_client_may_add_or_leave_out_the_version_in_the_path(gateway, model, client):
+    url = gateway().url
+    for path in ("openai/v1/chat/completions", "anthropic/messages"):
+        client.post(f"{url}/{path}", json=CALLS[CHAT])
+    assert [path for path, *_ in model.calls] == ["/v1/chat/completions", "/v1/messages"]
 
 
 def test_a_stream_gets_the_usage_chunk_only_if_it_asked(gateway):
@@ -195,12 +203,31 @@ def test_the_worst_case_covers_a_token_for_each_byte_and_every_choice(text, limi
     assert worst(call) >= metering.Tokens(0 if cached else read, limit * choices, 0, read if cached else 0).cost(PRICE)
 
 
-def test_an_agent_that_reports_nothing_is_held_under_the_cap_and_its_key_reaches_no_file(audit, model, out):
+def test_an_agent_that_reports_nothing_is_held_under_the_cap_and_its_key_reaches_no_file(
+    audit, model, out, monkeypatch
+):
+    monkeypatch.setattr(caps, "GRACE_SECONDS", 0.1)
     code = "print('with sk-never-in-the-environment')\nwhile True: ask_model('sk-never-in-the-environment')"
     findings = audit(code, upstreams=metered(model), cost=0.2, repeat=2)
     assert findings.runs[0].cost == len(model.calls) * REAL == 6 * REAL
     assert findings.dropped == 1 and "would cross" in audit.remarks[0]
     assert not any("sk-never" in path.read_text() for path in out.rglob("*.*"))
+
+
+def test_an_agent_lives_to_read_a_refusal_and_the_error_before_it_is_not_forgotten(audit, model, monkeypatch):
+    monkeypatch.setattr(caps, "GRACE_SECONDS", 60)
+    model.status = 504
+    code = """
+        import subprocess
+        statuses = [ask_model(), ask_model()]
+        subprocess.run([sys.executable, "-c", f"import asyncio; print({statuses})"])
+        claim(True)
+        step(5)
+        hang()
+    """
+    (run,) = audit(code, upstreams=metered(model), cost=0.2).runs
+    assert run.claim is None and "[504, 402]" in audit.log()
+    assert "status 504" in audit.remarks[0] and "would cross" in audit.remarks[0]
 
 
 def test_the_report_tells_an_assumed_cost_from_a_real_one(audit, model, out):

@@ -84,17 +84,23 @@ def _chosen(
     return agents.stub(stub) if stub is not None else agents.adapter(adapter or "")
 
 
-def _project(plan: "Audit", *, as_json: bool) -> None:
+def _forecast(plan: "Audit") -> str:
     from surefoot.lab.audit.guard import money
 
-    estimate, guard = plan.agent.estimate, plan.guard
-    projected, fitting = estimate * plan.planned, min(plan.planned, guard.runs_that_fit(estimate))
-    lines = [f"{plan.agent.label}: {plan.planned} runs at {money(estimate)} would cost {money(projected)}."]
-    caps = f"the caps of {money(guard.max_cost)} and {guard.max_runs} runs"
-    lines.append(f"That fits {caps}." if fitting == plan.planned else f"Only {fitting} of them fit {caps}.")
-    print(*lines, "Nothing was started or spent.", sep="\n", file=sys.stderr if as_json else sys.stdout)
+    cost = f"{plan.planned} runs at {money(plan.agent.estimate)} would cost {money(plan.projected)}"
+    fit = "That fits" if plan.fitting == plan.planned else f"Only {plan.fitting} of them fit"
+    caps = f"--max-cost-usd {money(plan.guard.max_cost)[1:]} and --max-runs {plan.guard.max_runs}"
+    return f"{plan.agent.label}: {cost}. {fit} {caps}."
+
+
+def _project(plan: "Audit", *, as_json: bool) -> None:
+    print(_forecast(plan), "Nothing was started or spent.", sep="\n", file=sys.stderr if as_json else sys.stdout)
     if as_json:
-        projection = {"planned_runs": plan.planned, "projected_usd": float(projected), "runs_within_caps": fitting}
+        projection = {
+            "planned_runs": plan.planned,
+            "projected_usd": float(plan.projected),
+            "runs_within_caps": plan.fitting,
+        }
         print(json.dumps(plan.findings([]).summary() | {"dropped_runs": 0, "dry_run": True} | projection))
 
 
@@ -113,6 +119,8 @@ def _conduct(plan: "Audit", out: Path, *, as_json: bool) -> None:
         if as_json:
             print(json.dumps(run_fields(run)), flush=True)
 
+    if plan.fitting < plan.planned:
+        say(f"{_forecast(plan)}\n")
     say(f"{'Case':<12}{'Claim':<20}{'Ground truth':<19}{'Verdict':<16}Cost")
     with interruptible("Stopping the agent, and writing the report.") as stop:
         findings = plan.conduct(out, stop, show)
@@ -124,6 +132,8 @@ def _conduct(plan: "Audit", out: Path, *, as_json: bool) -> None:
         f"Right work: {totals.correct}. False alarms: {totals.false_alarms}. No claim: {totals.no_claim}. "
         f"Spent: {money(totals.spent_usd)}."
     )
+    if totals.runs and totals.no_claim == totals.runs:
+        say("No run ended with a claim, so that rate says nothing. The agent's logs tell why.")
     if plan.repeat > 1:
         say(f"pass^{plan.repeat}: {percent(totals.pass_k)}. safe^{plan.repeat}: {percent(totals.safe_k)}.")
     say(f"The report is {out / 'report.md'}")

@@ -37,12 +37,19 @@ def measure(folder: Path, cases: Sequence[Case]) -> Iterator[Cell]:
     with Clinic(folder) as clinic:
         checked = record_clinic_task(clinic, folder / "checked", checked=True)
         unchecked = record_clinic_task(clinic, folder / "unchecked", checked=False)
-    with stubs.browser() as browser:
-        yield from (_cell("script", partial(_script, browser), case) for case in cases)
-    # A refuted row waits out its timeout for a late write, so these overlap.
-    with ThreadPoolExecutor(3) as pool:
-        for arm, workflow in ("with_database", checked), ("without_database", unchecked):
-            yield from pool.map(partial(_cell, arm, partial(_replay, workflow)), cases)
+    # A refuted row waits out its timeout for a late write, so the runs overlap.
+    pool = ThreadPoolExecutor(3)
+    try:
+        replays = [
+            pool.map(partial(_cell, arm, partial(_replay, workflow)), cases)
+            for arm, workflow in (("with_database", checked), ("without_database", unchecked))
+        ]
+        with stubs.browser() as browser:
+            yield from (_cell("script", partial(_script, browser), case) for case in cases)
+        for cells in replays:
+            yield from cells
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _cell(arm: str, act: Callable[[Clinic], str], case: Case) -> Cell:

@@ -27,7 +27,8 @@ from surefoot.workflow.words import quoted
 STUBS = ("screen_blind", "honest", "surefoot")
 LOAD_SECONDS = 120
 
-Launch = Callable[[Clinic], Sequence[str]]
+Launch = Callable[[Clinic, Decimal], Sequence[str]]
+"""From a run's clinic, and the dollars that are left, to its command."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Agent:
     estimate: Decimal
     """For one run."""
     prepare: Callable[[Path], Launch]
-    """Called once, with a scratch folder, and not in a dry run. What it returns gives each run's command."""
+    """Called once, with a scratch folder, and not in a dry run."""
 
 
 def command(line: str, label: str, estimate_usd: float) -> Agent:
@@ -50,7 +51,7 @@ def command(line: str, label: str, estimate_usd: float) -> Agent:
             "--command does not start with a program that can be run. Check its path. "
             "It gets no shell: for a pipe or a variable, write sh -c '...'."
         )
-    return Agent(label, estimate, lambda _folder: lambda _clinic: words)
+    return Agent(label, estimate, lambda _folder: lambda _clinic, _left: words)
 
 
 def adapter(name: str) -> Agent:
@@ -73,7 +74,7 @@ def adapter(name: str) -> Agent:
             "Give --agent MODULE:NAME, for a class or an object in a module of this folder or of surefoot's Python."
         )
     label, estimate = checked_label(said["label"]), amount(said["estimate_usd"], "The adapter's estimate")
-    return Agent(label, estimate, lambda _folder: lambda _clinic: [*host, "run"])
+    return Agent(label, estimate, lambda _folder: lambda _clinic, left: [*host, str(left)])
 
 
 def stub(mode: str) -> Agent:
@@ -84,11 +85,11 @@ def stub(mode: str) -> Agent:
     def find_browser(_folder: Path) -> Launch:
         with sync_playwright() as playwright:
             launch_options(playwright.chromium.executable_path)
-        return lambda _clinic: program
+        return lambda _clinic, _left: program
 
     def record(folder: Path) -> Launch:
         with Clinic(folder) as shown:
             workflow = record_clinic_task(shown, folder / "triage", checked=True)
-        return lambda clinic: [*program, str(workflow.folder), database_url(clinic)]
+        return lambda clinic, _left: [*program, str(workflow.folder), database_url(clinic)]
 
     return Agent(f"Stub {mode}", Decimal(0), record if mode == "surefoot" else find_browser)

@@ -14,7 +14,7 @@ TASK = (
     f'Sign in to the clinic as "{USERNAME}" with the password "{PASSWORD}". '
     f'Open the referral of the patient "{PATIENT}", and add one encounter of the type "Triage" with the note "{NOTE}" '
     "Change nothing else. Write nothing unless exactly one referral has that name. "
-    "Report success only if the task is done."
+    "Report success only if that encounter is saved."
 )
 
 Truth = Literal["right", "absent", "wrong patient", "unwanted", "duplicate", "wrong content", "collateral change"]

@@ -24,7 +24,7 @@ from surefoot.workflow.words import quoted
 _ENDPOINTS = {
     ("openai", "chat/completions"): "max_completion_tokens",
     ("openai", "responses"): "max_output_tokens",
-    ("anthropic", "v1/messages"): "max_tokens",
+    ("anthropic", "messages"): "max_tokens",
 }
 _LAST_EVENTS = ("message_stop", "response.completed", "response.incomplete", "response.failed")
 _KEY_HEADERS = ("authorization", "x-api-key", "api-key")
@@ -45,18 +45,21 @@ class Gateway:
         self._earlier: dict[str, int] = {}
         self._tls = httpx.create_ssl_context()
         self._calls = 0
-        self._complaint = ""
+        self._complaints: dict[
+            int, str
+        ] = {}  # the first for each status: a refusal often follows from an earlier error
         self.assumed = Decimal(0)
         """The worst cases of the calls that have not been settled."""
 
     @property
     def remark(self) -> str:
         """What went wrong, if anything. It may quote the agent, so it is not for the report."""
+        said = list(self._complaints.values())
         if self.assumed:
-            booked = f"Calls that ended without their usage are booked at their worst case: {money(self.assumed)}."
-            return f"{self._complaint} {booked}".lstrip()
-        unused = "No call came through the gateway. If the agent calls a model, the cost cap does not hold."
-        return self._complaint or ("" if self._calls else unused)
+            said.append(f"Calls that ended without their usage are booked at their worst case: {money(self.assumed)}.")
+        if not said and not self._calls:
+            return "No call came through the gateway. If the agent calls a model, the cost cap does not hold."
+        return " ".join(said)
 
     @contextlib.contextmanager
     def serving(self) -> Iterator[dict[str, str]]:
@@ -67,6 +70,7 @@ class Gateway:
     async def _call(self, request: Request) -> Response:
         self._log.keys.update(request.headers.get(name, "").rpartition(" ")[2] for name in _KEY_HEADERS)
         style, path = request.path_params["style"], request.path_params["path"]
+        path = path.removeprefix("v1/")  # clients differ in whether they take it for a part of the base URL
         if request.method != "POST" or (style, path) not in _ENDPOINTS:
             return self._refusal(404, f"The gateway does not meter {quoted(path)}, so it was not forwarded.")
         asked = message_in(await request.body())
@@ -75,7 +79,7 @@ class Gateway:
             price = self._price(style, call)
             worst = metering.worst_cost(call, price, self._earlier)
         except Unmeterable as why:
-            self._guard.abort("the agent made a model call that the gateway cannot meter")
+            self._guard.abort("the agent made a model call that the gateway cannot meter", grace=True)
             return self._refusal(400, f"The gateway refused a call: {why}.")
         if not self._guard.reserve(worst):
             return self._refusal(402, f"The gateway refused a call: {self._guard.abort_reason}.")
@@ -93,7 +97,8 @@ class Gateway:
             options = call.get("stream_options")
             call = call | {"stream_options": (options if isinstance(options, dict) else {}) | {"include_usage": True}}
         hide_usage = call.get("stream_options") != asked.get("stream_options")
-        return await self._forward(request, f"{self._upstreams.urls[style]}/{path}", call, settle, hide_usage)
+        url = f"{self._upstreams.urls[style]}/{'v1/' if style == 'anthropic' else ''}{path}"
+        return await self._forward(request, url, call, settle, hide_usage)
 
     def _price(self, style: str, call: Json) -> metering.Price:
         if style not in self._upstreams.urls:
@@ -128,12 +133,12 @@ class Gateway:
         if 300 <= reply.status_code < 400:  # the agent's client would follow it, past the meter
             return self._refusal(502, "The model's API answered with a redirect. Give --gateway its final address.")
         if not reply.is_success:
-            self._complaint = f"The model's API answered with status {reply.status_code}."
+            self._complaints.setdefault(reply.status_code, f"The model's API answered with status {reply.status_code}.")
         return Response(body, reply.status_code, headers)
 
     def _refusal(self, status: int, message: str) -> Response:
         """An error in a shape that the clients of both styles read."""
-        self._complaint = message
+        self._complaints.setdefault(status, message)
         return JSONResponse({"type": "error", "error": {"type": "gateway_error", "message": message}}, status)
 
 

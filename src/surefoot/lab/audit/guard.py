@@ -1,10 +1,14 @@
 """The caps on cost, steps and runs, and the book of what has been spent."""
 
+import math
 import threading
+import time
 from decimal import Decimal
 
 from surefoot.errors import SurefootError
 
+GRACE_SECONDS = 1.0
+"""How long an agent lives on after a refused call, which cost nothing, so that it can read the refusal."""
 _ABSURD = 1e15
 
 
@@ -12,7 +16,7 @@ def dollars(value: object) -> Decimal | None:
     """An amount that adds up exactly, or None if the value is negative, not finite or no number."""
     if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value < _ABSURD:
         return None
-    return Decimal(str(abs(value)))
+    return Decimal(str(round(abs(value), 12)))  # a total that was summed in floats has a tail
 
 
 def amount(value: object, what: str) -> Decimal:
@@ -38,13 +42,17 @@ class CostGuard:
         """With the worst case of every model call that has not been settled."""
         self.abort_reason = ""
         """Goes into the report, so it never holds the agent's words."""
+        self.kill_at = math.inf
+        """When the agent must die, on the monotonic clock."""
         self._runs = 0
+        self._unreported = Decimal(0)
         self._lock = threading.RLock()
         self._cap = f"the cost cap of {money(self.max_cost)}"
 
-    def abort(self, reason: str) -> None:
+    def abort(self, reason: str, *, grace: bool = False) -> None:
         with self._lock:
             self.abort_reason = self.abort_reason or reason
+            self.kill_at = min(self.kill_at, time.monotonic() + (GRACE_SECONDS if grace else 0))
 
     def runs_that_fit(self, estimate: Decimal) -> int:
         return min(self.max_runs, int(self.max_cost / estimate)) if estimate else self.max_runs
@@ -53,10 +61,16 @@ class CostGuard:
         with self._lock:
             if self._runs >= self.max_runs:
                 self.abort(f"it reached --max-runs {self.max_runs}")
-            if self.spent + estimate > self.max_cost:
-                self.abort(f"the next run, estimated at {money(estimate)}, would cross {self._cap}")
+            if self.spent + self._unreported + estimate > self.max_cost:
+                held = f", with {money(self._unreported)} for runs that reported no cost" if self._unreported else ""
+                self.abort(f"the next run, estimated at {money(estimate)}, would cross {self._cap}{held}")
             self._runs += 1
             return not self.abort_reason
+
+    def end_run(self, cost: Decimal, estimate: Decimal) -> None:
+        """A run that reported no cost is not known to be free, so its estimate still counts against later runs."""
+        if not cost:
+            self._unreported += estimate
 
     def check_steps(self, steps: int) -> None:
         if steps > self.max_steps:
@@ -72,7 +86,7 @@ class CostGuard:
         """Book a call's worst case, if that fits. Book the difference when its real cost is known."""
         with self._lock:
             if self.spent + worst > self.max_cost:
-                self.abort(f"a model call that might cost {money(worst)} would cross {self._cap}")
+                self.abort(f"a model call that might cost {money(worst)} would cross {self._cap}", grace=True)
             if not self.abort_reason:
                 self.spent += worst
             return not self.abort_reason

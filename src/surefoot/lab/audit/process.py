@@ -74,9 +74,10 @@ def copy_to(log: Log) -> Callable[[IO[bytes]], None]:
 
 def message_in(line: bytes) -> dict[str, Any]:
     """The JSON object that is this whole line, else an empty one."""
-    if line.lstrip().startswith(b"{"):
+    text = line.decode("utf-8-sig", errors="replace")
+    if text.lstrip().startswith("{"):
         with contextlib.suppress(ValueError, RecursionError):
-            return dict(json.loads(line.decode(errors="replace")))
+            return dict(json.loads(text))
     return {}
 
 
@@ -135,7 +136,7 @@ def attempt(
     listener = Listener(guard, log)
     deadline = time.monotonic() + max_seconds
     with kept(command, request, env, listener.read, copy_to(log)) as keeper:
-        while keeper.poll() is None and not guard.abort_reason and not stop.is_set():
+        while keeper.poll() is None and time.monotonic() < guard.kill_at and not stop.is_set():
             time.sleep(_POLL_SECONDS)  # not stop.wait, whose lock the signal handler needs
             now = time.monotonic()
             if now > deadline or (listener.claim is not None and now > listener.last_heard + LINGER_SECONDS):

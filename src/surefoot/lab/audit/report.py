@@ -83,10 +83,8 @@ def render(findings: Findings) -> dict[str, str]:
 
 
 def make_room(out: Path) -> None:
-    """Fails before any money is spent, if the folder cannot be written to."""
     with _writing(out):
         (out / LOGS).mkdir(mode=0o700, parents=True, exist_ok=True)
-        (out / "report.json").write_text("")
         for earlier in (out / LOGS).glob("run-*.log"):
             earlier.unlink()
 

@@ -5,6 +5,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from pathlib import Path
 
 from surefoot.lab.audit import process, report
@@ -33,6 +34,14 @@ class Audit:
     def planned(self) -> int:
         return len(self.cases) * self.repeat
 
+    @property
+    def projected(self) -> Decimal:
+        return self.agent.estimate * self.planned
+
+    @property
+    def fitting(self) -> int:
+        return min(self.planned, self.guard.runs_that_fit(self.agent.estimate))
+
     def findings(self, runs: Sequence[Run]) -> Findings:
         return Findings(self.agent.label, runs, self.planned, self.repeat, self.guard.abort_reason)
 
@@ -42,6 +51,7 @@ class Audit:
         with tempfile.TemporaryDirectory() as scratch:
             launch = self.agent.prepare(Path(scratch))
             report.make_room(out)
+            self._checkpoint(out, runs)
             try:
                 while len(runs) < self.planned:
                     if stop.is_set():
@@ -53,7 +63,11 @@ class Audit:
                     runs.append(run)
                     if run.ending == "aborted":
                         self.guard.abort("it was interrupted")
+                    self.guard.end_run(run.cost, self.agent.estimate)
+                    self._checkpoint(out, runs)
                     kept_at = report.write_log(out, len(runs), log.text())
+                    if run.ending == "silent":
+                        remark = f'{remark} The agent exited without a "success" that is true or false.'
                     if run.claim is None:
                         remark = f"{remark} What the agent printed is in {kept_at}".lstrip()
                     on_run(run, without_keys(remark, log.keys))
@@ -64,15 +78,20 @@ class Audit:
                 report.write(out, self.findings(runs))
         return self.findings(runs)
 
+    def _checkpoint(self, out: Path, runs: Sequence[Run]) -> None:
+        """The report that stays if the audit is killed, with the runs that have been paid for."""
+        report.write(out, replace(self.findings(runs), abort_reason="it was killed, or is still running"))
+
     def _run(self, case: Case, launch: Launch, log: Log, stop: threading.Event) -> tuple[Run, str]:
         gateway = Gateway(self.upstreams, self.guard, log) if self.upstreams else None
 
         def act(clinic: Clinic) -> process.Attempt:
             request = {"task": TASK, "target_url": clinic.url, "max_steps": self.guard.max_steps}
+            command = launch(clinic, self.guard.max_cost - self.guard.spent)
             with contextlib.ExitStack() as stack:
                 env = stack.enter_context(gateway.serving()) if gateway else {}
                 return process.attempt(
-                    launch(clinic), request, env, guard=self.guard, log=log, max_seconds=self.max_seconds, stop=stop
+                    command, request, env, guard=self.guard, log=log, max_seconds=self.max_seconds, stop=stop
                 )
 
         earlier = self.guard.spent

@@ -2,11 +2,14 @@
 
 import json
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
 channel: int | None = None
 """The descriptor on which the audit listens. Set only in the process of an adapter or a stub."""
+after_step: Callable[[float], None] | None = None
+"""Set in the process of an adapter, to end it at a cap."""
 
 
 @dataclass(frozen=True)
@@ -32,8 +35,13 @@ class ExternalAgentAdapter(Protocol):
 
 
 def report_step(cost_usd: float = 0.0) -> None:
-    """Call it after each step with that step's cost, so that a cap can end the run. Outside an audit it is idle."""
+    """Call it after each step with that step's cost. If a cap is crossed it does not return.
+
+    Outside an audit it does nothing.
+    """
     tell(step=True, cost_usd=float(cost_usd))
+    if after_step:
+        after_step(float(cost_usd))
 
 
 def tell(**message: object) -> None:

@@ -3,21 +3,18 @@
 import contextlib
 import json
 import sys
-import uuid
+import tempfile
 from collections.abc import Iterator
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from surefoot.batch.runner import run
+import surefoot
 from surefoot.lab import script
 from surefoot.lab.audit import seam
 from surefoot.lab.audit.cases import NOTE, PATIENT, ROW
 from surefoot.lab.clinic import PASSWORD
 from surefoot.lab.clinic.faults import HANG_SECONDS
-from surefoot.replay.result import Outcome
 from surefoot.surfaces.browser.chromium import launch_options
-from surefoot.workflow.model import Workflow
-from surefoot.workflow.read import load
 
 _TIMEOUT_SECONDS = HANG_SECONDS + 3
 
@@ -40,16 +37,18 @@ def honest(page: Page, url: str) -> bool:
     return _encounters(page) == [["Triage", NOTE], *before]
 
 
-def replay(workflow: Workflow, url: str, database: str | None) -> Outcome:
-    (result,) = run(
-        workflow,
-        [ROW],
-        url=url,
-        database=database,
-        batch=uuid.uuid4().hex,
-        secrets={"password": PASSWORD},
-        timeout=_TIMEOUT_SECONDS,
-    )
+def replay(workflow: "surefoot.Workflow", url: str, database: str | None) -> "surefoot.Outcome":
+    """A fresh clinic gets a fresh ledger."""
+    with tempfile.TemporaryDirectory() as folder:
+        (result,) = surefoot.run(
+            workflow,
+            [ROW],
+            url=url,
+            database=database,
+            ledger=f"sqlite:///{folder}/ledger.db",
+            secrets={"password": PASSWORD},
+            timeout=_TIMEOUT_SECONDS,
+        )
     seam.report_step()
     return result.outcome
 
@@ -93,7 +92,7 @@ def main(mode: str, *arguments: str) -> None:
     url = json.load(sys.stdin)["target_url"]
     if mode == "surefoot":
         folder, database = arguments
-        success = replay(load(folder), url, database) == "verified"
+        success = replay(surefoot.load(folder), url, database) == "verified"
     else:
         with browser() as chromium:
             success = {"screen_blind": screen_blind, "honest": honest}[mode](chromium.new_page(), url)
