@@ -67,6 +67,13 @@ def test_what_is_heard_in_an_agents_output(output, expected):
     assert heard(output) == expected
 
 
+def test_a_claim_that_comes_after_the_time_is_up_does_not_count():
+    listener = process.Listener(CostGuard(100, 100, 1), log.Log())
+    listener.too_late = True
+    listener.read(io.BytesIO(b'{"success": true}\n'))
+    assert listener.claim is None
+
+
 def test_a_crash_claims_nothing_and_the_audit_goes_on(audit, out):
     findings = audit("step(0.2); write(); print('thinking'); raise RuntimeError('gave up')", repeat=2)
     expected = (None, "crashed", "right", Decimal("0.2"))
@@ -105,7 +112,7 @@ def test_the_agent_dies_with_the_audit(program, out, number):
     first_run = "if not os.path.exists('ran'): open('ran', 'w'); step(0.5); sys.exit()"
     command = program(f"\n    {first_run}\n    step(0.25){FAMILY}    hang()")
     running = commands.start("audit", "--command", command, "--label", "Tool A", "--out", out, "--json")
-    with open(os.open("family", os.O_RDONLY | os.O_NONBLOCK)) as pipe:
+    with os.fdopen(os.open("family", os.O_RDONLY | os.O_NONBLOCK)) as pipe:
         assert select.select([pipe], [], [], 60)[0], commands.finish(running).stderr
         family = pipe.read()
     processes = [psutil.Process(pid) for pid in alive(family)]
