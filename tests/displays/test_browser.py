@@ -95,7 +95,8 @@ def test_closes_only_its_own_tab(site, person):
 def test_reports_a_fast_person_s_input_with_what_they_saw(site, person):
     site["/"] = f"""<input><iframe style='{BOX};top:300px;border:5px solid' src=/inner></iframe>
         <button id=step0 style='{BOX}'></button><script>
-        let step = 0; const button = step0, paint = green => document.body.style.background = `rgb(${{step}},${{green}},0)`;
+        let step = 0;
+        const button = step0, paint = green => document.body.style.background = `rgb(${{step}},${{green}},0)`;
         paint(0);
         button.onpointerdown = () => paint(255);
         button.onclick = () => setTimeout(() => {{ button.id = `step${{++step}}`; paint(0) }}, 30)</script>"""

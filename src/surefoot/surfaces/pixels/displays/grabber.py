@@ -6,6 +6,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 import cv2
 import mss
@@ -20,6 +21,7 @@ _LOST = "The desktop cannot be seen. Check that it is there and not locked, then
 
 
 def _opened() -> mss.MSS:
+    """On Windows, this makes the process count real pixels, for the mouse too."""
     try:
         return mss.MSS()
     except mss.ScreenShotError:
@@ -32,31 +34,33 @@ class Grabber:
     """The mouse may count in other units than a frame's pixels (Retina), and from another corner (two monitors)."""
 
     def __init__(self) -> None:
-        self._lock = threading.Lock()
+        self._thread = ThreadPoolExecutor(1, "surefoot-mss")  # mss may work only on the thread that opened it
         self._stopping = threading.Event()
         self._recent: deque[tuple[float, Frame]] = deque()  # each frame, and when it was first seen
         self._raw = bytearray()
         self._looker: threading.Thread | None = None
         try:
-            self._screen = _opened()  # on Windows, this makes the process count real pixels for the mouse too
-            self._area = self._screen.monitors[0]
+            self._screen = self._thread.submit(_opened).result()
+            self._area = self._thread.submit(lambda: self._screen.monitors[0]).result()
         except mss.ScreenShotError:
             raise SurefootError(_LOST) from None
         self._scale: float = self.frame().shape[1] / self._area["width"]
 
     def frame(self) -> Frame:
-        with self._lock:
-            try:
-                shot = self._screen.grab(self._area)
-            except (mss.ScreenShotError, AssertionError):  # the latter when an X server has gone
-                raise SurefootError(_LOST) from None
-            now = time.time() * 1000
-            if shot.raw != self._raw:
-                self._raw = shot.raw
-                self._recent.append((now, np.asarray(cv2.cvtColor(np.asarray(shot), cv2.COLOR_BGRA2RGB), np.uint8)))
-            while len(self._recent) > 1 and self._recent[1][0] < now - _REMEMBERED:
-                self._recent.popleft()
-            return self._recent[-1][1]
+        return self._thread.submit(self._grab).result()
+
+    def _grab(self) -> Frame:
+        try:
+            shot = self._screen.grab(self._area)
+        except (mss.ScreenShotError, AssertionError):  # the latter when an X server has gone
+            raise SurefootError(_LOST) from None
+        now = time.time() * 1000
+        if shot.raw != self._raw:
+            self._raw = shot.raw
+            self._recent.append((now, np.asarray(cv2.cvtColor(np.asarray(shot), cv2.COLOR_BGRA2RGB), np.uint8)))
+        while len(self._recent) > 1 and self._recent[1][0] < now - _REMEMBERED:
+            self._recent.popleft()
+        return self._recent[-1][1]
 
     def to_mouse(self, x: int, y: int) -> tuple[int, int]:
         return self._area["left"] + int(x / self._scale), self._area["top"] + int(y / self._scale)
@@ -83,8 +87,11 @@ class Grabber:
         return next((frame for seen, frame in reversed(recent) if seen < at), recent[0][1])
 
     def close(self) -> None:
+        if self._stopping.is_set():
+            return
         self._stopping.set()
         if self._looker:
             self._looker.join()
         with contextlib.suppress(mss.ScreenShotError):
-            self._screen.close()
+            self._thread.submit(self._screen.close).result()
+        self._thread.shutdown()
