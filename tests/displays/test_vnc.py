@@ -2,6 +2,7 @@ import contextlib
 import socket
 import struct
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -78,6 +79,7 @@ def test_every_pixel_arrives_also_when_copied_and_after_a_resize(seat, nearby):
 def test_a_person_demonstrates_through_tigervnc_s_own_viewer(seat):
     at = seat("vnc", password=PASSWORD)
     display, seen, closed = at.connect(PASSWORD), [], threading.Event()
+    connected = int(time.time())
     port = display.watch(seen.append, closed.set).removeprefix("vnc://127.0.0.1:")
     with xvfb("1000x700") as home:
         home.run("setxkbmap", "de")
@@ -85,6 +87,7 @@ def test_a_person_demonstrates_through_tigervnc_s_own_viewer(seat):
         home.start("xtigervncviewer", "-PasswordFile", home.password_file(PASSWORD), f"127.0.0.1::{port}")
         viewer = home.xdotool("search", "--sync", "--onlyvisible", "--name", " - TigerVNC").split()[0]
         home.xdotool("windowactivate", "--sync", viewer)
+        until(lambda: time.time() > connected + 1.1)  # from the next second on, Xvnc would draw the pointer in
         home.xdotool("mousemove", "--window", viewer, *at.pad, "click", 1)
         at.window.comes_to("set events", "button1")
         home.xdotool("mousemove", "--window", viewer, *at.box, "click", 1)
