@@ -90,6 +90,8 @@ def test_a_person_demonstrates_through_tigervnc_s_own_viewer(seat):
         until(lambda: time.time() > connected + 1.1)  # from the next second on, Xvnc would draw the pointer in
         home.xdotool("mousemove", "--window", viewer, *at.pad, "click", 1)
         at.window.comes_to("set events", "button1")
+        x, y = at.pad
+        until(lambda: (display.frame()[y - 20 : y + 20, x - 20 : x + 20] == (255, 0, 0)).all(), 10)
         home.xdotool("mousemove", "--window", viewer, *at.box, "click", 1)
         at.window.comes_to("focus", ".box")
         home.xdotool("key", 29, "50+16", "92+24", 66, 38, 66, "ctrl+s", "Return")
@@ -101,7 +103,6 @@ def test_a_person_demonstrates_through_tigervnc_s_own_viewer(seat):
 
     assert [(done.kind, done.x, done.y) for done in seen[:2]] == [("click", *at.pad), ("click", *at.box)]
     assert [done.value for done in seen[2:]] == ["z", "/", "@", "A", "Control+s", "Enter", "é"]
-    x, y = at.pad
     assert (seen[0].frame[y - 20 : y + 20, x - 20 : x + 20] == (0, 0, 255)).all()
     assert display.frame().shape == (600, 800, 3), "the viewer took the screen for itself, or resized it"
 
