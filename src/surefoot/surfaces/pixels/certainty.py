@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from surefoot.surfaces.pixels.digits import misread_digit
 from surefoot.surfaces.pixels.lines import Line
 from surefoot.surfaces.pixels.reader import read
 from surefoot.surfaces.pixels.widgets import in_order, text_of
@@ -11,7 +12,7 @@ from surefoot.workflow.misread import skeleton
 from surefoot.workflow.text import normal
 from surefoot.workflow.words import quoted
 
-_SURE = 0.8
+_SURE = 0.7
 _SMALLEST = 8  # the height of capitals, in pixels
 _ELLIPSIS = re.compile(r"\s*(…|\.\s?\.)[.…\s]*$")
 
@@ -48,7 +49,7 @@ class Scrutiny:
             return Text(value, cut, "It is too small to read for certain. Zoom in.")
         if any(max(line.reading.confidence, read(line.ink, 1).confidence) < _SURE for line in lines) and not cut:
             return Text(value, cut, "One of its characters is not clear.")
-        return Text(value, cut)
+        return Text(value, cut, next(filter(None, map(misread_digit, lines)), ""))
 
 
 def _pairs(text: str) -> set[str]:

@@ -31,8 +31,8 @@ def walls_between(sight: Sight, titles: list[Line], tier: Box, span: Box) -> lis
     return walls if all(between) and sum(count > 1 for count in between) <= len(between) // 3 else []
 
 
-def split_at_walls(sight: Sight, tier: list[Line], walls: list[int]) -> list[Line]:
-    """Where only the titles have walls, a full cell runs on into the next."""
+def split_at_walls(sight: Sight, tier: list[Line], walls: list[int], *, flush: bool = False) -> list[Line]:
+    """Where no wall parts them, a full cell runs on into the next. If `flush`, that must begin right at its edge."""
     parts = []
     for line in tier:
         rest = line
@@ -41,7 +41,12 @@ def split_at_walls(sight: Sight, tier: list[Line], walls: list[int]) -> list[Lin
                 continue
             inked = np.flatnonzero(rest.ink.max(axis=0) > 60) + rest.box.left
             before, after = inked[inked <= wall + 1], inked[inked > wall + 1]
-            if len(before) and len(after) and after[0] - before[-1] > 2:
+            if (
+                len(before)
+                and len(after)
+                and after[0] - before[-1] > (0.6 * rest.ascent if flush else 2)
+                and not (flush and after[0] > wall + 6)
+            ):
                 parts.append(lifted(sight.shapes.grey, rest.box._replace(right=int(before[-1]) + 2)))
                 rest = lifted(sight.shapes.grey, rest.box._replace(left=int(after[0]) - 1))
         parts.append(rest)

@@ -1,9 +1,7 @@
-"""Puts text in a box, or picks it from a drop-down, and watches that it arrives there and nowhere else."""
+"""Puts text in a box, and watches that it arrives there and nowhere else."""
 
 import sys
 import time
-from collections.abc import Callable
-from typing import TypeVar
 
 import numpy as np
 
@@ -16,13 +14,9 @@ from surefoot.surfaces.pixels.looking import Looking
 from surefoot.surfaces.pixels.view import Spot, View
 from surefoot.surfaces.pixels.widgets import Widget
 from surefoot.workflow.misread import glyphs, skeleton
-from surefoot.workflow.text import normal
 from surefoot.workflow.words import quoted
 
-T = TypeVar("T")
-
 _BLINK = 0.7  # seconds within which a caret shows itself
-_ECHO = 1.5  # seconds that a box may stand still before what was typed counts as lost
 _SELECT_ALL = [("Control+a",), ("Control+End", "Control+Shift+Home"), ("Meta+a",)]
 """No keys do it everywhere: in Tk and in Emacs-like boxes the first only goes to the start of the line."""
 
@@ -35,7 +29,7 @@ class Filler:
     def focus(self, view: View, spot: Spot, before: Frame) -> None:
         """Clicks in the box. A ring or a caret must show there, unless nothing else has taken the focus either."""
         place = self._looking.scroller.on_frame(spot.box)
-        self._click(spot.aim)
+        self._looking.click(spot.aim)
         began, frame = time.monotonic(), before
         while time.monotonic() - began < _BLINK:
             frame = self._eyes.look()
@@ -102,23 +96,16 @@ class Filler:
     def _echo(self, view: View, entry: Entry) -> Widget | None:
         """Waits for the box to show the entry. Returns the box if it does not."""
         self._eyes.stir()
-        last: list[View] = []
 
         def is_shown(now: View) -> bool:
-            last[:] = [now]
-            return (
-                any(
-                    own.role == "textbox" and own.name == entry.name and own.value == entry.text
-                    for own in now.screen.elements
-                )
-                and entry.seen is not None
-            )
+            return entry.seen is not None and any(own.value == entry.text for own in _boxes(now))
 
-        if self._until(is_shown):
+        last = self._looking.until(is_shown, at_rest=False)
+        if is_shown(last):
             return None
-        widget = self._widget(last[0], entry.box)
-        for other in _boxes(last[0]):
-            old, new = view.screen.element(other.ref), last[0].spots[other.ref]
+        widget = self._widget(last, entry.box)
+        for other in _boxes(last):
+            old, new = view.screen.element(other.ref), last.spots[other.ref]
             if (
                 old
                 and new.widget is not widget
@@ -131,62 +118,6 @@ class Filler:
         if not widget:
             raise MaybeSent("The box went away as it was typed in.")
         return widget
-
-    def select(self, view: View, action: Action) -> None:
-        """A list that opens outside the picture, or is too long to show the option, is typed into."""
-        box, spot = view.screen.element(action.ref), view.spots[action.ref]
-        assert box
-        old = {(own.name, view.spots[own.ref].aim) for own in view.screen.elements}
-
-        def option(now: View) -> Box | None:
-            new = [own for own in now.screen.elements if (own.name, now.spots[own.ref].aim) not in old]
-            alike = [
-                own for own in new if own.role in ("link", "button") and skeleton(own.name) == skeleton(action.value)
-            ]
-            if len(alike) > 1 or any(own.doubt or normal(own.name) != normal(action.value) for own in alike):
-                self._display.press("Escape")
-                raise NotSent(
-                    f"Its option {quoted(action.value)} cannot be told for certain from {quoted(alike[-1].name)}."
-                )
-            return now.spots[alike[0].ref].aim if alike else None
-
-        self._click(spot.aim)
-        found = self._until(option, patience=0.4, at_rest=True)
-        if not found:
-            for character in action.value:
-                self._display.type(character)
-            found = self._until(
-                lambda now: (aim := option(now)) if not spot.box.grown(2).holds(option(now) or spot.box) else None,
-                at_rest=True,
-            )
-        if found:
-            self._click(found)
-        else:
-            self._display.press("Tab")
-        self._until(
-            lambda now: any(
-                own.ref == action.ref and normal(own.value) == normal(action.value) for own in now.screen.elements
-            )
-        )
-
-    def _click(self, aim: Box) -> None:
-        place = self._looking.scroller.on_frame(aim)
-        self._display.click(place.x, place.y)
-        self._eyes.stir()
-
-    def _until(self, find: Callable[[View], T], patience: float = _ECHO, *, at_rest: bool = False) -> T:
-        """Gives up when the screen has stood still for `patience` seconds. A caret may hide a letter, and blink."""
-        began = changed_at = time.monotonic()
-        changes, seen = self._eyes.changes, None
-        while True:
-            frame = self._eyes.at_rest(0.1, _ECHO) if at_rest else None
-            frame = self._eyes.look() if frame is None else frame
-            if self._eyes.changes != changes:
-                changes, changed_at = self._eyes.changes, time.monotonic()
-            if frame is not seen:
-                seen, found = frame, find(self._looking.view(frame))
-            if found or time.monotonic() > min(changed_at + patience, began + 4 * patience):
-                return found
 
     def _widget(self, view: View, box: Box) -> Widget | None:
         return next((own for own in view.layout.widgets if own.box.is_near(box, 6)), None)

@@ -44,8 +44,16 @@ def listed(layout: Layout, scrutiny: Scrutiny) -> list[Listed]:
 
 
 def _field(ref: str, name: str, lines: list[Line], scrutiny: Scrutiny, *, cut: bool = False, doubt: str = "") -> Field:
-    text = scrutiny.text([line for line in lines if line.text])
+    texts = [line for line in lines if line.text]
+    text = scrutiny.text(texts)
+    if any(_could_be_letters(mark, line) for mark in lines if not mark.text for line in texts):
+        doubt = doubt or "Something beside it cannot be read."
     return Field(ref, (name,), text.value, cut=cut or text.cut, doubt=doubt or text.doubt, readings=text.readings)
+
+
+def _could_be_letters(mark: Line, line: Line) -> bool:
+    is_next = mark.box.is_level_with(line.box) and mark.box.across(line.box) > -line.ascent
+    return is_next and abs(mark.contrast - line.contrast) < 0.2 * line.contrast and mark.box.height <= 1.6 * line.ascent
 
 
 def _rows(sight: Sight, table: Table, number: int, scrutiny: Scrutiny) -> list[Listed]:

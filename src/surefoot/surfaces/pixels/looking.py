@@ -1,5 +1,7 @@
 """What a replay sees: the latest frame or the panorama around it, with what was typed into its boxes."""
 
+import time
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -15,9 +17,12 @@ from surefoot.surfaces.pixels.scroller import Scroller
 from surefoot.surfaces.pixels.sight import Sights
 from surefoot.surfaces.pixels.view import Purpose, View, view_of
 
+_PATIENCE = 1.5  # seconds
+
 
 class Looking:
     def __init__(self, display: Display, timeout: float, folder: Path) -> None:
+        self._display = display
         self.eyes = Eyes(display)
         self.sights = Sights()
         self.scroller = Scroller(display, self.eyes, self.sights, timeout)
@@ -27,6 +32,28 @@ class Looking:
 
     def view(self, frame: Frame) -> View:
         return view_of(self.sights.of(self.scroller.picture(frame)), self.purpose, self.entries, self._landmarks)
+
+    def until(self, holds: Callable[[View], bool], patience: float = _PATIENCE, *, at_rest: bool = True) -> View:
+        """The first view of which this holds, or else the last, once the screen has stood still for `patience`."""
+        began = changed_at = time.monotonic()
+        changes, seen = self.eyes.changes, None
+        while True:
+            frame = self.eyes.at_rest(0.05, patience) if at_rest else None
+            frame = self.eyes.look() if frame is None else frame
+            if self.eyes.changes != changes:
+                changes, changed_at = self.eyes.changes, time.monotonic()
+            is_late = time.monotonic() > min(changed_at + patience, began + 8 * patience)
+            if frame is not seen:
+                seen, view = frame, self.view(frame)
+                if holds(view):
+                    return view
+            if is_late:
+                return view
+
+    def click(self, aim: Box, count: int = 1) -> None:
+        place = self.scroller.on_frame(aim)
+        self._display.click(place.x, place.y, count)
+        self.eyes.stir()
 
     def enter(self, entry: Entry) -> None:
         self.entries = [*(old for old in self.entries if not old.box.meets(entry.box)), entry]

@@ -30,16 +30,21 @@ def find_shapes(frame: Pixels) -> Shapes:
     padded = cv2.copyMakeBorder(grey, 0, 1, 0, 1, cv2.BORDER_REPLICATE)
     sideways, downward = cv2.absdiff(grey, padded[:-1, 1:]), cv2.absdiff(grey, padded[1:, :-1])
     steps = cv2.max(sideways, downward)
-    noisy = cv2.countNonZero(cv2.inRange(steps, np.array(3), np.array(8))) > 0.6 * cv2.countNonZero(_over(steps, 40))
-    faint, curved, inked = (9, 16, 44) if noisy else (5, 7, 22)
+    noisy = _is_noisy(cv2.min(sideways, downward), _over(steps, 40))
+    faint, inked = (9, 44) if noisy else (5, 22)
     ink = _over(steps, inked)
     unit = _unit(ink)
 
     level = _strokes(downward, sideways, faint, (round(_RULE * unit), 1))
-    rules = _outlines(_morph(level, cv2.MORPH_CLOSE, (9, 3)))
+    rules = _outlines(_morph(level, cv2.MORPH_CLOSE, (41 if noisy else 9, 3)))
+    if noisy:  # a faint rule fades out beside text
+        rules = [
+            rule._replace(left=max(0, rule.left - 40), right=rule.right + 40) if rule.width > 150 else rule
+            for rule in rules
+        ]
     upright = _strokes(sideways, downward, faint, (1, round(_SHORT_POST * unit)))
-    straight = level | _posts(upright, grey, _outlines(level), unit)
-    walls = straight | _joints(_over(steps, curved) & ~straight, straight, unit)
+    straight = level | _posts(upright, sideways, grey, _outlines(level), unit)
+    walls = straight if noisy else straight | _joints(_over(steps, 7) & ~straight, straight, unit)
     sealed = _morph(walls, cv2.MORPH_CLOSE, (3, 3))
     marks = _outlines(ink & ~sealed)
     panes, gutters = _with_editors_whole(_holes(sealed, unit), _holes(_morph(sealed, cv2.MORPH_OPEN, (2, 2)), unit))
@@ -49,9 +54,15 @@ def find_shapes(frame: Pixels) -> Shapes:
         sorted(rules, key=lambda rule: rule.top),
         sorted(panes, key=lambda pane: pane.area),
         gutters,
-        [mark for mark in marks if not _is_trim(mark, grey, unit)],
+        [mark for mark in marks if not _is_trim(mark, grey, unit) and not (noisy and np.ptp(mark.of(grey)) < 75)],
         unit,
     )
+
+
+def _is_noisy(both_ways: Any, strong: Any) -> bool:
+    """JPEG leaves speckles a few pixels away from each edge."""
+    speckles = _over(both_ways, 2) & cv2.bitwise_not(cv2.dilate(strong, np.ones((5, 5), np.uint8)))
+    return bool(cv2.countNonZero(speckles) > 0.07 * cv2.countNonZero(strong))
 
 
 def _is_trim(mark: Box, grey: Pixels, unit: float) -> bool:
@@ -99,12 +110,15 @@ def _strokes(crossing: Any, along: Any, faint: int, size: tuple[int, int]) -> An
     return _morph(edge, cv2.MORPH_OPEN, size) & cv2.dilate(seeds, reach)
 
 
-def _posts(upright: Any, grey: Pixels, rules: list[Box], unit: float) -> Any:
+def _posts(upright: Any, sideways: Any, grey: Pixels, rules: list[Box], unit: float) -> Any:
     """The upright strokes that are walls, joined to the rules at their ends. A letter or a caret ends in the open."""
     posts = np.zeros_like(upright)
     reach = round(10 * unit)
     left, top, right, bottom = np.array(rules, dtype=int).reshape(-1, 4).T
     for post in _outlines(upright):
+        strength = np.sort(post.of(sideways).max(axis=1))
+        if post.height < _POST * unit and strength[len(strength) // 6] < 0.4 * strength[-1 - len(strength) // 4]:
+            continue  # a letter, drawn out by noise
         aside = np.maximum(left - post.left, post.right - right)  # how far it stands beyond the end of each rule
         links = []
         for gap, end, outside in (

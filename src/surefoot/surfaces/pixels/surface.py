@@ -10,6 +10,7 @@ import cv2
 
 from surefoot.errors import NotSent, StepError, SurefootError
 from surefoot.screen import Action, Guard, Hints, Ref, Screen
+from surefoot.surfaces.pixels.choosing import Choice
 from surefoot.surfaces.pixels.display import Display, Frame
 from surefoot.surfaces.pixels.filling import Filler
 from surefoot.surfaces.pixels.layout import lay_out
@@ -27,6 +28,7 @@ _FILTER = 2.0  # for a list to answer what was typed
 _AFTER_KEYS = 0.35  # a list that changes sooner may be answering the first few of them
 _CALM = 0.06
 _AGAIN = 0.25
+_TYPING = ("fill", "type")
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ class PixelSurface:
         if not (awaited := self._awaited):
             return 0
         waited = time.monotonic() - awaited.at
-        if awaited.action.verb == "fill":
+        if awaited.action.verb in _TYPING:
             if not hints.choosing:
                 return (_AFTER_KEYS if hints.calm and view.layout.tables and hints.records else 0) - waited
             return (_FILTER if view.rows == awaited.view.rows else _AFTER_KEYS) - waited
@@ -143,20 +145,21 @@ class PixelSurface:
 
     def _send(self, view: View, action: Action, frame: Frame) -> None:
         match action.verb:
-            case "fill":
+            case "upload" | "scroll":
+                raise StepError("That cannot be done on pixels. Record the task without --pixels.")
+            case "fill" | "type":
                 self._filler.fill(view, action, frame)
             case "select":
-                self._filler.select(view, action)
+                Choice(self._display, self._looking, view, action).make()
             case "press":
                 last = self._awaited
-                if action.ref and not (last and last.action.verb == "fill" and last.action.ref == action.ref):
+                if action.ref and not (last and last.action.verb in _TYPING and last.action.ref == action.ref):
                     self._filler.focus(view, view.spots[action.ref], frame)
                 self._display.press(action.value)
             case "leave":
                 self._display.press("Tab")
             case "click" | "double_click":
-                aim = self._scroller.on_frame(view.spots[action.ref].aim)
-                self._display.click(aim.x, aim.y, 2 if action.verb == "double_click" else 1)
+                self._looking.click(view.spots[action.ref].aim, 2 if action.verb == "double_click" else 1)
                 self._pointed = ""
 
     def screenshot(self) -> bytes:

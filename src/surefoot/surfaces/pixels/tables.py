@@ -73,6 +73,9 @@ def _table(sight: Sight, seed: Line, free: list[Line], span: Box, *, ruled: bool
     walls = grid or (walls_between(sight, titles, head, span) if is_boxed else [])
     if walls and not grid and len(tiers[0]) >= len(titles) - 1:
         tiers = [split_at_walls(sight, tier, walls) for tier in tiers]
+    elif not walls:
+        starts = [title.box.left - 2 for title in titles[1:]]
+        tiers = [split_at_walls(sight, tier, starts, flush=True) for tier in tiers]
     rules = [
         rule for rule in sight.shapes.rules if rule.across(head) >= 0.7 * head.width and rule.top >= head.bottom - 3
     ]
