@@ -36,7 +36,7 @@ class Entry:
 
     @property
     def is_typed(self) -> bool:
-        return self.act.verb in ("fill", "upload") or self.text == self.act.answer
+        return self.act.verb in ("fill", "upload", "pick_day") or self.text == self.act.answer
 
     @property
     def is_plain_button(self) -> bool:
@@ -67,6 +67,8 @@ def entries(acts: Sequence[Act], steps: Sequence[Step], subject: Subject) -> lis
     keys = {own.about for own in (subject.pick.by if subject.pick else subject.names)}
     for index, (act, step, following) in enumerate(zip(acts, steps, [*acts[1:], None], strict=True)):
         element = act.element
+        if act.verb == "pick_day":
+            found.append(Entry(index, act, act.day, step.value))
         if act.answer and step.answer:
             found.append(Entry(index, act, act.answer, step.answer))
         if not element or not step.target or step.target.role == "cell" or act.secret:

@@ -100,6 +100,8 @@ def _click(act: Act, element: Element, kept: list[Act], following: Act | None, a
         _supersede(act, element, kept)
     elif len(days) == 1 and _shows_calendar(act.screen):
         _calendar(act, days[0], kept)
+    elif act.day:
+        _calendar(act, None, kept)
     elif box := _suggested_for(act, element, kept, changed, after):
         act.verb, act.value, act.box = "choose", element.name, act.screen.element(box.ref)
     elif _is_choice(element, after):
@@ -116,12 +118,18 @@ def _click(act: Act, element: Element, kept: list[Act], following: Act | None, a
 def _suggested_for(act: Act, item: Element, kept: list[Act], changed: list[Element], after: Screen) -> Element | None:
     """The box that shows the clicked item's name afterwards, if that item was a suggestion."""
     typed_in = kept[-1].element if kept and kept[-1].verb == "fill" else None
+    called_up = typed_in or (kept and not kept[-1].screen.element(item.ref))
     in_table = any(group.kind == "row" for group in act.screen.around(item))
-    if item.role != "option" and not (typed_in and not in_table and item.role in ("button", "link", "menuitem")):
+    if item.role != "option" and not (called_up and not in_table and item.role in ("button", "link", "menuitem")):
         return None
     # If the person typed the whole name the box does not change, but the suggestions go.
     typed_whole = after.element(typed_in.ref) if typed_in and not after.element(item.ref) else None
-    boxes = (box for box in (*changed, typed_whole) if box and box.role != "select")
+    boxes = (box for box in (*changed, typed_whole) if box and box.role != "select" and act.screen.element(box.ref))
+    if item.role != "option" and not typed_in:  # a list of records beside a form also fills a box with a name
+        opener = kept[-1].element
+        boxes = (
+            box for box in boxes if opener and not after.element(item.ref) and not act.sent and box.area == opener.area
+        )
     return next((box for box in boxes if normal(box.value) == normal(item.name)), None)
 
 
@@ -150,19 +158,22 @@ def _shows_calendar(screen: Screen) -> bool:
     return all(str(day) in texts for day in range(1, 29))
 
 
-def _calendar(act: Act, box: Element, kept: list[Act]) -> None:
-    """A day picked in a calendar is a date in a box. Opening the calendar and leafing through it are no steps."""
+def _calendar(act: Act, box: Element | None, kept: list[Act]) -> None:
+    """A day picked in a calendar is a date, in a box if one shows it. Leafing through the calendar is no step."""
     while kept and (used := kept[-1].element):
         if not _shows_calendar(kept[-1].screen):
             # A box that cannot be typed in needs its calendar, so a button that opens it stays a step.
-            if kept[-1].verb == "click" and (box.format != "readonly" or used.ref == box.ref):
+            if kept[-1].verb == "click" and box and (box.format != "readonly" or used.ref == box.ref):
                 act.screen = kept.pop().screen
             break
         closed = next((own.screen for own in reversed(kept) if not _shows_calendar(own.screen)), None)
         if closed.element(used.ref) if closed else not _CALENDAR_MOVE.fullmatch(normal(used.name)):
             break
         kept.pop()
-    act.verb, act.value, act.element = "fill", box.value, act.screen.element(box.ref) or box
+    if box:
+        act.verb, act.value, act.element = "fill", box.value, act.screen.element(box.ref) or box
+    else:
+        act.verb, act.value = "pick_day", act.day
 
 
 def _forget_paging(act: Act, element: Element, kept: list[Act]) -> None:

@@ -49,6 +49,8 @@ class Phrasing:
             step = replace(step, answer=binding.exact(act.answer, self._inputs))
         if act.verb == "go_to":
             return replace(step, value=self.address(act.value or "", [*self._inputs, *record]))
+        if act.verb == "pick_day":
+            return replace(step, value=self._chosen(act.day))
         control = act.box or act.element
         assert control
         if act.verb == "press":

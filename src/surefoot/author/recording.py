@@ -42,6 +42,7 @@ class Act:
     box: Element | None = None  # that a suggestion was chosen for
     confirm: str | None = None
     answer: str | None = None
+    day: str = ""  # that the click picked in a calendar
     by_keys: bool = False
     logs_in: bool = False  # the browser then asked for a password
     sent: list[Sent] = field(default_factory=list)
@@ -59,7 +60,7 @@ class Act:
         """The text that was typed, or the label that was chosen."""
         if self.verb == "choose" and self.element and self.value is None:
             return self.element.name
-        return self.value or "" if self.verb in ("fill", "choose", "upload") else self.answer or ""
+        return self.value or "" if self.verb in ("fill", "choose", "upload", "pick_day") else self.answer or ""
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,7 @@ def assembled(header: dict[str, Any], events: list[dict[str, Any]]) -> Recording
     for event in (event for event in events if event["event"] in ACTIONS):
         screen = _SCREEN.validate_python(event.get("screen", {}))
         element = screen.element(event.get("target", ""))
-        acts.append(Act(event["event"], screen, element, event.get("value"), at=event["at"]))
+        acts.append(Act(event["event"], screen, element, event.get("value"), day=event.get("day", ""), at=event["at"]))
         times.append(event["at"])
     for event in events:
         earlier = acts[: bisect.bisect_right(times, event["at"])]

@@ -89,6 +89,9 @@ def _by_inputs(acts: Sequence[Act], inputs: Sequence[Known], typed_in: Collectio
         for index, act in enumerate(acts):
             written = [own for own in _entered(acts[index:], inputs) if own not in _entered(acts[:index], inputs)]
             usable = [own for own in inputs if own not in written or (reused and (own.like_a_key or " " in own.value))]
+            if kinds != _LISTED:  # a form that shows what was chosen in it is no record of that name
+                chosen = _entered([own for own in acts[: index + 1] if own.verb == "choose"], inputs)
+                usable = [own for own in usable if own not in chosen]
             pick = None if act.is_suggestion else identity.by_inputs(act, usable, kinds, typed_in)
             if pick and (kinds == _LISTED or _is_like_an_item(acts, index, pick)):
                 return index, pick

@@ -86,19 +86,20 @@ class Teaching:
         hints = Hints(wanted=tuple(context.values.values()), records=True, calm=True)
         return until(self._surface, hints, self._stage.timeout, lambda screen: screen)
 
+    @contextlib.contextmanager
     def watch(self, inputs: Mapping[str, str], stop: threading.Event) -> Iterator[None]:
-        """Yields once the person can begin. Then goes on until they close the window, or `stop` is set."""
+        """The person can begin with the block. It ends when they close the window, or `stop` is set."""
         context = self._halted.context
         self._last = self._halted.screen
         with tempfile.TemporaryDirectory() as folder, self._gate.dismissing(context.values.values()):
             journal = Journal(Path(folder, recording.FILE), Header(self._workflow.url, inputs), self._secrets)
-            with contextlib.closing(journal), contextlib.suppress(Lost):
+            with contextlib.closing(journal):
                 watcher = self._surface.hand_over(journal.add, context.values.values())
                 yield
                 over = False
                 while not over:
                     over = stop.wait(0.1) or watcher.closed.is_set()
-                    with contextlib.suppress(StepError):
+                    with contextlib.suppress(StepError, Lost):
                         self._last = self._look(context)
             self._acts = intent.meant(recording.read(Path(folder)).acts)
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from surefoot.cli import audit
+from surefoot.cli import audit, bench
 from surefoot.errors import SurefootError
 
 app = typer.Typer(
@@ -17,7 +17,6 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,  # they would print local variables, secrets among them
 )
-bench = typer.Typer(help="Measure surefoot beside a selector script.", no_args_is_help=True)
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The workflow's folder.", show_default=False)]
 Attach = Annotated[
@@ -182,19 +181,7 @@ def resolve(
 
 
 app.command()(audit.audit)
-app.add_typer(bench, name="bench")
-bench.command()(audit.faults)
-
-
-@bench.command()
-def speed(
-    rows: Annotated[int, typer.Option(min=20, max=10_000, help="Rows for each side.")] = 100,
-    as_json: Json = False,
-) -> None:
-    """Time and memory for each row, beside a Playwright script."""
-    from surefoot.cli import lab
-
-    raise typer.Exit(lab.speed(rows, as_json=as_json))
+app.add_typer(bench.app, name="bench")
 
 
 def main() -> None:

@@ -64,11 +64,10 @@ def teach(
     print("Going to the halt. Nothing is written.", file=sys.stderr)
     with contextlib.closing(Teaching(workflow, secrets, attach, timeout)) as teaching:
         reason = teaching.halt(row)
-        with interruptible() as stop:
-            for _ in teaching.watch(new, stop):
-                if as_json:
-                    print(json.dumps({"event": "recording", "reason": reason}), flush=True)
-                print(f"{reason}\n{_WHAT_TO_DO}", file=sys.stderr)
+        with interruptible() as stop, teaching.watch(new, stop):
+            if as_json:
+                print(json.dumps({"event": "recording", "reason": reason}), flush=True)
+            print(f"{reason}\n{_WHAT_TO_DO}", file=sys.stderr)
         try:
             lesson = teaching.lesson(new)
         except Unreadable as error:

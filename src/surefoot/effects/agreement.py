@@ -14,7 +14,7 @@ from surefoot.workflow import template
 from surefoot.workflow.contract import Value, Values
 from surefoot.workflow.model import DateOrder
 from surefoot.workflow.text import normal
-from surefoot.workflow.values import dates, is_choice, same_value, yes_or_no
+from surefoot.workflow.values import dates, is_choice, same_value, without_markup, yes_or_no
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ def choices(where: Mapping[str, str]) -> Choices:
 
 def _readings(found: str) -> list[str]:
     """As it is, and as the text of markup or JSON."""
-    readings = [found, html.unescape(re.sub(r"</?(br|p|div)\b[^>]*>", " ", found))]
+    readings = [found, html.unescape(found), without_markup(found)]
     with contextlib.suppress(ValueError, RecursionError):
         readings.append(json.dumps(json.loads(found), ensure_ascii=False).replace("\\n", " ").replace('\\"', '"'))
     return readings

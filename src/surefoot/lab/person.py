@@ -88,3 +88,20 @@ def clinic_task(patient: str, note: str) -> Callable[[Page], None]:
         page.get_by_text("Encounter saved").wait_for()
 
     return task
+
+
+def _put_notice_away(page: Page) -> None:
+    page.get_by_role("button", name="Continue").click()
+    page.get_by_role("table").wait_for()
+
+
+def _choose_acuity(page: Page) -> None:
+    page.get_by_label("Acuity").select_option(label="Routine")
+
+
+def _put_survey_away(page: Page) -> None:
+    page.get_by_role("button", name="Not now").click()
+
+
+LESSONS = {"notice": _put_notice_away, "modal-once": _put_survey_away, "reqfield": _choose_acuity}
+"""What the person shows `teach` at the halt that each of these drifts causes."""

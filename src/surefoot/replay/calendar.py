@@ -12,25 +12,25 @@ MOST_MONTHS = 1500
 class Calendar:
     def __init__(self, surface: Surface) -> None:
         self._surface = surface
-        self._opened = self._picked = False
+        self._opened = self.picked = False
         self._left: list[str] = []  # the months that were leafed past
 
-    def lead_to(self, wanted: date, screen: Screen, box: Element, guard: Guard) -> None:
+    def lead_to(self, wanted: date, screen: Screen, box: Element | None, guard: Guard) -> None:
         """Takes one step, or waits. It always raises, and the caller ends when the box holds the day."""
         day = wanted.isoformat()
         days = {element.name: element for element in screen.elements if element.role == "day"}
-        if self._picked:
+        if self.picked:
             raise NotSent(f"The calendar did not put {day} in it.")
         if not days:
-            if self._opened:
-                raise NotSent("It is read-only, and no calendar opened.")
+            if self._opened or not box:
+                raise NotSent("It is read-only, and no calendar opened." if box else "No calendar is open.")
             self._surface.act(Action("click", box.ref), guard)
             self._opened = True
         elif day in days:
             if not days[day].enabled:
                 raise Halt(f"The calendar does not offer {day}.")
             self._surface.act(Action("click", days[day].ref), guard)
-            self._picked = True
+            self.picked = True
         else:
             self._leaf(screen, min(days), day)
         raise Progress

@@ -16,7 +16,7 @@ from surefoot.screen import Action, Guard, Screen
 from surefoot.workflow import blanks, template
 from surefoot.workflow.model import Step, Write
 from surefoot.workflow.text import fits, normal
-from surefoot.workflow.values import is_choice, same_value
+from surefoot.workflow.values import is_choice, same_value, without_markup
 from surefoot.workflow.words import listed, quoted
 
 _TROUBLE = re.compile(
@@ -106,7 +106,8 @@ class Commits:
 
         def agrees(sent: str) -> bool:
             if template.has_wildcard(pattern) or (names and names <= workflow.keys):
-                return fits(bound, sent) or fits(bound, html.unescape(sent))
+                as_text = template.has_wildcard(pattern) and fits(normal(bound), f"<{without_markup(sent)}>")
+                return fits(bound, sent) or fits(bound, html.unescape(sent)) or as_text
             chosen = meant in context.codes and is_choice(sent, meant, context.codes[meant])
             return chosen or same_value(meant, sent, workflow.dates)
 

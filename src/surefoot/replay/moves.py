@@ -90,13 +90,17 @@ def _text_for(context: Context, step: Step, box: Element) -> str:
     return context.text(step.value) if existing else context.text(step.value).strip()
 
 
+def one_day(text: str, order: str | None) -> date:
+    days = dates(text) if len(dates(text)) == 1 else dates(text, order)
+    if len(days) != 1:
+        raise Halt(f"{quoted(text)} {'could be two days' if days else 'is not a date'}. Write it as YYYY-MM-DD.")
+    return days.pop()
+
+
 def _fill(step: Step, box: Element, text: str, order: str | None) -> Move:
     typed, day = text, None
     if text and (box.format == "date" or step.spelled or (box.format == "readonly" and dates(text))):
-        days = dates(text) if len(dates(text)) == 1 else dates(text, order)
-        if len(days) != 1:
-            raise Halt(f"{quoted(text)} {'could be two days' if days else 'is not a date'}. Write it as YYYY-MM-DD.")
-        day = days.pop()
+        day = one_day(text, order)
         typed = spelled(day, step.spelled) if step.spelled and box.format != "date" else day.isoformat()
 
     def wrong(now: Element) -> str:
@@ -155,7 +159,8 @@ def _suggestion(screen: Screen, pattern: str) -> Move:
     option = match.element
 
     def wrong(now: Element) -> str:
-        return "" if fits(pattern, now.value) else _differs(now.value, option.name)
+        shown = (now.value, *now.value.splitlines())  # a box may hold several choices
+        return "" if any(fits(pattern, own) for own in shown) else _differs(now.value, option.name)
 
     return Move(Action("click", option.ref), wrong, chosen=(template.plain(pattern), option.code))
 

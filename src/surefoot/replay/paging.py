@@ -43,6 +43,7 @@ class Paging:
         """Returns when `match` is the verdict on the whole list. Otherwise turns the page, or halts."""
         column = records.column(screen, next(iter(target.row)))
         rows = [(group, cell.value) for group in screen.groups if (cell := records.cell(group, column))]
+        rows = [row for row in rows if row[0].kind in ("row", "card")] or rows  # not what merely holds the list
         content = ([[group.seat, *(field.value for field in group.fields)] for group, _ in rows], screen.omitted)
         keys = ([(group.seat, key) for group, key in rows], screen.omitted)
         here = match.record is not None

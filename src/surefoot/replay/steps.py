@@ -62,7 +62,7 @@ class Steps:
             calm=bool(by_data or step.commit or step.if_shown or (typed and step.verb != "fill")),
             choosing=bool(named.row) and named.row not in self._picked,
             unique=self._is_unique(step),
-            days=step.verb == "fill" and bool(dates(self.context.text(step.value))),
+            days=step.verb in ("fill", "pick_day") and bool(dates(self.context.text(step.value))),
         )
 
     def wait(self, hints: Hints, attempt: Callable[[Screen], T], seen: Screen | None = None) -> T:
@@ -141,6 +141,11 @@ class Steps:
             standing, shown = self._holds.read_back(screen)
             if self._is_beside_the_point(step, screen):
                 return
+            if step.verb == "pick_day":
+                if not calendar.picked:
+                    day = moves.one_day(self.context.text(step.value), stage.workflow.dates)
+                    calendar.lead_to(day, screen, None, guard)
+                return
             try:
                 found, cells = aim.take(screen) if aim else (None, ())
                 move = moves.plan(self.context, step, found, screen)
@@ -161,6 +166,8 @@ class Steps:
                 self._note(step, aim.target, found, move)
 
         self.wait(self.hints(step), attempt, seen)
+        if step.spelled and not step.commit:  # a date picker takes what was typed when its box is left
+            self.wait(Hints(), lambda screen: self._leave_box(self._holds.values, self._holds.record(screen)), None)
 
     def _is_beside_the_point(self, step: Step, screen: Screen) -> bool:
         """Whether the step can be left out: its control need not be there, or its record is open already."""

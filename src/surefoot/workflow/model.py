@@ -17,7 +17,19 @@ FILE = "workflow.yaml"
 PASSWORD = "password"
 
 Verb = Literal[
-    "click", "double_click", "fill", "choose", "tick", "untick", "press", "go_to", "on_record", "see", "hover", "upload"
+    "click",
+    "double_click",
+    "fill",
+    "choose",
+    "tick",
+    "untick",
+    "press",
+    "go_to",
+    "on_record",
+    "see",
+    "hover",
+    "upload",
+    "pick_day",
 ]
 SETTERS = ("fill", "choose", "tick", "untick", "upload")
 DateOrder = Literal["day first", "month first"]
@@ -185,7 +197,7 @@ class Workflow:
         picked = next((index for index, step in enumerate(self.steps) if any(step.identity())), 0)
         entering = [step for step in self.steps[picked:] if step.verb in SETTERS and step.target]
         texts = [text for step in entering if step.target for text in (step.value, step.target.name)]
-        texts += (step.answer or "" for step in self.steps)
+        texts += (step.value if step.verb == "pick_day" else step.answer or "" for step in self.steps)
         carried = (text for step in self.commits for write in step.writes for text in (write.carries or {}).values())
         names = {name for text in (*texts, *carried) for name in template.names(text)} - self.keys
         names |= set() if self.keys & self.contract.names else self.keys

@@ -12,7 +12,7 @@ from surefoot.workflow.values import is_spelling
 from surefoot.workflow.words import quoted
 
 _VERBS: tuple[str, ...] = get_args(Verb)
-_ACTIONS = tuple(verb for verb in _VERBS if verb not in ("on_record", "see"))
+_ACTIONS = tuple(verb for verb in _VERBS if verb not in ("on_record", "see", "pick_day"))
 _AIM = ("row", "in", "which", "remember", "unique", "confirm", "answer", "also", "if_shown")
 _OF_FILL = ("by_keys", "spelled")
 _WRITE = ("request", "carries", "reply", "by_form")
@@ -132,7 +132,7 @@ def _bodies(verb: Verb, body: Node) -> Iterator[Step]:
     """The steps that one verb stands for: `fill` and `choose` may name several boxes."""
     if verb == "on_record":
         yield Step(verb, places={ANYWHERE: body.filled()} if body.is_text else body.texts())
-    elif verb in ("go_to", "see"):
+    elif verb in ("go_to", "see", "pick_day"):
         yield Step(verb, value=body.filled())
     elif verb == "press" and body.is_text:
         yield Step(verb, value=_key(body))

@@ -1,6 +1,7 @@
 """Whether a box or a request holds what was meant, when the app may have reformatted a date, amount or number."""
 
 import contextlib
+import html
 import re
 import unicodedata
 from collections.abc import Collection
@@ -31,6 +32,12 @@ def is_choice(sent: str, label: str, codes: Collection[str]) -> bool:
     """Whether a value stands for this option: it is the option's code, or its label written as a code."""
     bare = [re.sub(r"[\s_-]", "", normal(text)) for text in (sent, label)]
     return bool(sent) and (sent in codes or bare[0] == bare[1])
+
+
+def without_markup(text: str) -> str:
+    """What a rich-text box's HTML says, on one line."""
+    broken = re.sub(r"</?(br|p|div|li)\b[^>]*>", " ", text)
+    return " ".join(html.unescape(re.sub(r"</?[a-z][^>]*>", "", broken)).split())
 
 
 def yes_or_no(text: str) -> bool | None:

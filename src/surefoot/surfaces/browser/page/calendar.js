@@ -45,12 +45,26 @@ function arrowOf(calendar, way) {
   });
 }
 
-function describeCalendar() {
+function openCalendar() {
   const days = dayCells();
   const around = chainOf(days[0] ?? null).filter((el) => chainOf(days[27]).includes(el));
-  const calendar = around.slice(0, 5).find(monthShownIn);
+  const calendar = around.slice(0, 7).find(monthShownIn);
+  /** @param {number} index */
+  const dateOf = (index) => calendar && `${monthShownIn(calendar)}-${String(index + 1).padStart(2, "0")}`;
+  return { days, around, calendar, dateOf };
+}
+
+/** The date that a click on this picks, if it is a day of the month that a calendar shows. @param {Element} el */
+function dayAt(el) {
+  if (!/^\d\d?$/.test(textOf(el))) return undefined;
+  const { days, dateOf } = openCalendar();
+  const index = days.findIndex((day) => day.contains(el) || el.contains(day));
+  return index < 0 ? undefined : dateOf(index);
+}
+
+function describeCalendar() {
+  const { days, around, calendar, dateOf } = openCalendar();
   if (!calendar) return [];
-  const month = monthShownIn(calendar);
   /** @param {Element | undefined} el @param {string} role @param {string} name */
   const described = (el, role, name) => {
     if (!el) return [];
@@ -61,11 +75,11 @@ function describeCalendar() {
   };
   const arrow = (/** @type {RegExp} */ way) =>
     around
-      .slice(0, 6)
+      .slice(0, 8)
       .map((el) => arrowOf(el, way))
       .find(Boolean);
   return [
-    ...days.flatMap((el, index) => described(el, "day", `${month}-${String(index + 1).padStart(2, "0")}`)),
+    ...days.flatMap((el, index) => described(el, "day", dateOf(index) ?? "")),
     ...described(arrow(/prev|[‹<←]/i), "month", "previous"),
     ...described(arrow(/next|[›>→]/i), "month", "next"),
   ];

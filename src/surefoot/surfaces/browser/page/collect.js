@@ -33,7 +33,7 @@ function describeControl(el, withSecrets) {
   const inRecord = candidatesOf(el).some(isListed);
   const name = nameOf(el, inRecord);
   const input = /** @type {HTMLInputElement} */ (el);
-  const value = () => ((isBox(el) || role === "file") && (withSecrets || !isPassword(el)) ? contentOf(el) : "");
+  const value = () => ((isBox(el) || role === "file") && (withSecrets || !isPassword(el)) ? shownIn(el) : "");
   const dialog = isBox(el) && chainOf(el).some((around) => around.matches(DIALOG)) ? "dialog " : "";
   return {
     ref: note(el, "", () => `${identityOf(el)}\0${value()}\n${checkedOf(el)}`),

@@ -179,7 +179,11 @@ const passwords = new WeakSet();
 
 /** @param {Element} el */
 function isPassword(el) {
-  if (el instanceof HTMLInputElement && (el.type === "password" || /password/.test(el.autocomplete))) passwords.add(el);
+  if (!(el instanceof HTMLInputElement)) return false;
+  // Any box may claim to want a new password, to keep the browser's own suggestions away.
+  const declared =
+    /current-password/.test(el.autocomplete) || (/password/.test(el.autocomplete) && /pass|pwd/i.test(el.name + el.id));
+  if (el.type === "password" || declared) passwords.add(el);
   return passwords.has(el);
 }
 
@@ -197,7 +201,24 @@ function contentOf(el) {
   if (el instanceof HTMLInputElement && el.files) return [...el.files].map((file) => file.name).join("\n");
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value;
   if (declaredRole(el) === "textbox") return richTextOf(/** @type {HTMLElement} */ (el));
-  return textOf(el).split("\n").filter(hasWord).join("\n");
+  return faceOf(el).split("\n").filter(hasWord).join("\n");
+}
+
+/** The text of a drop-down, without its open list and what it says to screen readers. */
+const faceOf = textReader((kid) => kid.matches("[aria-live],label,button,[role=option]") || isOpenList(kid));
+
+/** @param {Element} el */
+const isOpenList = (el) =>
+  attr(el, "role") === "listbox" && Boolean(el.querySelector("[role=option]:not([aria-selected=true])"));
+
+/** What a box shows. Many drop-downs keep their own box empty, and show the choice beside it. @param {Element} el */
+function shownIn(el) {
+  if (contentOf(el) || el.localName !== "input" || attr(el, "role") !== "combobox") return contentOf(el);
+  const alone = chainOf(parentOf(el))
+    .slice(0, 2)
+    .filter((around) => controlsIn(around).filter(isBox).length === 1 && !around.querySelector("label"));
+  const face = alone.find((around) => hasWord(faceOf(around)) && !around.querySelector("[class*=laceholder]"));
+  return face && face.getBoundingClientRect().height < 120 ? faceOf(face) : "";
 }
 
 /** @param {Element} el */

@@ -84,6 +84,7 @@ const nodesOf = cached(
   /** @param {Element} el @returns {(Element | Text)[]} */
   (el) => {
     if (/^(svg|select|textarea|iframe|object|canvas)$/.test(el.localName)) return [];
+    if (attr(el, "role") === "listbox" && !el.clientHeight && styleOf(el).overflow === "hidden") return []; // a stand-in
     const folded = el instanceof HTMLDetailsElement && !el.open;
     return /** @type {(Element | Text)[]} */ (
       thinned(el, flatNodes(el)).filter((node) =>

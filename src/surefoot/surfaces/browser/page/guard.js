@@ -155,10 +155,10 @@ function arm({ verb, ref, value, secret, guard }) {
   if (verb === "check") return { done: true };
   const el = /** @type {HTMLInputElement} */ (reading.el);
   if (verb === "leave") {
+    el.blur();
     // As a press on the blank part of its form does, which is what closes a calendar.
     const form = areaOf(parentOf(el) ?? el);
     for (const type of ["pointerdown", "mousedown"]) form.dispatchEvent(new PointerEvent(type, { bubbles: true }));
-    el.blur();
     return { done: true };
   }
   if (verb === "scroll") {

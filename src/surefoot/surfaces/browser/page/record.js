@@ -154,7 +154,10 @@ function listen(type, listener) {
 /** Unlike a timer, this runs before the next input. @param {() => void} task */
 const queueTask = (task) => scheduler.postTask(task, { priority: "user-blocking" });
 
-listen("pointerdown", (event) => event.button === 0 && reportAction("click", subjectOf(event)));
+listen("pointerdown", (event) => {
+  const el = subjectOf(event);
+  if (event.button === 0) reportAction("click", el, { day: dayAt(el) });
+});
 listen("pointermove", (event) => {
   const moved = pointer !== `${event.screenX} ${event.screenY}`;
   pointer = `${event.screenX} ${event.screenY}`;

@@ -3,11 +3,17 @@
 /** @param {Element} el */
 const isRow = (el) => el.localName === "tr" || attr(el, "role") === "row";
 
+const CELL = "td,th,[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]";
+
+/** In an ARIA row, whatever is no cell only holds cells or fills a gap. @param {Element} kid @param {Element} row */
+const isLane = (kid, row) =>
+  Boolean(row.closest("[role=row]")?.querySelector(CELL)) && (Boolean(kid.querySelector(CELL)) || !textOf(kid));
+
 const cellsOf = cached(
   /** @param {Element} row @returns {Element[]} */
   (row) =>
     kidsOf(row).flatMap((kid) =>
-      displayOf(kid) === "contents" && !/^t[dh]$/.test(kid.localName) ? cellsOf(kid) : [kid],
+      !kid.matches(CELL) && (displayOf(kid) === "contents" || isLane(kid, row)) ? cellsOf(kid) : [kid],
     ),
 );
 
