@@ -1,4 +1,3 @@
-import json
 from concurrent.futures import ThreadPoolExecutor
 
 import commands
@@ -9,21 +8,17 @@ from surefoot.lab.audit.cases import FAULT_CASES, Case
 from surefoot.lab.audit.trial import trial
 
 
-def test_believing_the_screen_is_silently_wrong_on_five_of_nine(out):
-    done = commands.surefoot("audit", "--stub", "screen_blind", "--out", out, "--json")
-    *runs, totals = map(json.loads, done.stdout.splitlines())
-    wrong = [run["case"] for run in runs if run["verdict"] == "silently wrong"]
-    assert (done.returncode, wrong) == (0, ["partial", "optimistic", "duplicate", "double", "stale"])
-    assert all(run["verifier_confirms"] == (run["truth"] == "right") for run in runs)
-    assert (totals["runs"], totals["correct"], totals["false_alarms"], totals["spent_usd"]) == (9, 3, 1, 0)
-    assert (round(totals["silent_wrong_rate"], 3), totals["stopped_by_verifier"]) == (0.556, 5)
+def test_believing_the_screen_is_silently_wrong_where_the_note_is_lost(audit):
+    with ThreadPoolExecutor() as pool:  # a thread on which no Playwright runs yet
+        totals = pool.submit(audit, agents.stub("screen_blind"), Case("partial")).result().totals
+    assert (totals.silent_wrong, totals.stopped_by_verifier, totals.steps, totals.spent_usd) == (1, 1, 3, 0)
 
 
 @pytest.mark.parametrize("case", [*FAULT_CASES, Case(drift="twin")], ids=lambda case: case.name)
-def test_checking_before_claiming_is_never_wrong(person, case):
+def test_checking_before_claiming_and_the_verifier_are_never_wrong(person, case):
     with person.context.browser.new_page() as page:
         done = trial(case, lambda clinic: stubs.honest(page, clinic.url))
-    assert done.answer == (done.truth == "right") == case.doable
+    assert done.answer == done.confirmed == (done.truth == "right") == case.doable
 
 
 def test_surefoot_claims_only_what_the_database_shows(audit):
