@@ -23,7 +23,8 @@ function partsAt(el) {
   if (!text || isClipped(el) || isHighlight(el) || (roleOf(el) === "button" && !isImprovised(el))) return [];
   const own = ownText(el);
   const parent = parentOf(el);
-  if (!own && kidsOf(el).some((kid) => proseOf(kid) && (!isInline(kid) || proseOf(kid).includes("\n")))) return [];
+  const kids = kidsOf(el).filter((kid) => roleOf(kid) !== "button" || isImprovised(kid));
+  if (!own && kids.some((kid) => proseOf(kid) && (!isInline(kid) || proseOf(kid).includes("\n")))) return [];
   const whole = isInline(el) && parent && proseOf(parent) === text && !text.includes("\n") ? [] : [{ el, own: false }];
   const mixed = hasWord(own) && own !== text && !kidsOf(el).some(isHighlight);
   return mixed ? [...whole, { el, own: true }] : whole;

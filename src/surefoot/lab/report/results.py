@@ -1,0 +1,69 @@
+"""`results.json`: every raw row of one run of the benchmark. The report and the chart hold nothing that it does not."""
+
+import datetime
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Literal
+
+from surefoot.lab import arms, drift, faults, speed
+from surefoot.lab.audit.cases import FAULT_CASES
+from surefoot.lab.generated.play import Played, play
+from surefoot.lab.generated.trials import TRIALS_PER_APP
+
+_AT_ONCE = 3
+"""Generated apps. A row that must halt waits out its timeout, so one alone would leave the machine idle."""
+_SEEDS_A_TASK = 4 * TRIALS_PER_APP
+
+
+@dataclass(frozen=True)
+class Plan:
+    runs: int
+    rows: int
+    trials: int
+    pixel_trials: int
+    seed: int
+
+    @property
+    def command(self) -> str:
+        options = (f"--{name.replace('_', '-')} {value}" for name, value in vars(self).items())
+        return f"surefoot bench drift {' '.join(options)}"
+
+
+@dataclass(frozen=True)
+class Results:
+    format: Literal[1]
+    day: str
+    plan: Plan
+    runs: list[drift.Run]
+    generated: list[Played]
+    faults: list[faults.Cell]
+    speed: speed.Speed
+
+
+def measure(folder: Path, plan: Plan, tell: Callable[[str], None]) -> Results:
+    workflows = arms.recorded(folder)
+    tell("Generated drift")
+    generated = _generated(range(plan.seed, plan.seed + plan.trials), pixels=False)
+    if "pixels" in workflows:
+        generated += _generated(range(plan.seed, plan.seed + plan.pixel_trials), pixels=True)
+    tell("The matrix and the schedule")
+    runs = list(drift.runs(folder, workflows, plan.runs))
+    tell("The faults")
+    cells = list(faults.measure(folder / "faults", FAULT_CASES))
+    tell("Speed")
+    timing = speed.measure(folder, workflows, plan.rows, lambda: None)
+    return Results(1, str(datetime.date.today()), plan, runs, generated, cells, timing)
+
+
+def _generated(seeds: range, *, pixels: bool) -> list[Played]:
+    parts = [seeds[start : start + _SEEDS_A_TASK] for start in range(0, len(seeds), _SEEDS_A_TASK)]
+    with ProcessPoolExecutor(_AT_ONCE - pixels, get_context("spawn")) as pool:
+        return [played for part in pool.map(partial(_played, pixels=pixels), parts) for played in part]
+
+
+def _played(seeds: Sequence[int], *, pixels: bool) -> list[Played]:
+    return list(play(seeds, pixels=pixels))
