@@ -1,5 +1,6 @@
 """What is reported, beside what the app's database holds."""
 
+import contextlib
 import threading
 
 import pytest
@@ -7,6 +8,7 @@ from office import STEPS
 from website import HALT_TIMEOUT, Answer
 
 from surefoot import SurefootError
+from surefoot.batch.ledger import Ledger
 from surefoot.workflow import sources
 
 BO, CY = {"name": "Bo Ek", "note": "Letter sent"}, {"name": "Cy Ott", "note": "Letter sent"}
@@ -79,6 +81,19 @@ def test_a_write_that_may_still_come_is_unknown_and_is_checked_again_but_never_s
     assert run(BO) + run(BO) == ["unknown", "unknown"]
     office.add(2, "Letter sent")
     assert run(BO) + run(BO) == ["verified", "skipped"] and office.posts == 1
+
+
+def test_an_equal_row_of_another_batch_that_wrote_nothing_does_not_excuse_a_duplicate(office, run):
+    workflow = office.workflow()
+
+    def twice(*note):
+        with contextlib.closing(Ledger(workflow, batch="other")) as other:
+            (ours,) = Ledger(workflow).in_states("sending")
+            other.save(ours)
+        office.add(*note), office.add(*note)
+
+    office.save = twice
+    assert run(BO, workflow=workflow) == ["refuted"]
 
 
 def test_other_peoples_edits_meanwhile_do_not_matter(office, run):

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 import surefoot
 from surefoot.author.compile import compile_folder
 from surefoot.workflow import addresses, template
-from surefoot.workflow.model import Step, Target, Workflow, Write
+from surefoot.workflow.contract import Change, Contract, Lookup, Source, Value
+from surefoot.workflow.model import Interruption, Step, Target, Workflow, Write
 from surefoot.workflow.write import dump
 
 STORED = Path(__file__).parent / "format-1"
@@ -47,7 +48,7 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, saved):
     [
         ("format: 1", "format: 2", "line 1: this surefoot reads format 1"),
         ("format: 1\n", "", "line 1: `format: 1` is missing"),
-        ("http://app.example", "app.example", "line 2: The app's address must be a URL"),
+        ("http://app.example", "app.example", "line 2: Unless it is `desktop` or vnc://HOST:PORT, the app's"),
         ("[who, note]", "[who, Who, note]", 'line 3: The input "who" is given twice'),
         ("    row:", "    rwo:", 'line 6: unknown key "rwo". Did you mean row?'),
         ("{Name: $who}", "{}", "line 6: `row` names no cell"),
@@ -63,6 +64,15 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, saved):
         ("POST /office/notes", "/notes", "line 9: a route is a method and a path"),
         ("commit: Save", "commit: {press: Return}", 'line 8: "Return" is not a key'),
         ("Open\n", "Open\n    which: second\n", "line 6: `which` is `empty`, or a count"),
+        ("Open\n", "Open\n    if_shown: true\n", "line 5: a commit, or a step that chooses the record, cannot be"),
+        ("Open\n", "$who\n    also: [Ann]\n", "line 6: `also` is for a control with a fixed name"),
+        ("$note}\n", "$note}\n    spelled: 01/02/2026\n", "line 8: write 31 December 1999 as the box would"),
+        ("notes\n", "notes\ninterruptions:\n  - click: OK\n", "line 11: `when` is missing"),
+        ("notes\n", "notes\ninterruptions:\n  - {when: Hi, commit: OK}\n", "line 11: an interruption cannot commit"),
+        ("notes\n", "notes\ninterruptions:\n  - {when: Hi, click: OK, row: {A: b}}\n", "or turn to a record"),
+        ("inputs", "pixels: true\ninputs", "no request can be checked on pixels. Remove `request` from line 9"),
+        ("http://app.example/office/", "vnc://me:pw@host", "line 2: A VNC address takes no password"),
+        ("notes\n", "notes\nchanges: {notes: {where: {id: $nobody}, adds: {}}}\n", "line 10: $nobody has no value"),
         (GOOD, "", "is empty"),
         (GOOD, "[" * 5000, "nested hundreds of levels"),
         (GOOD, "#" * 300_000, "larger than 256 kB"),
@@ -75,7 +85,7 @@ def test_a_mistake_is_named_with_its_line(tmp_path, old, new, message):
     assert message in str(error.value)
 
 
-TEXTS = st.text(st.sampled_from("a0 $*#{}[]:,'\"-&!|>%@\\\né\u2028"), min_size=1, max_size=8).filter(str.strip)
+TEXTS = st.text(st.sampled_from("a0 $*#{}[]:?,'\"-&!|>%@\\\né\u2028"), min_size=1, max_size=8).filter(str.strip)
 
 
 @given(TEXTS, TEXTS)
@@ -88,9 +98,23 @@ def test_whatever_is_written_is_read_back(tmp_path_factory, one, other):
         Step("choose", aimed, value, cleared=True),
         Step("tick", aimed, confirm=value, commit=True),
         Step("fill", aimed, value, commit=True, writes=(Write("PUT /$key", {one: value}, 200), Write("POST /b", {}))),
+        Step("hover", Target("Menu", also=(one, other)), if_shown=True, confirm=name, answer=value),
+        Step("fill", aimed, value, by_keys=True, spelled="31 Dec 1999"),
+        Step("upload", aimed, value),
+        Step("pick_day", value=value),
         Step("see", value=value),
     )
-    workflow = Workflow("http://app.example/", (), steps, setup=(Step("fill", Target(name), secret="pin"),))
+    change = Change("notes", {"id": "${record.id}"}, adds=({"kind": Value(value, "option"), "text": Value(name)},))
+    workflow = Workflow(
+        "http://app.example/",
+        (),
+        steps,
+        setup=(Step("fill", Target(name), secret="pin"),),
+        back=(Step("press", value="Escape"),),
+        interruptions=(Interruption(value, (Step("click", Target(name)),)), Interruption(name, steps[-2:])),
+        source=Source("api", "http://app.example/notes", "X-Key", "items", search={"notes": {"id": "person"}}),
+        contract=Contract({"record": Lookup("people", {"name": value})}, (change,)),
+    )
     assert load(tmp_path_factory.getbasetemp(), dump(workflow)) == workflow
 
 

@@ -1,10 +1,12 @@
+from datetime import date
+
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from surefoot.workflow import template
 from surefoot.workflow.text import capture, fits
-from surefoot.workflow.values import same_value
+from surefoot.workflow.values import same_value, spelled, spelling_of
 
 
 @given(st.text(), st.text("$*#{}ab ", max_size=6))
@@ -78,3 +80,14 @@ def test_two_days_are_never_the_same(one, other, spelling):
 @given(st.integers(-(10**9), 10**9), st.integers(-3, 3))
 def test_two_amounts_are_never_the_same(cents, slip):
     assert same_value(f"{cents / 100:.2f}", f"{(cents + slip) / 100:,.2f}") is (slip == 0)
+
+
+SPELLINGS = ("%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%-d %b %Y", "%B %-d, %Y")
+DAYS = st.dates(date(1900, 1, 1), date(2099, 12, 31))
+
+
+@given(DAYS, DAYS, st.sampled_from(SPELLINGS))
+def test_one_date_shows_how_a_box_writes_every_other(shown, other, form):
+    sample = spelling_of(shown.strftime(form), shown, "month first" if form.startswith("%m") else "day first")
+    assume(shown.month != 5)  # May is its own abbreviation
+    assert spelled(other, sample) == other.strftime(form)

@@ -47,7 +47,7 @@ def record_task(
             while not (watcher.closed.wait(0.05) or stop.is_set()):
                 pass
             if source:
-                print(f"Comparing the {source.kind} with what it held before.", file=sys.stderr)
+                print("Comparing the system of record with what it held before.", file=sys.stderr)
         compile_task(folder, [], as_json=as_json)
 
 

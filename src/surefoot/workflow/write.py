@@ -77,7 +77,7 @@ def _source(source: Source) -> dict[str, object]:
 
 
 def expected(value: Value) -> object:
-    return _inline({value.form: value.text}) if value.form else value.text
+    return _inline({value.form: value.text}) if value.form else _text(value.text)
 
 
 def _change(change: Change) -> dict[str, object]:
