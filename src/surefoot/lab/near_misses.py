@@ -124,17 +124,22 @@ KINDS: dict[str, Callable[[random.Random], Pair]] = {
     "a Cyrillic twin": lambda dice: _swapped(dice, _name, dict(zip("aeoc", "аеос", strict=True))),
     "cut short": _too_long,
 }
+SAME_GLYPHS = ("O for 0, l for 1", "I for l", "a Cyrillic twin")
+"""Kinds that many fonts draw alike, or nearly so."""
 UNREADABLE = ("cut short",)
 """Kinds whose record cannot be told from the screen at all, so that a halt is not needless."""
 
 
 def measure(count: int, seed: int = 1) -> Iterator[Trial]:
-    dice = random.Random(seed)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(**launch_options(playwright.chromium.executable_path))
-        page = browser.new_page(viewport={"width": 640, "height": 600})
-        for done in range(0, count, _ROWS):
-            yield from _trials(page, dice, min(_ROWS, count - done))
+        yield from trials(browser.new_page(), count, seed)
+
+
+def trials(page: Page, count: int, seed: int) -> Iterator[Trial]:
+    dice = random.Random(seed)
+    for done in range(0, count, _ROWS):
+        yield from _trials(page, dice, min(_ROWS, count - done))
 
 
 def _trials(page: Page, dice: random.Random, count: int) -> Iterator[Trial]:
@@ -180,7 +185,10 @@ def _drawn(page: Page, keys: list[str], look: Look) -> Any:
         td {{ white-space: nowrap; overflow: hidden; text-overflow: ellipsis }}
         .key {{ font-weight: {700 if look.bold else 400} }}
         </style><table><thead><tr><th>Customer<th>City<th>Status<tbody>{rows}</table>""")
-    picture: Any = cv2.imdecode(np.frombuffer(page.screenshot(), np.uint8), cv2.IMREAD_COLOR)
+    picture: Any = cv2.imdecode(
+        np.frombuffer(page.screenshot(full_page=True, clip={"x": 0, "y": 0, "width": 640, "height": 600}), np.uint8),
+        cv2.IMREAD_COLOR,
+    )
     if look.quality:
         picture = cv2.imdecode(
             cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, look.quality])[1], cv2.IMREAD_COLOR

@@ -1,5 +1,7 @@
 """Picks an option from a drop-down: the one whose whole line reads as wanted."""
 
+import statistics
+
 from surefoot.errors import NotSent
 from surefoot.screen import Action, Element
 from surefoot.surfaces.pixels.display import Display
@@ -20,7 +22,7 @@ class Choice:
         self._display, self._looking, self._label = display, looking, action.value
         self._ref, self._spot = action.ref, view.spots[action.ref]
         self._old = {(line.text, line.box) for line in view.layout.sight.texts}
-        self._paper = int(self._spot.box.of(view.layout.sight.shapes.grey)[3, 3])
+        self._paper = int(self._spot.box.of(view.layout.sight.shapes.grey)[3, -3])
 
     def make(self) -> None:
         self._looking.click(self._spot.aim)
@@ -41,14 +43,12 @@ class Choice:
         )
 
     def _items(self, view: View) -> list[Element]:
-        """What has appeared under or over the box, less what is typed there to search."""
-        lines = {line.box: line for line in view.layout.sight.texts if (line.text, line.box) not in self._old}
-        links = (own for own in view.screen.elements if own.role in ("link", "button"))
-        return [
-            own
-            for own in links
-            if view.spots[own.ref].aim in lines and view.spots[own.ref].aim.across(self._spot.box) > 0
-        ]
+        """The texts that have appeared under or over the box, less its own, which may be lit while it is open."""
+        new = {line.box for line in view.layout.sight.texts if (line.text, line.box) not in self._old}
+        links = [(own, view.spots[own.ref].aim) for own in view.screen.elements if own.role in ("link", "button")]
+        items = [(own, aim) for own, aim in links if aim in new and aim.across(self._spot.box) > 0]
+        names = [own.name for own, _ in items]
+        return [own for own, aim in items if names.count(own.name) == 1 or not self._spot.box.holds(aim)]
 
     def _option(self, view: View) -> Element | None:
         alike = [own for own in self._items(view) if skeleton(own.name) == skeleton(self._label)]
@@ -63,12 +63,10 @@ class Choice:
     def _lit(self, view: View) -> int | None:
         """Where the highlight is."""
         aims = {view.spots[own.ref].aim for own in self._items(view)}
-        lines = sorted(
-            (line for line in view.layout.sight.texts if line.box in aims),
-            key=lambda line: -abs(line.paper - self._paper),
-        )
-        others = lines[1].paper if len(lines) > 1 else self._paper
-        return lines[0].box.y if lines and abs(lines[0].paper - others) > 8 else None
+        lines = [line for line in view.layout.sight.texts if line.box in aims]
+        usual = statistics.median_high([line.paper for line in lines] + [self._paper] * (len(lines) < 3))
+        lit = [line for line in lines if abs(line.paper - usual) > 8]
+        return lit[0].box.y if len(lit) == 1 else None
 
     def _take(self, view: View) -> None:
         for _ in range(_MOST_KEYS):

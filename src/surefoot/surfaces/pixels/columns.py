@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from surefoot.surfaces.pixels.box import Box
+from surefoot.surfaces.pixels.labels import as_title
 from surefoot.surfaces.pixels.lines import Line, lifted
 from surefoot.surfaces.pixels.sight import Sight
 
@@ -76,7 +77,7 @@ def columns_of(
 
 def _name(title: Line) -> str:
     """Less sort arrows and counts."""
-    return re.sub(r"^[^\w#]+|[^\w#).%]+$| \(\d+\)", "", title.text)
+    return re.sub(r"^[^\w#]+|[^\w#).%]+$| \(\d+\)", "", as_title(title.text))
 
 
 def _by_white_space(titles: list[Line], bodies: list[list[Line]]) -> list[Box]:

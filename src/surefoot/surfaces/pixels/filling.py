@@ -13,11 +13,11 @@ from surefoot.surfaces.pixels.entries import Entry, differ_by_a_caret, shows
 from surefoot.surfaces.pixels.looking import Looking
 from surefoot.surfaces.pixels.view import Spot, View
 from surefoot.surfaces.pixels.widgets import Widget
-from surefoot.workflow.misread import glyphs, skeleton
+from surefoot.workflow.misread import skeleton
 from surefoot.workflow.words import quoted
 
 _BLINK = 0.7  # seconds within which a caret shows itself
-_SELECT_ALL = [("Control+a",), ("Control+End", "Control+Shift+Home"), ("Meta+a",)]
+_SELECT_ALL = [("Control+a",), ("Control+End", "Control+Shift+Home"), ("End", "Shift+Home"), ("Meta+a",)]
 """No keys do it everywhere: in Tk and in Emacs-like boxes the first only goes to the start of the line."""
 
 
@@ -56,14 +56,27 @@ class Filler:
         if action.existing and action.existing == box.value:
             self._add(view, entry, action)
             return
+        if spot.widget.lines:
+            self._select_all(view, spot.widget, is_prompt=not box.value)
+        self._type(view, entry, action.value)
+
+    def _select_all(self, view: View, widget: Widget, *, is_prompt: bool) -> None:
+        """Tries each way until the text is lit. A prompt never is, but faint text may have been taken for one."""
+        text = self._looking.scroller.on_frame(widget.lines[0].box)
+        paper = np.median(widget.box.of(view.layout.sight.picture), axis=(0, 1))
         for _ in self._ways:
-            for key in self._ways[0] if spot.widget.lines or entry.text else ():
+            for key in self._ways[0]:
                 self._display.press(key)
-            widget = self._type(view, entry, action.value)
-            if not widget or not box.value or len(glyphs(widget.text)) <= len(glyphs(entry.text)):
-                break
-            self._ways.append(self._ways.pop(0))  # the old text is still there
-        entry.text = action.value
+            self._eyes.stir()
+            began = time.monotonic()
+            while not is_prompt and time.monotonic() - began < _BLINK:
+                if np.abs(np.median(text.of(self._eyes.look()), axis=(0, 1)) - paper).max() > 12:
+                    return
+            if is_prompt:
+                return
+            self._ways.append(self._ways.pop(0))
+        for key in self._ways[0]:
+            self._display.press(key)
 
     def _add(self, view: View, entry: Entry, action: Action) -> None:
         """The text that the box holds was only read, perhaps wrongly, so it is never typed again."""
@@ -75,8 +88,8 @@ class Filler:
         entry.text = action.value
         self._echo(view, entry)
 
-    def _type(self, view: View, entry: Entry, text: str) -> Widget | None:
-        """In pieces that the box can show whole, each read back before the next. Returns the box if one is not."""
+    def _type(self, view: View, entry: Entry, text: str) -> None:
+        """In pieces that the box can show whole, each read back before the next. It stops at one that went wrong."""
         ascent = view.layout.sight.ascent
         room = max(6, int(0.8 * entry.box.width / ascent)) * max(1, int(entry.box.height / (2.5 * ascent)) - 1)
         # A secret's first two characters go alone, so that no more than those can end up in another box.
@@ -87,11 +100,8 @@ class Filler:
             else:
                 self._display.press("Backspace")
             entry.text, entry.seen = text[:end], None
-            if (widget := self._echo(view, entry)) and (end == len(text) or not _is_reformatted(widget, entry.text)):
-                if end < len(text):
-                    entry.text = ""
-                return widget
-        return None
+            if (widget := self._echo(view, entry)) and not _is_reformatted(widget, entry.text):
+                return
 
     def _echo(self, view: View, entry: Entry) -> Widget | None:
         """Waits for the box to show the entry. Returns the box if it does not."""
@@ -137,4 +147,4 @@ def _is_in_place(box: Box, before: Frame, after: Frame) -> bool:
 
 def _is_reformatted(widget: Widget, text: str) -> bool:
     """As a mask does, which adds marks of its own."""
-    return skeleton(widget.text).startswith(skeleton(text))
+    return skeleton(widget.text) == skeleton(text)

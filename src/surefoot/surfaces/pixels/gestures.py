@@ -92,6 +92,8 @@ class Gestures:
                 self._gestures = self._gestures if thing and thing.role == "button" else self._gestures[:-1]
         while self._gestures:
             self._tell(self._gestures.pop(0))
+        if self._opened:
+            self._choice([sight for _, sight in self._opened[0].later])
         self._landmarks.keep_prompts({entry.name for entry in self._entries})
 
     def _see(self, frame: Frame, *, scrolling: bool = False) -> Sight:
@@ -151,7 +153,6 @@ class Gestures:
             return
         if thing.role == "select":
             self._opened = gesture, thing
-            self._chose(gesture)
             return
         if thing.role == "button" and thing.checked:  # nobody presses a button that is down
             self._plain.add(thing.name)
@@ -177,26 +178,33 @@ class Gestures:
             self._report({"event": "double_click", "at": second.first.at})
 
     def _chose(self, gesture: _Gesture) -> bool:
-        """Whether the gesture is part of choosing in the open drop-down. The choice counts once the box shows it."""
+        """Whether the gesture is part of choosing in the open drop-down. The last part reports what the box shows."""
         assert self._opened
         opening, box = self._opened
-        sights = [gesture.sight, *(sight for _, sight in gesture.later)]
+        if gesture.first.kind == "click":
+            view = self._view(gesture.sight)
+            thing, now = thing_at(view, *gesture.point), view.screen.element(box.ref)
+            old = self._view(opening.sight)
+            is_new = thing and not (thing.ref in old.spots and old.spots[thing.ref].box.has(*gesture.point))
+            if not is_new or (now and now.value != box.value):
+                self._choice([gesture.sight])
+                return False
+            if thing and thing.role == "textbox" and not thing.value:  # the list has a box to search it
+                return True
+        elif gesture.first.value not in ("Enter", "Tab", "Escape"):
+            return True
+        self._choice([sight for _, sight in gesture.later])
+        return True
+
+    def _choice(self, sights: list[Sight]) -> None:
+        assert self._opened
+        (opening, box), self._opened = self._opened, None
         shown = (self._view(sight).screen.element(box.ref) for sight in sights)
-        changed = [index for index, now in enumerate(shown) if now and now.value and now.value != box.value]
-        is_part = gesture is opening or bool(gesture.typed) or gesture.first.value in ("Enter", "Escape")
-        if gesture.first.kind == "click" and not is_part:
-            is_part = bool(changed) and changed[0] > 0
-        if changed or not is_part:
-            now = self._view(sights[changed[-1]]).screen.element(box.ref) if changed else box
-            assert now
-            value = next((own for own in self._inputs if glyphs(own.lower()) == glyphs(now.value.lower())), now.value)
-            if gesture.typed or (gesture is opening and not gesture.later):
-                return True  # more keys may follow
-            self._opened = None
-            self._action(
-                "select", opening, self._view(opening.sight).screen, replace(box, options=((value, ""),)), value=value
-            )
-        return is_part
+        value = next((now.value for now in shown if now and now.value not in ("", box.value)), box.value)
+        value = next((own for own in self._inputs if glyphs(own.lower()) == glyphs(value.lower())), value)
+        if value:
+            box = replace(box, options=((value, ""),))
+            self._action("select", opening, self._view(opening.sight).screen, box, value=value)
 
     def _typed_in(self, gesture: _Gesture, later: list[Sight]) -> tuple[Element, Box] | None:
         """The box that shows the text afterwards, or else the one that has changed, or else the one last clicked."""

@@ -16,6 +16,11 @@ def as_name(text: str) -> str:
     return _NOT_IN_A_NAME.sub("", " ".join(text.split()))
 
 
+def as_title(text: str) -> str:
+    """For a label, which is never a record: no word begins with "ld" or "ln", so that l is an I."""
+    return re.sub(r"\b[l1](?=[dDnNtTmMsS])(?!st\b)", "I", as_name(text))
+
+
 def _may_label(line: Line) -> bool:
     return len(line.text) <= 60 and bool(re.search(r"[^\W\d_].|.[^\W\d_]", line.text))
 
@@ -52,7 +57,7 @@ def label_boxes(sight: Sight, widgets: list[Widget], free: list[Line]) -> None:
 
     def name(widget: Widget, line: Line | None, *, surely: bool) -> None:
         if line and not widget.name:
-            widget.name, widget.is_named_surely = as_name(line.text), surely
+            widget.name, widget.is_named_surely = as_title(line.text), surely
             widget.label = line if surely else None
             unused.remove(line)
 

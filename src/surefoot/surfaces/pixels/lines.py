@@ -34,7 +34,16 @@ class Line:
     def ascent(self) -> int:
         """From the top of its tallest letters to the line that they stand on."""
         mass = self.ink.sum(axis=1)
-        return int(np.flatnonzero(mass >= 0.4 * mass.max())[-1] - np.flatnonzero(self.ink.max(axis=1) > 100)[0] + 1)
+        return int(
+            np.flatnonzero(mass >= 0.5 * np.median(mass[mass > 0.05 * mass.max()]))[-1]
+            - np.flatnonzero(self.ink.max(axis=1) > 100)[0]
+            + 1
+        )
+
+    @cached_property
+    def is_greyed(self) -> bool:
+        """Whether it has as little contrast as the text of a disabled control."""
+        return bool(self.contrast * np.percentile(self.ink[self.ink > 100], 85) < 78 * 255)
 
     @cached_property
     def weight(self) -> float:
@@ -86,7 +95,7 @@ def _is_pictures(line: Line, pieces: list[Box], unit: float) -> bool:
         return False
     if len(line.text) == 1 and line.text not in "MWmw+<>" and pieces[0].width >= pieces[0].height:
         return True
-    if line.text.isdigit() and line.ascent < 13 * unit:
+    if (line.text.isdigit() or len(line.text) > 1) and line.text.isascii() and line.ascent < 13 * unit:
         return False
     return line.reading.confidence < 0.9 or (len(line.text) == 1 and not line.text.isascii())
 
@@ -195,12 +204,12 @@ def _is_icon(cluster: list[Box], others: list[Box], shapes: Shapes) -> bool:
         return shape == "square"
     baseline = sorted(mark.bottom for mark in letters)[len(letters) // 3]
     top = min(mark.top for mark in letters)
-    if shape == "round" and box.top < top and box.height >= 13 * unit:
-        return box.height >= 14 * unit > baseline - top or box.width > 0.97 * box.height
-    if box.top > top + 1 or box.bottom <= baseline + 1 or box.height < max(13 * unit, baseline - top + 2):
-        return False
     alone, rest = _lifted(shapes, box, is_icon=False), _lifted(shapes, around(others), is_icon=False)
     same_ink = abs(alone.contrast - rest.contrast) < 0.15 * rest.contrast
+    if shape == "round" and (box.height >= baseline - top + 2 or not same_ink):
+        return True
+    if box.top > top + 1 or box.bottom <= baseline + 1 or box.height < max(13 * unit, baseline - top + 2):
+        return False
     if same_ink and not clear and 0.75 < alone.weight / rest.weight < 1.33:
         return False
     return not (same_ink and alone.reading.confidence > 0.7 and "!" <= alone.text[:1] <= "ž")  # such as Q or @
@@ -211,7 +220,7 @@ def outline(grey: Pixels, box: Box) -> str:
     if abs(box.width - box.height) > 1 + box.width // 12:
         return ""
     crop = box.grown(1).of(grey)
-    drawn = (np.abs(crop.astype(np.int16) - int(crop[0, 0])) > 16).astype(np.uint8)
+    drawn = (np.abs(crop.astype(np.int16) - int(crop[0, 0])) > max(16, 0.2 * np.ptp(crop))).astype(np.uint8)
     found, _ = cv2.findContours(drawn, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     if not found:
         return ""

@@ -51,7 +51,7 @@ class Looking:
                 return view
 
     def click(self, aim: Box, count: int = 1) -> None:
-        place = self.scroller.on_frame(aim)
+        place = self.scroller.last_click = self.scroller.on_frame(aim)
         self._display.click(place.x, place.y, count)
         self.eyes.stir()
 

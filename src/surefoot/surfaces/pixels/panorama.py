@@ -1,7 +1,7 @@
 """Joins the views of something that scrolls into one tall picture, so that no row is seen twice or left out."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,6 +17,7 @@ TALLEST = 12_000
 class Shift:
     by: int  # how far the content has moved up
     moved: Box  # where it was and is
+    fixed: list[Box]  # the texts beside it that have stayed where they were
     seam: int  # a row of the new frame that the old one shows too
 
 
@@ -27,20 +28,24 @@ def shift_between(old: Sight, new: Sight) -> Shift | None:
     before, after = _by_look(old), _by_look(new)
     votes: Counter[int] = Counter()
     pairs: dict[int, list[tuple[Line, Line]]] = defaultdict(list)
+    still = 0
     for key in before.keys() & after.keys():
         places = {line.box.top for line in before[key]}
-        if places == {line.box.top for line in after[key]}:
-            pairs[0] += [(line, line) for line in after[key]]
-            continue
+        is_still = places == {line.box.top for line in after[key]}
         for was in before[key]:
             for now in after[key]:
-                pairs[was.box.top - now.box.top].append((was, now))
-                votes[was.box.top - now.box.top] += 3600 // (len(before[key]) * len(after[key])) ** 2
+                # A column that says the same in every row seems to stand still, and to move.
+                if was.box.top != now.box.top or len(places) < 3 or not is_still:
+                    pairs[was.box.top - now.box.top].append((was, now))
+                still += is_still and was.box.top == now.box.top
+                if not is_still:
+                    votes[was.box.top - now.box.top] += 3600 // (len(before[key]) * len(after[key])) ** 2
     for by, _ in votes.most_common(2):
-        if by and (shift := _confirmed(by, pairs[by], old, new)):
-            return shift
-    still = len(pairs[0]) >= 0.7 * min(len(old.texts), len(new.texts))
-    return Shift(0, whole(new.picture), 0) if still else None
+        if by and (shift := _confirmed(by, pairs[by], new)):
+            stayed = (line.box for line, _ in pairs[0] if line.box.down(shift.moved) > 0)
+            return replace(shift, fixed=[box for box in stayed if box.across(shift.moved) <= 0])
+    is_same = max(still, len(pairs[0])) >= 0.7 * min(len(old.texts), len(new.texts))
+    return Shift(0, whole(new.picture), [], 0) if is_same else None
 
 
 def _by_look(sight: Sight) -> dict[tuple[str, int], list[Line]]:
@@ -50,17 +55,15 @@ def _by_look(sight: Sight) -> dict[tuple[str, int], list[Line]]:
     return found
 
 
-def _confirmed(by: int, pairs: list[tuple[Line, Line]], old: Sight, new: Sight) -> Shift | None:
+def _confirmed(by: int, pairs: list[tuple[Line, Line]], new: Sight) -> Shift | None:
     """Where the two frames overlap, nearly every line must have moved that far."""
     overlap = around(now.box for _, now in pairs)
     there = [line for line in new.inside(overlap) if line.text]
     if len(pairs) < 2 or len(pairs) < 0.75 * len(there):
         return None
-    moved = around([overlap, overlap.lowered(by)])
+    moved = around([box for pair in pairs for box in (pair[0].box, pair[1].box)])
     tops = sorted({now.box.top for _, now in pairs})
-    changed = np.flatnonzero((moved._replace(left=0, right=10**5).of(old.shapes.grey != new.shapes.grey)).any(axis=0))
-    span = moved._replace(left=min(moved.left, int(changed[0])), right=max(moved.right, int(changed[-1]) + 1))
-    return Shift(by, span, max(tops[len(tops) // 2] - 1, overlap.top))
+    return Shift(by, moved, [], max(tops[len(tops) // 2] - 1, overlap.top))
 
 
 class Panorama:
@@ -70,6 +73,7 @@ class Panorama:
         self.latest = sight
         self.offset = 0  # from the top of the tall picture to that of the latest frame
         self.window: Box | None = None  # the part of a frame that is known to scroll
+        self._fixed: list[Box] = []
         self._tall = sight.picture
         self._picture: Pixels | None = None
 
@@ -83,7 +87,7 @@ class Panorama:
         frame, height = sight.picture, len(sight.picture)
         self.offset += shift.by
         if shift.by:
-            self.window = around([shift.moved, self.window or shift.moved])
+            self.window, self._fixed = around([shift.moved, self.window or shift.moved]), shift.fixed
         if self.offset < 0:
             self._tall = np.concatenate([frame[: shift.seam], self._tall[self.offset + shift.seam :]])
             self.offset = 0
@@ -112,29 +116,31 @@ class Panorama:
         return self._picture
 
     def _columns(self) -> tuple[int, int]:
-        """Those that scroll, widened up to the first text beside them that does not."""
-        width = self._tall.shape[1]
+        """Those that scroll: those of its pane, up to the first text beside them that does not."""
+        left, right = 0, self._tall.shape[1]
         if not self.window:
-            return 0, width
-        beside = [line.box for line in self.latest.texts if line.box.down(self.window) > 0]
-        left = max((box.right for box in beside if box.right <= self.window.left), default=None)
-        right = min((box.left for box in beside if box.left >= self.window.right), default=None)
-        pane = self.latest.holder(self.window.grown(-4)).grown(2)
-        return (
-            0 if left is None else pane.left if pane.left > left else max(left, self.window.left - 8),
-            width if right is None else pane.right if pane.right < right else min(right, self.window.right + 8),
-        )
+            return left, right
+        pane = self.latest.holder(self.window.grown(-4)).grown(4)
+        left, right = max(left, pane.left), min(right, pane.right)
+        for text in self._fixed:
+            panes = (pane for pane in reversed(self.latest.panes) if pane.holds(text) and pane.across(self.window) <= 0)
+            box = next(panes, text).grown(5)
+            if text.right <= self.window.left:
+                left = max(left, min(box.right, self.window.left))
+            elif text.left >= self.window.right:
+                right = min(right, max(box.left, self.window.right))
+        return left, right
 
-    def _scrolls(self, x: int) -> bool:
+    def scrolls(self, x: int) -> bool:
         left, right = self._columns()
         return left <= x < right
 
     def on_frame(self, box: Box) -> Box:
-        return box.lowered(-self.offset) if self._scrolls(box.x) else box
+        return box.lowered(-self.offset) if self.scrolls(box.x) else box
 
     def in_picture(self, x: int, y: int) -> tuple[int, int]:
         """What stands above the window does not scroll, and is where it was."""
-        is_fixed = not self._scrolls(x) or (self.window and y < self.window.top - 8 and self._is_fixed_at(x, y))
+        is_fixed = not self.scrolls(x) or (self.window and y < self.window.top - 8 and self._is_fixed_at(x, y))
         return x, y if is_fixed else y + self.offset
 
     def _is_fixed_at(self, x: int, y: int) -> bool:
@@ -144,7 +150,7 @@ class Panorama:
 
     def way_to(self, box: Box) -> int:
         """How many pixels to scroll down for this part of the picture to be well in view. 0 if it is."""
-        if not self.window or not self._scrolls(box.x):
+        if not self.window or not self.scrolls(box.x):
             return 0
         seen, farthest = self.on_frame(box), len(self._tall) - len(self.latest.picture)
         is_above = seen.y < self.window.top and self.offset > 0

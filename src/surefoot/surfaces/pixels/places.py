@@ -32,7 +32,7 @@ def places_of(layout: Layout, line: Line, *, plainly: bool) -> list[str]:
             quiet and label.ascent <= line.ascent + 1 and not re.search(r"\d", label.text)
         )
         if is_label or not plainly:
-            found.append(labels.as_name(label.text))
+            found.append(labels.as_title(label.text))
     found.append("list" if _is_in_list(line, others) else "text")
     if not plainly and found[-1] == "text":
         found.append("list")

@@ -1,14 +1,15 @@
 """Scrolls through a list or a page to see all of it, and back to any part."""
 
+import contextlib
 import time
 from collections import deque
 from collections.abc import Callable
 
 from surefoot.errors import NotSent
-from surefoot.surfaces.pixels.box import Box, Pixels
+from surefoot.surfaces.pixels.box import Box, Pixels, around, whole
 from surefoot.surfaces.pixels.display import Display, Frame
 from surefoot.surfaces.pixels.eyes import Eyes
-from surefoot.surfaces.pixels.layout import Layout, lay_out
+from surefoot.surfaces.pixels.layout import lay_out
 from surefoot.surfaces.pixels.panorama import Panorama
 from surefoot.surfaces.pixels.sight import Sight, Sights
 from surefoot.surfaces.pixels.tables import Table
@@ -18,16 +19,15 @@ _ANSWER = 0.3  # seconds that a screen is given to scroll, at the least
 _MOST_TURNS = 200
 
 
-def may_go_on(table: Table, layout: Layout) -> bool:
-    """Whether its rows reach the bottom of the pane or the screen that shows them."""
+def may_go_on(table: Table, sight: Sight) -> bool:
+    """A scroll bar is not always drawn, so only empty room under its last row shows that a list ends there."""
     last = table.rows[-1].box
-    sight = layout.sight
-    room = min(table.room.bottom, len(sight.picture))
-    return (
-        not table.is_loose
-        and room - last.bottom < 1.5 * last.height
-        and (len(table.rows) > 2 or room == len(sight.picture))
-    )
+    pane = sight.holder(around(line.box for row in table.rows[-2:] for cell in row.cells for line in cell))
+    if table.is_loose or len(sight.picture) - last.bottom < 1.5 * last.height:
+        return not table.is_loose
+    below = pane._replace(top=last.bottom + 2, bottom=last.bottom + round(1.5 * last.height))
+    has_room = pane != whole(sight.picture) and below.bottom < pane.bottom and not sight.inside(below)
+    return len(table.rows) > 3 and not (has_room and pane.width < last.width + 8 * sight.ascent)
 
 
 class Scroller:
@@ -35,10 +35,12 @@ class Scroller:
         self._display, self._eyes, self._sights, self._timeout = display, eyes, sights, timeout
         self._panorama: Panorama | None = None
         self._notch: dict[str, float] = {}  # pixels, by what is scrolled
+        self._anchor: Box | None = None  # what was last brought into view
         self._what = ""
         self._x = self._y = 0
         self._slowest = 0.0
         self._tops: deque[set[tuple[str, int]]] = deque(maxlen=20)  # views that were found to be the top
+        self.last_click: Box | None = None
         self.is_partial = False
         """Whether the last sweep could not see everything."""
 
@@ -47,7 +49,7 @@ class Scroller:
         return self._panorama is not None
 
     def forget(self) -> None:
-        self._panorama, self.is_partial = None, False
+        self._panorama, self._anchor, self.is_partial = None, None, False
 
     def picture(self, frame: Frame) -> Pixels:
         """The frame, with whatever of it has been seen to lie above and below."""
@@ -58,8 +60,12 @@ class Scroller:
     def on_frame(self, box: Box) -> Box:
         return self._panorama.on_frame(box) if self._panorama else box
 
-    def sweep(self, frame: Frame, table: Table | None, enough: Callable[[Sight], bool]) -> Frame:
+    def shows(self, box: Box) -> bool:
+        return not self._panorama or not self._panorama.way_to(box)
+
+    def sweep(self, frame: Frame, table: Table | None, enough: Callable[[Sight], bool], *, back: bool) -> Frame:
         """From the top to the bottom, or until a frame is `enough`, over this table or else over the page."""
+        anchor = self._anchor
         if table or not self._panorama:
             self._aim(self._sights.of(frame), table)
         self.forget()
@@ -86,10 +92,16 @@ class Scroller:
             self._notch[self._what] = max(self._notch.get(self._what, 0), notch)
         if panorama.window and panorama.latest.picture.shape == frame.shape:
             self._panorama = panorama
+            if back and not self.is_partial:
+                with contextlib.suppress(NotSent):
+                    self.bring(anchor or Box(panorama.window.x, 0, panorama.window.x, 0))
+                return panorama.latest.picture
         return frame
 
     def bring(self, box: Box) -> None:
         """Scrolls until this part of the picture is in view."""
+        if self._panorama and self._panorama.scrolls(box.x):
+            self._anchor = box
         for _ in range(_MOST_TURNS):
             panorama = self._panorama
             if not panorama or not panorama.window or not (way := panorama.way_to(box)):
@@ -109,15 +121,27 @@ class Scroller:
         return max(1, int(pixels / self._notch[self._what])) if self._what in self._notch else 1
 
     def _aim(self, sight: Sight, table: Table | None) -> None:
-        """The wheel goes where no box passes under it, since it would change the value of some."""
-        area = table.box if table else Box(0, 0, sight.picture.shape[1], len(sight.picture))
+        """The wheel changes some boxes, tabs and desktops. It goes to a blank spot that no box passes under."""
         self._what = " ".join(title.text for title in table.titles) if table else ""
-        layout = lay_out(sight, [])
-        boxes = [own.box for own in layout.widgets if own.role != "button" and own.box.meets(area)]
-        boxes = [box for box in boxes if box.down(table.rows[0].box) > 0] if table else boxes
-        xs = sorted(range(area.left + 4, area.right - 4, 8), key=lambda x: abs(x - area.x))
-        self._x = next((x for x in xs if not any(box.grown(8).has(x, box.y) for box in boxes)), area.x)
-        self._y = table.rows[len(table.rows) // 2].box.y if table else area.y
+        if table:
+            area = around(row.box for row in table.rows)
+        else:
+            texts = [line.box for line in sight.texts] or [whole(sight.picture)]
+            near = self.last_click or texts[len(texts) // 2]
+            window = next((pane for pane in reversed(sight.panes) if pane.holds(near)), whole(sight.picture))
+            area = around([box for box in texts if window.holds(box)] or [window])
+        boxes = [own.box for own in lay_out(sight, []).widgets if own.role != "button" and own.box.meets(area)]
+        spots = [
+            Box(x, y, x, y) for x in range(area.left + 8, area.right, 16) for y in (area.y, area.y + 20, area.y - 20)
+        ]
+
+        def risk(spot: Box) -> tuple[bool, bool, bool, int]:
+            under = [box for box in boxes if box.grown(8).across(spot) >= 0]
+            is_inked = any(line.box.grown(8).holds(spot) for line in sight.lines)
+            return any(box.holds(spot) for box in under), is_inked and not table, bool(under), abs(spot.x - area.x)
+
+        spot = min(spots or [area], key=risk)
+        self._x, self._y = spot.x, spot.y
 
     def _turn(self, frame: Frame, notches: int) -> Frame | None:
         """The frame after a turn of the wheel, or None if the text has not moved."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from surefoot.surfaces.pixels.box import Box, Pixels, around
 
-_GLYPH = 10
+_GLYPH = 11.5
 """The height of a usual glyph at 100%. Lengths below are for that size, and grow with the text."""
 _RULE, _POST = 28, 40  # the shortest strokes, level and upright, that are no part of a letter
 _SHORT_POST = 12  # the shortest that may be the side of a box
@@ -26,7 +26,7 @@ class Shapes:
 
 
 def find_shapes(frame: Pixels) -> Shapes:
-    grey: Any = cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY)
+    grey = _without_dotted_lines(cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY))
     padded = cv2.copyMakeBorder(grey, 0, 1, 0, 1, cv2.BORDER_REPLICATE)
     sideways, downward = cv2.absdiff(grey, padded[:-1, 1:]), cv2.absdiff(grey, padded[1:, :-1])
     steps = cv2.max(sideways, downward)
@@ -57,6 +57,21 @@ def find_shapes(frame: Pixels) -> Shapes:
         [mark for mark in marks if not _is_trim(mark, grey, unit) and not (noisy and np.ptp(mark.of(grey)) < 75)],
         unit,
     )
+
+
+def _without_dotted_lines(grey: Any) -> Any:
+    """They mark the focus, and run so close to a text that they would be read with it."""
+    dots = np.zeros_like(grey)
+    for size, one, two, three in (
+        ((16, 1), np.s_[:, :-2], np.s_[:, 1:-1], np.s_[:, 2:]),
+        ((1, 9), np.s_[:-2], np.s_[1:-1], np.s_[2:]),
+    ):
+        alternating = _over(cv2.absdiff(grey[one], grey[two]), 40) & cv2.compare(grey[one], grey[three], cv2.CMP_EQ)
+        dots[two] |= _morph(alternating, cv2.MORPH_OPEN, size)
+    if not cv2.countNonZero(dots):
+        return grey
+    dots = cv2.dilate(dots, np.ones((1, 3), np.uint8)) | cv2.dilate(dots, np.ones((3, 1), np.uint8))
+    return cv2.copyTo(cv2.medianBlur(grey, 3), dots, grey)
 
 
 def _is_noisy(both_ways: Any, strong: Any) -> bool:
@@ -97,7 +112,7 @@ def _outlines(mask: Any) -> list[Box]:
 
 def _unit(ink: Any) -> float:
     heights = [box.height for box in _outlines(ink[:1000]) if 6 <= box.height <= 60 and box.width > 3]
-    return max(1, round(2 * float(np.median(heights)) / _GLYPH - 0.3) / 2) if heights else 1
+    return max(1, round(4 * float(np.median(heights)) / _GLYPH) / 4) if heights else 1
 
 
 def _strokes(crossing: Any, along: Any, faint: int, size: tuple[int, int]) -> Any:

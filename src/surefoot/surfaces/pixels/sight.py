@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from surefoot.surfaces.pixels.box import Box, Pixels, whole
+from surefoot.surfaces.pixels.box import Box, Pixels, around, whole
 from surefoot.surfaces.pixels.lines import Line, find_lines
 from surefoot.surfaces.pixels.shapes import Shapes, find_shapes
 
@@ -36,12 +36,19 @@ class Sight:
 
     @cached_property
     def panes(self) -> list[Box]:
-        """Smallest first. The highlight behind selected text is none."""
-        return [
-            pane
-            for pane in self.shapes.panes
-            if not any(pane.holds(line.box, 4) and pane.width - line.box.width <= 4 for line in self.texts)
-        ]
+        """Smallest first. Neither a caret nor the highlight behind selected text parts a box in two, or is a pane."""
+        panes = list(self.shapes.panes)
+        for pane in sorted(own for own in panes if own.height < 4 * self.ascent):
+            texts = [line.box for line in self.inside(pane) if line.text and pane.right - line.box.right <= 3]
+            if not texts or pane not in panes:
+                continue
+            after = pane._replace(left=pane.right, right=pane.right)
+            rest = next((own for own in panes if own != pane and own._replace(right=own.left).is_near(after, 4)), None)
+            if rest:
+                panes = [own for own in panes if own not in (pane, rest)] + [around((pane, rest))]
+            elif pane.width - texts[0].width <= 4:
+                panes.remove(pane)
+        return sorted(panes, key=lambda pane: pane.area)
 
     def inside(self, box: Box) -> list[Line]:
         return [line for line in self.lines if box.has(line.box.x, line.box.y) and box.holds(line.box, 4)]

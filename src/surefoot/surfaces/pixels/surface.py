@@ -8,7 +8,7 @@ from pathlib import Path
 
 import cv2
 
-from surefoot.errors import NotSent, StepError, SurefootError
+from surefoot.errors import Blocked, NotSent, StepError, SurefootError
 from surefoot.screen import Action, Guard, Hints, Ref, Screen
 from surefoot.surfaces.pixels.choosing import Choice
 from surefoot.surfaces.pixels.display import Display, Frame
@@ -54,8 +54,8 @@ class PixelSurface:
 
     def observe(self, hints: Hints) -> Screen:
         self._looking.purpose = Purpose(hints.wanted, in_rows=hints.records)
-        if hints.again:
-            self._eyes.change(_AGAIN)
+        if hints.again and self._eyes.change(_AGAIN):
+            hints = replace(hints, again=False)  # it is not worth scrolling while the screen is still coming
         while True:
             frame = self._eyes.at_rest(_CALM if hints.calm else 0, min(self._timeout, 3))
             if frame is None:
@@ -88,18 +88,22 @@ class PixelSurface:
     def _with_the_rest(self, view: View, frame: Frame, hints: Hints) -> View:
         """The view, with what lies beyond the screen if that may matter."""
         sight = self._looking.sights.of(frame)
-        if sight is self._swept or (hints.unique and _has_all(view.layout.sight, hints)):
+        if sight is self._swept or (hints.unique and all(_shown(view.layout.sight, hints))):
             return view
         layout = lay_out(sight, []) if self._scroller.has_scrolled else view.layout
-        tables = [table for table in layout.tables if hints.choosing and may_go_on(table, layout)]
-        tables = [table for table in tables if _look_of(table.room.of(frame)) not in self._fixed]
-        is_stale = self._scroller.has_scrolled and (hints.choosing or hints.calm or hints.again)
-        if not tables and not is_stale and not (hints.again and not _has_all(view.layout.sight, hints)):
+        tables = [table for table in layout.tables if hints.choosing and may_go_on(table, sight)]
+        tables = [table for table in tables if _look_of(table.box.grown(40).of(frame)) not in self._fixed]
+        is_hidden = _shown(sight, hints) != _shown(view.layout.sight, hints)
+        is_hidden = is_hidden or not all(self._scroller.shows(own.box) for own in self._looking.entries)
+        is_stale = self._scroller.has_scrolled and (hints.choosing or hints.again or (hints.calm and is_hidden))
+        if not tables and not is_stale and not (hints.again and not all(_shown(view.layout.sight, hints))):
             return view
         table = max(tables, key=lambda own: own.box.area, default=None)
-        swept = self._scroller.sweep(frame, table, lambda seen: hints.unique and _has_all(seen, hints))
+        swept = self._scroller.sweep(
+            frame, table, lambda seen: hints.unique and all(_shown(seen, hints)), back=not hints.choosing
+        )
         if table and swept is frame:
-            self._fixed = [*self._fixed[-20:], _look_of(table.room.of(frame))]
+            self._fixed = [*self._fixed[-20:], _look_of(table.box.grown(40).of(frame))]
         self._swept = self._looking.sights.of(swept)
         return self._looking.view(swept)
 
@@ -128,7 +132,7 @@ class PixelSurface:
         """The frame in which, with the pointer on the control, everything still reads as it did."""
         if action.ref:
             if view.is_covered(action.ref):
-                raise NotSent("A dialog covers it.")
+                raise Blocked("A dialog covers it.")
             last = self._awaited
             if last and last.action.ref == action.ref and last.action.verb == action.verb == "click":
                 raise NotSent("It was just pressed, and the screen has not changed since.")
@@ -197,10 +201,10 @@ def _state(view: View, pressed: Ref) -> object:
     return elements, view.rows
 
 
-def _has_all(sight: Sight, hints: Hints) -> bool:
-    """Whether each word of each wanted text is somewhere on the screen."""
+def _shown(sight: Sight, hints: Hints) -> list[bool]:
+    """For each wanted text, whether all its words are somewhere in the picture."""
     shown = skeleton(" ".join(line.text for line in sight.texts))
-    return all(skeleton(word) in shown for text in hints.wanted for word in text.split())
+    return [all(skeleton(word) in shown for word in text.split()) for text in hints.wanted]
 
 
 def _look_of(picture: Frame) -> bytes:

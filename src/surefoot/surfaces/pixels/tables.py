@@ -142,17 +142,22 @@ def _under(titles: list[Line], walls: list[int], line: Line) -> list[Line]:
 
 
 def _joined(tiers: list[list[Line]], rules: list[Box], titles: list[Line]) -> list[list[Line]]:
-    """A cell may run over several lines. Where rules part the rows, they alone do."""
+    """A cell may run over several lines. They are closer than rows are, or they leave most columns empty."""
     extents = [_extent(tier) for tier in tiers]
     parted = [any(upper.y < rule.y < lower.y for rule in rules) for upper, lower in itertools.pairwise(extents)]
+    pitches = [
+        min(line.box.y for line in lower) - max(line.box.y for line in upper)
+        for upper, lower in itertools.pairwise(tiers)
+    ]
+    ruled = [index for index, is_parted in enumerate(parted) if is_parted and len(tiers[index + 1]) > 1]
+    is_all_ruled = len(ruled) >= len(tiers) / 5
+    across_rules = min((pitches[index] for index in ruled), default=0) * is_all_ruled
     rows: list[list[Line]] = [list(tiers[0])]
     filled = len(tiers[0])
     for index, tier in enumerate(tiers[1:]):
-        gap = extents[index + 1].top - extents[index].bottom
-        close = gap < max(line.ascent for line in (*tier, *tiers[index]))
-        ruled = sum(parted[max(0, index - 3) : index + 4]) >= 2 and any(parted[index + 1 : index + 4])
-        ruled = ruled or (sum(parted[: index + 1]) >= 2 and sum(parted[max(0, index - 3) : index]) > 0)
-        if not parted[index] and close and (ruled or len(tier) <= min(filled, len(titles)) / 2):
+        close = extents[index + 1].top - extents[index].bottom < max(line.ascent for line in (*tier, *tiers[index]))
+        is_wrapped = pitches[index] < 0.8 * across_rules or len(tier) <= min(filled, len(titles)) / 2
+        if not parted[index] and close and is_wrapped:
             rows[-1] += tier
         else:
             rows.append(list(tier))
@@ -182,7 +187,7 @@ def _bodies(titles: list[Line], walls: list[int], rows: list[list[Line]], unit: 
         )
         if bodies and _extent(row).top - _extent(before).bottom > 2 * usual + 3 * titles[0].ascent:
             break
-        known = [*titles, *(line for body in bodies[-6:] for line in body)]
+        known = [*titles, *(line for body in bodies[-6:] or rows[1:3] for line in body)]
         votes = min(2, len(bodies)) if len(texts) == 1 else 1
         aligned = [
             line for line in texts if sum(_lines_up(line.box, own.box, unit) for own in known if own.text) >= votes
@@ -208,7 +213,16 @@ def _bodies(titles: list[Line], walls: list[int], rows: list[list[Line]], unit: 
             misses = 0
         elif not bodies or (misses := misses + 1) > 2:
             break
+    while len(bodies) > 1 and _is_footer(titles, bodies):
+        bodies.pop()
     return bodies
+
+
+def _is_footer(titles: list[Line], bodies: list[list[Line]]) -> bool:
+    """Whether the last row is one text, out of step with the rows above it."""
+    *_, first, second, third = (_extent(own).y for own in (titles, *bodies))
+    is_alone = sum(bool(line.text) for line in bodies[-1]) == 1
+    return is_alone and (len(bodies) == 2 or abs((third - second) - (second - first)) > 0.15 * (second - first))
 
 
 def _differs(title: Line, cell: Line) -> bool:

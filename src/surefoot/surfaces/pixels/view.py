@@ -16,7 +16,7 @@ from surefoot.surfaces.pixels.layout import Layout, lay_out
 from surefoot.surfaces.pixels.lines import Line
 from surefoot.surfaces.pixels.listing import Listed, listed
 from surefoot.surfaces.pixels.sight import Sight
-from surefoot.surfaces.pixels.widgets import LEGIBLE, Widget, bullets
+from surefoot.surfaces.pixels.widgets import Widget, bullets
 from surefoot.workflow.misread import skeleton
 from surefoot.workflow.text import normal
 
@@ -86,7 +86,9 @@ class _Builder:
         for line in self.layout.free:
             self._free(line)
         groups = [self._record(record) for record in self.records]
-        elements = tuple(map(self._doubting_twins, self.elements))
+        live = {own.name for own in self.elements if own.enabled and not own.groups}
+        kept = (own for own in self.elements if own.enabled or own.groups or not (own.name in live and _is_icon(own)))
+        elements = tuple(map(self._doubting_twins, kept))
         return View(self.layout, Screen("", elements, tuple(groups), optical=True), self.spots)
 
     def _add(self, element: Element, spot: Spot) -> None:
@@ -116,7 +118,7 @@ class _Builder:
         elif widget.role in ("checkbox", "radio"):
             name = as_name(widget.label.text) if widget.label else widget.name or widget.role
             box = around([widget.box, *([widget.label.box] if widget.label else [])])
-            enabled = not widget.label or widget.label.contrast >= LEGIBLE
+            enabled = not widget.label or not widget.label.is_greyed
             self._add(
                 Element(
                     "",
@@ -131,7 +133,8 @@ class _Builder:
         else:
             # In a box, the click goes past the text and short of any icon.
             right = min([inner.right, *(icon.box.left for icon in widget.icons if icon.box.x > inner.x)])
-            self._add(self._box(widget), Spot(widget.box, inner._replace(right=right), inner, widget))
+            aim = widget.icons[-1].box if widget.role == "select" else inner._replace(right=right)
+            self._add(self._box(widget), Spot(widget.box, aim, inner, widget))
 
     def _button(self, widget: Widget) -> None:
         text = around(line.box for line in widget.lines)
@@ -139,7 +142,7 @@ class _Builder:
         is_tag = column is not None and not _ACTIONS.fullmatch(column)
         if is_tag and not self.purpose.in_rows:
             return
-        enabled = max(line.contrast for line in widget.lines) >= LEGIBLE
+        enabled = not all(line.is_greyed for line in widget.lines)
         doubt = self.scrutiny.text(widget.lines).doubt if column is None else ""
         element = Element(
             "",
@@ -212,9 +215,7 @@ class _Builder:
         )
         if len(name) <= 80 and not line.text.endswith(":") and not is_title:
             # What looks like a tick before a text may be its icon, so the two are one control under two roles.
-            self._add(
-                Element("", "link", name, enabled=line.contrast >= LEGIBLE, does=str(line.box), doubt=text.doubt), spot
-            )
+            self._add(Element("", "link", name, enabled=not line.is_greyed, does=str(line.box), doubt=text.doubt), spot)
 
     def _icon(self, line: Line, box: Box) -> None:
         if known := self.landmarks.icon(line, self.layout.sight.picture):
@@ -230,7 +231,7 @@ class _Builder:
                 if line.is_icon:
                     self._icon(line, line.box.grown(4))
                 elif line.text and (self.purpose.in_rows or _ACTIONS.fullmatch(own.names[0])):
-                    link = Element("", "link", as_name(line.text), enabled=line.contrast >= LEGIBLE)
+                    link = Element("", "link", as_name(line.text), enabled=not line.is_greyed)
                     self._add(link, Spot(line.box.grown(2), line.box, line.box))
             spot = self.spots[own.ref] = Spot(box, next((line.box for line in plain if line.text), box), box.grown(-1))
             inside = [
@@ -258,6 +259,10 @@ class _Builder:
         twins = (own for own in self.elements if own.role == "link" and skeleton(own.name) == skeleton(element.name))
         twin = next((own for own in twins if normal(own.name) != normal(element.name)), None)
         return replace(element, doubt=f'"{twin.name}" could be misread as it.') if twin else element
+
+
+def _is_icon(element: Element) -> bool:
+    return element.name.startswith("[icon ")
 
 
 def _is_named_so(widget: Widget, entry: Entry) -> bool:

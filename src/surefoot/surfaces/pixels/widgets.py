@@ -5,14 +5,12 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
+import cv2
 import numpy as np
 
 from surefoot.surfaces.pixels.box import Box, Pixels, around
 from surefoot.surfaces.pixels.lines import Line, lifted, outline
 from surefoot.surfaces.pixels.sight import Sight, apart
-
-LEGIBLE = 80
-"""Text with less contrast than this is greyed out."""
 
 
 @dataclass(eq=False)
@@ -48,7 +46,9 @@ def find_widgets(sight: Sight, cells: list[Box], typed_in: list[Box]) -> list[Wi
     """`cells` are panes that only give a table its shape. `typed_in` are known to take text."""
     widgets: list[Widget] = []
     for pane in sight.panes:
-        if pane in cells or any(pane.holds(other.box) and other.box.height > 1.6 * sight.ascent for other in widgets):
+        if pane in cells or any(
+            pane.holds(other.box) and (other.lines or other.box.width > 4 * sight.ascent) for other in widgets
+        ):
             continue
         if not any(other != pane and pane.holds(other) for other in cells) and (
             widget := _widget(sight, pane, typed_in)
@@ -72,13 +72,19 @@ def _widget(sight: Sight, pane: Box, typed_in: list[Box]) -> Widget | None:
     lines = [line for tier in in_order([line for line in inside if line not in icons]) for line in tier]
     is_low = pane.height <= 5 * max([ascent, *(line.ascent for line in lines)])
     if not any(pane.is_near(own, 6) for own in typed_in):
+        lid = Box(pane.right, pane.top, pane.right + pane.height + 4, pane.bottom)  # the arrow may have its own pane
+        arrows = [own for own in sight.inside(lid) if own.is_icon] if is_low and pane.width > 4 * ascent else []
+        if len(arrows) == 1 and _is_arrow(arrows[0], lid):
+            return Widget("select", pane._replace(right=arrows[0].box.right + 3), lines, arrows)
+        if lines and icons and icons[0].box.left - pane.left <= 4 and _tick(sight, icons[0]):
+            return None  # lit under the pointer
         if (
             is_low
             and icons
             and _is_arrow(max(icons, key=lambda icon: icon.box.right), pane)
             and pane.width > 4 * ascent
         ):
-            return Widget("select", pane, lines, icons)
+            return Widget("select", pane, lines, sorted(icons, key=lambda icon: icon.box.right))
         if (
             is_low
             and inside
@@ -188,14 +194,17 @@ def _mark_segments(sight: Sight, buttons: list[Widget]) -> None:
 
 
 def _is_even(ink: Pixels, *, all_through: bool) -> bool:
-    """Whether it looks the same in a mirror, as few icons do. A tick inside a square does not."""
-    rows, columns = np.flatnonzero(ink.max(axis=1) > 40), np.flatnonzero(ink.max(axis=0) > 40)
+    """Whether it looks the same upside down, as few icons do. Of a square only the rim counts: a tick does not."""
+    if all_through:
+        moments = cv2.moments(ink)
+        turn = cv2.getRotationMatrix2D((moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]), 180, 1)
+        return bool((cv2.absdiff(ink, cv2.warpAffine(ink, turn, ink.shape[::-1])) > 100).mean() < 0.04)
+    rows, columns = np.flatnonzero(ink.max(axis=1) > 70), np.flatnonzero(ink.max(axis=0) > 70)
     drawn = ink[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].astype(np.int16)
     uneven = np.abs(drawn - drawn[::-1, ::-1]) > 100
-    if not all_through:
-        uneven[2:-2, 2:-2] = False
-    is_bevelled = not all_through and np.ptp(drawn[3:-3, 3:-3]) < 30
-    return bool(is_bevelled or uneven.mean() < 0.04)
+    uneven[2:-2, 2:-2] = False
+    inner = drawn[3:-3, 3:-3]
+    return bool(inner.size and (np.ptp(inner) < 30 or uneven.mean() < 0.04))  # a bevel is lit from one side
 
 
 def _tick(sight: Sight, icon: Line) -> Widget | None:

@@ -1,11 +1,11 @@
 """A browser seen only as pixels. Nothing is read from the page but the width of its window.
 
-Two things are drawn outside the page, so no frame shows them.
+Two things are drawn outside the page.
 
-- `alert`, `confirm` and `prompt`. In a replay the answer is Cancel and the call raises MaybeSent, since the box may
+- `alert`, `confirm` and `prompt`, which no frame shows. In a replay the answer is Cancel and the call raises MaybeSent, since the box may
   have said that a write failed. In a demonstration they are left to the person, whose answer is not reported.
-- The open list of a `<select>`. Nothing in it can be clicked, and a person's choice in it is not reported. Keys do
-  reach it, and the closed box shows the choice: give `type` one character at a time.
+- The open list of a `<select>`. A frame may show it, but a click falls through it, and a person's choice in it is not
+  reported. Keys do reach it, and the closed box shows the choice: give `type` one character at a time.
 """
 
 import asyncio
@@ -14,8 +14,9 @@ from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any, TypeVar
 
 from playwright.async_api import Dialog, Error, Page
+from playwright.async_api import Frame as PageFrame
 
-from surefoot.errors import MaybeSent, NotSent, SurefootError
+from surefoot.errors import Lost, MaybeSent, NotSent
 from surefoot.surfaces.browser.chromium import Chromium, first_line
 from surefoot.surfaces.pixels.display import Frame, Input
 from surefoot.surfaces.pixels.displays.browser_watch import BrowserWatch
@@ -24,7 +25,7 @@ from surefoot.surfaces.pixels.displays.tabs import Decoder, Tabs
 T = TypeVar("T")
 
 _PATIENCE = 30  # seconds
-_REDRAW = 2  # seconds, doubled at each try: a picture that is asked for as a page leaves may never come
+_REDRAW = 1  # seconds, doubled at each try
 _NOTCH = 100  # CSS pixels
 
 
@@ -34,6 +35,7 @@ class BrowserDisplay:
         self._tabs = Tabs()
         self._decode = Decoder()
         self._width = 0  # of the last frame
+        self._scale: tuple[object, float] | None = None  # CSS pixels in one of the frame
         self._dialog: str | None = None
         self._watch: BrowserWatch | None = None
         self._call(self._start())
@@ -56,7 +58,7 @@ class BrowserDisplay:
         try:
             result = self._chromium.call(work, _PATIENCE)
         except TimeoutError:
-            raise SurefootError("The browser has stopped answering. Run the rows that are left again.") from None
+            raise Lost("The browser has stopped answering. Run the rows that are left again.") from None
         asked, self._dialog = self._dialog, None
         if asked is not None:
             raise MaybeSent(f"The browser showed {asked!r} in a box that is not in its pixels. The answer was Cancel.")
@@ -68,17 +70,29 @@ class BrowserDisplay:
         return frame
 
     async def _picture(self) -> str:
+        """A picture that is asked for as a page leaves may never come, so it is asked for again when the next is there."""
         seconds = _REDRAW
         while True:
-            session = self._tabs.sessions[self._tabs.current]
-            try:
-                shot = session.send("Page.captureScreenshot", {"format": "png", "optimizeForSpeed": True})
-                return str((await asyncio.wait_for(shot, seconds))["data"])
-            except TimeoutError:
+            page = self._tabs.current
+            ask = self._tabs.sessions[page].send("Page.captureScreenshot", {"format": "png", "optimizeForSpeed": True})
+            shot = asyncio.ensure_future(ask)
+            shot.add_done_callback(lambda own: own.cancelled() or own.exception())
+
+            def give_up(frame: PageFrame, shot: asyncio.Future[Any] = shot) -> None:
+                if not frame.parent_frame:
+                    shot.cancel()
+
+            page.on("framenavigated", give_up)
+            await asyncio.wait([shot], timeout=seconds)
+            page.remove_listener("framenavigated", give_up)
+            if not shot.done():
+                shot.cancel()
                 seconds *= 2
-            except Error as error:
-                if "crashed" in error.message:
-                    raise SurefootError("The browser's tab crashed. Run the rows that are left again.") from None
+            elif not shot.cancelled():
+                if not (error := shot.exception()):
+                    return str(shot.result()["data"])
+                if "crashed" in str(error):
+                    raise Lost("The browser's tab crashed. Run the rows that are left again.")
                 await asyncio.sleep(0.01)  # it is between two documents, or a tab is closing
 
     def open(self, url: str) -> None:
@@ -117,11 +131,13 @@ class BrowserDisplay:
         self._send(lambda page: page.keyboard.press(key))
 
     def _point(self, x: int, y: int, act: Callable[[Page, float, float], Awaitable[None]]) -> None:
-        width = self._width or self.frame().shape[1]
-        try:
-            scale = self._call(self._tabs.current.evaluate("innerWidth")) / width
-        except Error:
-            raise NotSent("The page changed just as the action was about to land.") from None
+        key = self._tabs.current, self._tabs.current.url, self._width or self.frame().shape[1]
+        if not self._scale or self._scale[0] != key:  # the browser keeps a zoom for each site
+            try:
+                self._scale = key, self._call(self._tabs.current.evaluate("innerWidth")) / key[-1]
+            except Error:
+                raise NotSent("The page changed just as the action was about to land.") from None
+        scale = self._scale[1]
         self._send(lambda page: act(page, x * scale, y * scale))
 
     def _send(self, act: Callable[[Page], Awaitable[None]]) -> None:

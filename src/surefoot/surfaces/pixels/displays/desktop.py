@@ -66,8 +66,9 @@ class DesktopDisplay:
         self.move(x, y)
         with self._undisturbed():
             self._app = self._system.app_at(*self._grabber.to_mouse(x, y))
-            self._mouse.click(self._left, count)
-            comes_true(self._system.click_has_landed, _HANDOVER)
+            for _ in range(count):  # a window manager that holds the first click back can lose one close behind it
+                self._mouse.click(self._left)
+                comes_true(self._system.click_has_landed, _HANDOVER)
 
     def scroll(self, x: int, y: int, notches: int) -> None:
         self.move(x, y)

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from playwright.async_api import CDPSession, Error, Page
 
-from surefoot.errors import SurefootError
+from surefoot.errors import Lost
 from surefoot.surfaces.pixels.display import Frame
 
 
@@ -47,7 +47,7 @@ class Tabs:
         for page in reversed(self.sessions):
             if not page.is_closed():
                 return page
-        raise SurefootError("The browser was closed. Run the rows that are left again.")
+        raise Lost("The browser was closed. Run the rows that are left again.")
 
     async def close(self, keep: int = 0) -> None:
         for page in list(self.sessions)[keep:]:

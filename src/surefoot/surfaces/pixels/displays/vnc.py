@@ -10,7 +10,7 @@ from functools import partial
 from typing import Literal
 from urllib.parse import urlsplit
 
-from surefoot.errors import SurefootError
+from surefoot.errors import Lost, SurefootError
 from surefoot.surfaces.pixels.display import Frame, Input
 from surefoot.surfaces.pixels.displays import keys, rfb
 from surefoot.surfaces.pixels.displays.framebuffer import Framebuffer
@@ -51,7 +51,7 @@ class VncDisplay:
         self._in_layout = set(string.printable) - set("^`~")  # those are often dead keys
         self._landing: tuple[Frame, float] | None = None
         with (
-            self._failing("Cannot reach", "Check the address, and that the server is up"),
+            self._failing("Cannot reach", "Check the address, and that the server is up", SurefootError),
             contextlib.ExitStack() as undo,
         ):
             self._wire = undo.enter_context(contextlib.closing(rfb.dial(self._address)))
@@ -65,14 +65,14 @@ class VncDisplay:
             undo.pop_all()
 
     @contextlib.contextmanager
-    def _failing(self, what: str = "Lost", advice: str = "Run the rows that are left again") -> Iterator[None]:
+    def _failing(
+        self, what: str = "Lost", advice: str = "Run the rows that are left again", kind: type[SurefootError] = Lost
+    ) -> Iterator[None]:
         try:
             yield
         except OSError as error:
             host, port = self._address
-            raise SurefootError(
-                f"{what} the VNC server at {host}:{port}: {error.strerror or error}. {advice}."
-            ) from None
+            raise kind(f"{what} the VNC server at {host}:{port}: {error.strerror or error}. {advice}.") from None
 
     def _send(self, data: bytes) -> None:
         with self._failing():

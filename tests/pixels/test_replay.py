@@ -1,0 +1,163 @@
+"""Small pages, recorded and replayed by their pixels alone, and judged by the server's own log."""
+
+import json
+
+import cv2
+import numpy as np
+import pytest
+
+from surefoot.errors import SurefootError
+
+STYLE = """<!doctype html><meta charset=utf-8><style>body { font: 15px DejaVu Sans; margin: 24px }
+  input, button { font: inherit; padding: 6px 12px } table { border-collapse: collapse; margin: 12px 0 }
+  th, td { padding: 7px 16px; text-align: left; border-bottom: 1px solid #bbb }</style>
+<script>const save = async (data) => {
+  await fetch("/save", {method: "POST", body: JSON.stringify(data)});
+  document.body.insertAdjacentHTML("beforeend", "<p style='color: green'>Saved</p>");
+}</script>"""
+NOTE = """<h2>Notes</h2><p><label>Title <input id=title_></label><p><label>Note <input id=note size=30></label>
+<p><button onclick="save({title: title_.value, note: note.value})">Save</button>"""
+NOTE_STEPS = """
+    pixels: true
+    inputs: [note]
+    steps:
+      - fill: {Note: $note}
+      - commit: Save
+      - see: Saved
+"""
+
+
+def people(names, control="<button onclick='save({who: `%s`})'>Approve</button>"):
+    rows = "".join(f"<tr><td>{name}<td>Ashford<td>{control % name}" for name in names)
+    return f"<table><thead><tr><th>Name<th>City<th><tbody>{rows}</table>"
+
+
+APPROVING = """
+    pixels: true
+    inputs: [name]
+    steps:
+      - commit: Approve
+        row: {Name: $name}
+      - see: Saved
+"""
+
+
+def test_a_row_that_changes_under_the_pointer_is_not_pressed(site, by_hand, halts):
+    swap = "<script>onmouseover = (e) => e.target.type && (document.querySelector('td').textContent = 'Ann Leeds')</script>"
+    site["/"] = STYLE + people(["Ann Lee", "Omar Eze"]) + swap
+    halts(by_hand(APPROVING), {"name": "Ann Lee"}, "No such row", timeout=3)
+
+
+def test_a_delayed_filter_is_waited_for_beside_a_spinner_and_a_clock(site, by_hand, finishes):
+    site["/"] = (
+        STYLE
+        + f"""<label>Find <input id=find_></label> <span id=clock></span>{people(["Ann Lee", "Omar Eze"])}
+        <style>@keyframes turn {{ to {{ rotate: 1turn }} }}</style>
+        <div style="position: fixed; right: 9px; top: 9px; animation: turn 1s infinite linear">◐</div>
+        <script>
+          setInterval(() => clock.textContent = new Date().toLocaleTimeString(), 200);
+          // A press before the list has been filtered is lost.
+          let ready = false, timer;
+          addEventListener("click", (e) => ready || e.stopPropagation(), true);
+          find_.oninput = () => {{
+            clearTimeout(timer);
+            timer = setTimeout(() => {{ document.querySelector("tbody tr").remove(); ready = true }}, 900);
+          }};
+        </script>"""
+    )
+    workflow = by_hand(APPROVING.replace("steps:", "steps:\n      - fill: {Find: $name}"))
+    finishes(workflow, {"name": "Omar Eze"})
+    assert site.written == [{"who": "Omar Eze"}]
+
+
+@pytest.mark.parametrize(
+    ("script", "because"),
+    [
+        ("note.oninput = () => note.value = note.value.replace('.', '')", 'It holds "Paid 1250"'),
+        ("note.onfocus = () => title_.focus()", "took the focus"),
+    ],
+    ids=["a dropped mark", "a stolen focus"],
+)
+def test_text_that_does_not_arrive_is_never_saved(site, by_hand, halts, script, because):
+    site["/"] = STYLE + NOTE + f"<script>{script}</script>"
+    result = halts(by_hand(NOTE_STEPS), {"note": "Paid 12.50"}, "", timeout=3)
+    assert because in result.reason or "taken the focus" in result.reason
+
+
+def test_what_a_box_held_is_added_to_and_never_typed_again(site, by_hand, finishes):
+    held = "Ian Clаrk"  # with a Cyrillic letter, which is read as a Latin one
+    site["/"] = STYLE + NOTE + f"<script>note.value = {json.dumps(held)}</script>"
+    finishes(by_hand(NOTE_STEPS.replace("{Note: $note}", '{Note: "${existing}; $note"}')), {"note": "paid"})
+    assert site.written == [{"title": "", "note": f"{held}; paid"}]
+
+
+def arrow(colour, then):
+    return f"""<svg width=24 height=24 onclick="{then}" style="margin: 20px"><path fill="{colour}"
+        d="M2 9h10V3l10 9-10 9v-6H2z"/></svg>"""
+
+
+def test_an_icon_is_known_by_its_picture_and_its_grey_twin_is_never_pressed(site, show, finishes, halts):
+    live, grey = arrow("#1560d0", "save({by: 'live'})"), arrow("#777", "save({by: 'grey'})")
+    site["/"] = f"{STYLE}<h2>Parcels</h2>{live}"
+
+    def task(page):
+        page.locator("svg").click(delay=50)
+        page.get_by_text("Saved").wait_for()
+
+    workflow = show(task)
+    site["/"] = f"{STYLE}<h2>Parcels</h2>{grey}{live}"
+    finishes(workflow, {})
+    assert site.written == [{"by": "live"}]
+    site["/"] = f"{STYLE}<h2>Parcels</h2>{grey}"
+    halts(workflow, {}, "It is disabled")
+
+
+def test_a_secret_is_neither_stored_nor_pictured(site, show, replay, monkeypatch):
+    secret = "plum-Tree-4471"
+    form = """<p><label>Code word <input id=word %s></label><p><label>Note <input id=note></label>
+        <p><button onclick="save({word: word.value, note: note.value})">%s</button>"""
+    site["/"] = STYLE + form % ("type=password", "Save")
+
+    def task(page):
+        for label, text in ("Note", "Shown once"), ("Code word", secret):
+            page.get_by_label(label).click()
+            page.keyboard.type(text, delay=10)
+        page.get_by_text("Save").click()
+        page.get_by_text("Saved").wait_for()
+
+    workflow = show(task, note="Shown once")
+    assert workflow.secrets == ("password",)
+    site["/"] = STYLE + form % ("style='color: #f00'", "Discard")  # the box now shows what is typed
+    monkeypatch.setenv("SUREFOOT_SECRET_PASSWORD", secret)
+    (result,) = replay(workflow, {"note": "Another"}, timeout=3)
+    assert (result.outcome, 'There is no "Save"' in result.reason) == ("halted", True)
+    red, green, _ = np.moveaxis(cv2.imread(str(result.screenshot), cv2.IMREAD_COLOR_RGB).astype(int), 2, 0)
+    assert not (red - green > 150).any()
+    assert not [path for path in workflow.folder.rglob("*") if path.is_file() and b"plum" in path.read_bytes()]
+
+
+def test_a_demonstration_that_scrolls_to_its_record_keeps_the_titles(site, show, finishes):
+    names = [f"Guest {number}" for number in range(2, 34)]
+    site["/"] = STYLE + people(names)
+
+    def task(page):
+        page.mouse.move(400, 300)
+        for turn in 1, 2, 3:
+            page.mouse.wheel(0, 300)
+            page.wait_for_function(
+                f"scrollY >= Math.min({300 * turn}, document.documentElement.scrollHeight - innerHeight)"
+            )
+            page.screenshot()
+        page.get_by_role("row").filter(has_text="Guest 32").get_by_text("Approve").click()
+        page.get_by_text("Saved").wait_for()
+
+    workflow = show(task, name="Guest 32")
+    assert workflow.steps[0].target.row == {"Name": "$name"}
+    finishes(workflow, {"name": "Guest 29"})
+    assert site.written == [{"who": "Guest 29"}]
+
+
+def test_an_app_that_is_down_is_one_clear_error(site, show):
+    site.close()
+    with pytest.raises(SurefootError, match="Cannot open the app"):
+        show(lambda page: None)

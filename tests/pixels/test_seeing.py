@@ -1,0 +1,170 @@
+"""From a picture to a screen: the same roles and names, however the page is drawn."""
+
+import pytest
+
+from surefoot.lab import near_misses
+from surefoot.match.find import CLICKABLE, Ambiguous, Found, Incomplete, Missing, find
+from surefoot.match.records import facts, on_record
+from surefoot.workflow.misread import glyphs, skeleton
+from surefoot.workflow.model import Target
+
+FORM = """<style>input, select, button { font: inherit; padding: 6px 12px; border: 1px solid #999; border-radius: 5px }
+  input[type=text] { width: 11em } p { margin: 12px 0 }</style>
+<h1 style="margin: 0">Rosa Varga</h1>
+<p><label>Street: <input type=text value="4 Mill Lane"></label>
+<p><label>Town<br><input type=text></label>
+<p><input type=text placeholder="Search notes"> &emsp; <label>Status <select><option>Active</select></label>
+<p><label><input type=checkbox checked> Billed</label> &emsp; <label><input type=checkbox> Urgent</label> &emsp;
+  <label><input type=radio checked> Post</label> &emsp; <label><input type=radio> Courier</label>
+<p><button>Save</button> <button disabled>Delete</button> &emsp; <a href=#>Back to list</a>"""
+LOOKS = {
+    "plain": ("", {}),
+    "dark": ("<style>:root { color-scheme: dark }</style>", {}),
+    "serif": ("<style>html body { font: 16px DejaVu Serif }</style>", {}),
+    "125%": ("", {"density": 1.25}),
+    "doubled": ("", {"density": 2}),
+    "JPEG": ("", {"quality": 80}),
+}
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_a_form_has_the_same_controls_in_every_look(see, look):
+    style, how = LOOKS[look]
+    screen = see(FORM + style, **how)
+    controls = {(own.role, own.name, own.value, own.checked, own.enabled) for own in screen.elements}
+    assert controls >= {
+        ("text", "Rosa Varga", "Rosa Varga", None, True),
+        ("textbox", "Street", "4 Mill Lane", None, True),
+        ("textbox", "Town", "", None, True),
+        ("textbox", "Search notes", "", None, True),
+        ("select", "Status", "Active", None, True),
+        ("checkbox", "Billed", "", True, True),
+        ("checkbox", "Urgent", "", False, True),
+        ("radio", "Post", "", True, True),
+        ("radio", "Courier", "", False, True),
+        ("button", "Save", "", None, True),
+        ("button", "Delete", "", None, False),
+        ("link", "Back to list", "", None, True),
+    }
+    assert on_record(facts(screen), "heading 1", "Rosa Varga")
+
+
+def table(rows, style=""):
+    body = "".join("<tr>" + "".join(f"<td>{cell}" for cell in row) for row in rows)
+    return f"""<style>table {{ border-collapse: collapse }} td, th {{ padding: 5px 12px; text-align: left }} {style}</style>
+        <table><thead><tr><th>Id<th>Name<th>City<tbody>{body}</table>"""
+
+
+def cells(screen):
+    return [{field.names[0]: field.value for field in group.fields} for group in screen.groups if group.kind == "row"]
+
+
+def pick(screen, **row):
+    return find(screen, Target("City", "cell", row), CLICKABLE)
+
+
+PEOPLE = [("7", "Ann Lee", "Ashford"), ("1002", "Ann Lee<br>Jr", ""), ("85", "Omar Eze", "Dunmore")]
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        "",
+        "td, th { border: 1px solid #bbb }",
+        "td { border-top: 1px solid #ddd; vertical-align: top } td:first-child, th:first-child { text-align: right }",
+        "th { background: #246; color: #fff; text-align: center } tbody tr:nth-child(even) { background: #eee }",
+    ],
+    ids=["unruled", "grid", "rules", "stripes"],
+)
+def test_rows_stand_under_their_titles(see, style):
+    assert cells(see(table(PEOPLE, style))) == [
+        {"Id": "7", "Name": "Ann Lee", "City": "Ashford"},
+        {"Id": "1002", "Name": "Ann Lee\nJr", "City": ""},
+        {"Id": "85", "Name": "Omar Eze", "City": "Dunmore"},
+    ]
+
+
+def test_filter_boxes_take_their_column_s_name_and_row_numbers_are_no_field(see):
+    rows = "".join(f"<tr><th>{n}<td>{number}<td>{name}" for n, (number, name, _) in enumerate(PEOPLE[::2], 1))
+    screen = see(
+        "<style>table { border-collapse: collapse } td, th { border: 1px solid #bbb; padding: 4px 8px }</style>"
+        f"<table><tr><th><th>Id<th>Name<tr><td><td><input placeholder=Filter><td><input placeholder=Filter>{rows}</table>"
+    )
+    assert [own.name for own in screen.elements if own.role == "textbox"] == ["Id", "Name"]
+    assert cells(screen) == [{"Id": "7", "Name": "Ann Lee"}, {"Id": "85", "Name": "Omar Eze"}]
+
+
+def test_names_beside_their_values_are_facts_and_no_table(see):
+    pairs = "".join(
+        f"<tr><th>{name}<td>{value}" for name, value in [("Name", "Ann Lee"), ("City", "Ashford"), ("Ward", "East")]
+    )
+    screen = see(
+        f"<style>td, th {{ padding: 6px 12px; text-align: left; border-bottom: 1px solid #bbb }}</style><table>{pairs}"
+    )
+    assert not cells(screen)
+    assert on_record(facts(screen), "Name", "Ann Lee")
+
+
+def test_a_card_is_a_record(see):
+    card = "<div style='border: 1px solid #aaa; width: 180px; padding: 14px; margin: 8px; float: left'>"
+    screen = see(
+        "".join(f"{card}<b>{name}</b><p>Ashford</p><button>Open</button></div>" for name in ("Ann Lee", "Ann Leeds"))
+    )
+    match = find(screen, Target("Open", row={"line 1": "Ann Leeds"}), CLICKABLE)
+    assert isinstance(match, Found)
+    assert match.record.kind == "card"
+    assert match.element.ref == [own.ref for own in screen.elements if own.name == "Open"][1]
+
+
+def test_letters_among_digits_are_not_taken_for_the_number(see):
+    alone = see(table([("1OO512", "Ann Lee", "Ashford"), ("2345", "Omar Eze", "Dunmore")]), "100512")
+    assert isinstance(pick(alone, Id="100512"), Incomplete)
+    both = see(table([("1OO512", "Ann Lee", "Ashford"), ("100512", "Omar Eze", "Dunmore")]), "100512")
+    assert isinstance(pick(both, Id="100512"), Ambiguous)
+    assert isinstance(pick(see(table([("100512", "Omar Eze", "Dunmore")]), "100512"), Id="100512"), Found)
+
+
+def test_a_neighbouring_row_does_not_bleed_in(see):
+    rows = [("51", "Peggy Jagg", "Ashford"), ("62", "Ann Lee", "Dunmore"), ("73", "Émile Ödön", "Eastwick")]
+    screen = see(table(rows, "td { padding: 0 12px; line-height: 1.2 }"), "Ann Lee")
+    assert [row["Name"] for row in cells(screen)] == [name for _, name, _ in rows]
+
+
+@pytest.mark.parametrize("overflow", ["ellipsis", "clip"])
+def test_a_name_that_is_cut_short_counts_only_beside_a_sure_id(see, overflow):
+    style = f"""table {{ table-layout: fixed; width: 420px }} td, th {{ border: 1px solid #bbb }}
+        td {{ white-space: nowrap; overflow: hidden; text-overflow: {overflow} }}"""
+    screen = see(
+        table([("51", "Mary Jane Clarkson-Hill", "Ashford"), ("62", "Omar Eze", "Dunmore")], style), "Mary Jane", "51"
+    )
+    shown = screen.groups[0].fields[1].value
+    assert not isinstance(pick(screen, Name=shown), Found)
+    assert isinstance(pick(screen, Name="Mary Jane Clarkson-Hill"), Incomplete)
+    assert isinstance(pick(screen, Id="51", Name="Mary Jane Clarkson-Hill"), Found)
+    assert isinstance(pick(screen, Id="62", Name="Mary Jane Clarkson-Hill"), Missing)
+
+
+def test_text_that_is_too_small_is_no_identity(see):
+    screen = see(table([("51", "ANN", "Ashford"), ("62", "OMAR", "Dunmore")], "table { font-size: 9px }"), "OMAR")
+    assert "too small" in pick(screen, Name="OMAR").reason
+
+
+def test_a_sample_of_near_misses_is_refused_and_most_records_are_found(easel):
+    trials = list(near_misses.trials(easel[1], 48, seed=3))
+    assert [own for own in trials if own.accepted and own.kind not in near_misses.SAME_GLYPHS] == []
+    assert not any(own.accepted_with_lookup for own in trials)
+    plain = [own for own in trials if own.kind not in (*near_misses.SAME_GLYPHS, *near_misses.UNREADABLE)]
+    assert sum(own.found for own in plain) >= 0.8 * len(plain)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"), [("100512", "1OO5l2"), ("Arnie", "Amie"), ("José Muñoz", "jose munoz"), ("Clark", "Clаrk")]
+)
+def test_what_can_be_misread_has_one_skeleton(one, other):
+    assert skeleton(one) == skeleton(other)
+
+
+def test_no_digit_is_another_and_a_read_back_keeps_marks_apart():
+    assert len({skeleton(digit) for digit in "0123456789"}) == 10
+    assert glyphs("Ian 10") == glyphs("lan lO")
+    assert len({glyphs(text) for text in ("12.50", "1250", "12,50", "Zoë", "Zoe", "ZOE")}) == 6
