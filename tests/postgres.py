@@ -6,7 +6,11 @@ import shutil
 import socket
 import subprocess
 import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from urllib.parse import quote
 
 PASSWORD = "p@ss/word: 7"
 
@@ -18,9 +22,26 @@ def program(name):
     return found
 
 
+@dataclass
+class Server:
+    port: int
+    start: Callable[[], None]
+    stop: Callable[[], None]  # as in a crash
+
+    def url(self, name):
+        return f"postgresql://clerk:{quote(PASSWORD, safe='')}@127.0.0.1:{self.port}/{name}"
+
+
 @contextlib.contextmanager
 def serving():
-    """Yields the port. PostgreSQL refuses to run as root."""
+    """Yields the port."""
+    with running() as server:
+        yield server.port
+
+
+@contextlib.contextmanager
+def running(fsync="off"):
+    """PostgreSQL refuses to run as root."""
     user = "nobody" if os.geteuid() == 0 else None
     with tempfile.TemporaryDirectory() as folder, socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -37,8 +58,12 @@ def serving():
         run(
             "initdb", "-U", "clerk", "-A", "scram-sha-256", "--pwfile=password", "-E", "UTF8", "--locale=C", "--no-sync"
         )
-        run("pg_ctl", "start", "-l", "log", "-o", f"-p {port} -h 127.0.0.1 -k {folder} -c fsync=off")
+        start = partial(
+            run, "pg_ctl", "start", "-l", "log", "-o", f"-p {port} -h 127.0.0.1 -k {folder} -c fsync={fsync}"
+        )
+        server = Server(port, start, partial(run, "pg_ctl", "stop", "-m", "immediate"))
+        server.start()
         try:
-            yield port
+            yield server
         finally:
-            run("pg_ctl", "stop", "-m", "immediate")
+            server.stop()

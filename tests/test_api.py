@@ -45,6 +45,8 @@ def test_the_public_signatures():
         ("api", None),
         ("ledger", None),
         ("batch", None),
+        ("workers", 1),
+        ("rate", None),
     ]
 
 

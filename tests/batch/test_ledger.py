@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from surefoot import SurefootError, load
-from surefoot.batch import ledger as module
+from surefoot.batch import store as module
 from surefoot.batch.ledger import Entry, Ledger
 from surefoot.effects.check import Checker
 
@@ -64,7 +64,7 @@ def test_a_locked_ledger_is_named(workflow, monkeypatch):
     with opened(workflow) as ledger, contextlib.closing(sqlite3.connect(workflow.folder / "ledger.db")) as other:
         other.execute("begin exclusive")
         with pytest.raises(SurefootError, match=r"locked\. Close the program that holds it"):
-            ledger.try_writing()
+            ledger.store.try_writing()
 
 
 @pytest.mark.parametrize(

@@ -3,51 +3,30 @@
 Runs share it without a lock: every write is one statement that takes effect only if the entry is in the state expected.
 """
 
-import contextlib
 import json
-import os
-import sqlite3
 import time
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 import sqlalchemy as sql
 from pydantic import TypeAdapter
-from sqlalchemy.exc import IntegrityError, OperationalError, ProgrammingError, SQLAlchemyError
 
-from surefoot.effects import engines
+from surefoot.batch.store import PICTURES, ROWS, TURNS, Store, unusable
 from surefoot.effects.check import Intent
 from surefoot.effects.difference import Difference
 from surefoot.errors import SurefootError
-from surefoot.replay.result import Outcome
+from surefoot.replay.result import Heal, Outcome, Result
 from surefoot.workflow import sources
 from surefoot.workflow.model import Workflow
 
-FORMAT = 1
 FILE = "ledger.db"
 DEFAULT_BATCH = "default"
-_LOCK_SECONDS = 10
 
-State = Outcome | Literal["sending"]
-
-_SCHEMA = sql.MetaData()
-_FORMAT = sql.Table(
-    "surefoot_format", _SCHEMA, sql.Column("format", sql.Integer, primary_key=True, autoincrement=False)
-)
-_ROWS = sql.Table(
-    "surefoot_rows",
-    _SCHEMA,
-    *(sql.Column(name, sql.String(200), primary_key=True) for name in ("workflow", "batch", "fingerprint")),
-    sql.Column("number", sql.Integer, nullable=False),
-    sql.Column("state", sql.String(20), nullable=False),
-    sql.Column("owner", sql.Text, nullable=False),
-    sql.Column("ended", sql.Double, nullable=False),
-    sql.Column("swept", sql.Boolean, nullable=False),
-    sql.Column("details", sql.Text, nullable=False),
-    sql.Index("surefoot_rows_by_time", "workflow", "ended"),
-)
+State = Outcome | Literal["queued", "cancelled", "sending"]
+UNSENT: tuple[State, ...] = ("queued", "cancelled", "halted")
+"""The states from which a row may be sent."""
 
 
 @dataclass(frozen=True)
@@ -58,95 +37,92 @@ class Entry:
     state: State
     reason: str = ""
     differences: tuple[Difference, ...] = ()
-    screenshot: str = ""
+    screenshot: str = ""  # its path, if it was saved as a file
     app: str = ""  # the host that it was written to
     intent: Intent | None = None
-    owner: str = ""  # the process that pressed the commit
+    owner: str = ""  # the try that pressed the commit
     began: float = field(default_factory=time.time)
     ended: float = field(default_factory=time.time)  # while `sending`, when its owner should have finished
     swept: bool = False
+    heals: tuple[Heal, ...] = ()
+
+    def result(self) -> Result:
+        assert self.state != "queued" and self.state != "cancelled" and self.state != "sending"
+        picture = Path(self.screenshot) if self.screenshot else None
+        return Result(self.number, self.inputs, self.state, self.reason, self.heals, 0.0, picture, self.differences)
 
 
 _ENTRY = TypeAdapter(Entry)
 _OWN_COLUMNS = ("fingerprint", "number", "state", "owner", "ended", "swept")
 
 
+def batch_name(given: str | None) -> str:
+    name = DEFAULT_BATCH if given is None else given.strip()
+    if not (0 < len(name) <= 200 and name.isprintable()):
+        raise SurefootError("The batch's name must be one line of 1 to 200 characters.")
+    return name
+
+
+def workflow_id(workflow: Workflow) -> str:
+    """What tells it from other workflows in a ledger that they share."""
+    return (workflow.id or workflow.folder.resolve().name)[:200]
+
+
+def batches_in(store: Store) -> list[tuple[str, str]]:
+    """Each as its workflow's id and its name."""
+    return sorted((row.workflow, row.batch) for row in store.rows(sql.select(ROWS.c.workflow, ROWS.c.batch).distinct()))
+
+
+def _opened(workflow: Workflow, url: str | None) -> tuple[Store, str]:
+    """The store, and the workflow's id in it."""
+    path = workflow.folder / FILE if url is None else sources.sqlite_file(url)
+    if not path:
+        return Store(url or ""), workflow_id(workflow)
+    if workflow.source and sources.sqlite_file(workflow.source.url) == path.absolute():
+        raise SurefootError("The ledger cannot be in the app's own database, which is only read. Give another.")
+    beside = path.resolve().parent == workflow.folder.resolve()
+    if beside and path.is_file() and (workflow.folder / "runs").exists() and not path.stat().st_size:
+        raise unusable(str(path), "the file is empty, though rows have been run")
+    return Store(path), "" if beside else workflow_id(workflow)
+
+
 class Ledger:
     """One batch of one workflow. Every method raises SurefootError if the ledger cannot be used."""
 
-    def __init__(self, workflow: Workflow, url: str | None = None, batch: str | None = None) -> None:
-        self.batch = DEFAULT_BATCH if batch is None else batch.strip()
-        if not (0 < len(self.batch) <= 200 and self.batch.isprintable()):
-            raise SurefootError("The batch's name must be one line of 1 to 200 characters.")
-        path = workflow.folder / FILE if url is None else sources.sqlite_file(url)
-        if path and workflow.source and sources.sqlite_file(workflow.source.url) == path.absolute():
-            raise SurefootError("The ledger cannot be in the app's own database, which is only read. Give another.")
-        self._name = str(path or sources.masked(url or ""))
-        beside = path is not None and path.resolve().parent == workflow.folder.resolve()
-        self._workflow = "" if beside else (workflow.id or workflow.folder.resolve().name)[:200]
-        self._ours = sql.and_(_ROWS.c.workflow == self._workflow, _ROWS.c.batch == self.batch)
-        with self._explained():
-            if beside and path and path.is_file() and (workflow.folder / "runs").exists() and not path.stat().st_size:
-                raise sqlite3.DatabaseError("the file is empty, though rows have been run")
-            self._engine = _sqlite(path) if path else engines.server(url or "", _LOCK_SECONDS, "ledger")
-            self._prepare()
-
-    @contextlib.contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except (SQLAlchemyError, sqlite3.Error, OSError, ValueError) as error:
-            cause = error.strerror if isinstance(error, OSError) else engines.cause(error)
-            cause = "an entry in it is malformed" if isinstance(error, ValueError) else cause or ""
-            raise SurefootError(f"Cannot use the ledger {self._name}: {cause}. {_advice(cause)}") from None
-
-    def _prepare(self) -> None:
-        deadline = time.monotonic() + _LOCK_SECONDS
-        while True:
-            try:
-                return self._create()
-            except (IntegrityError, OperationalError, ProgrammingError) as error:
-                # Two first runs may both be making it. SQLite does not wait for the other to change its journal.
-                racing = any(word in engines.cause(error).lower() for word in ("locked", "exists", "unique"))
-                if not racing or time.monotonic() > deadline:
-                    raise
-                time.sleep(0.05)
-
-    def _create(self) -> None:
-        with self._engine.begin() as connection:
-            is_sqlite = connection.dialect.name == "sqlite"
-            if is_sqlite and connection.exec_driver_sql("pragma quick_check(1)").scalar() != "ok":
-                raise sqlite3.DatabaseError("the file is malformed")
-            _FORMAT.create(connection, checkfirst=True)
-            stored = connection.scalar(sql.select(_FORMAT.c.format))
-            if stored is None:
-                _ROWS.create(connection, checkfirst=True)
-                connection.execute(_FORMAT.insert().values(format=FORMAT))
-            elif stored != FORMAT:
-                raise SurefootError(f"The ledger {self._name} has format {stored}, not {FORMAT}. Upgrade surefoot.")
-
-    def try_writing(self) -> None:
-        """So that a locked or read-only ledger is known before the first row."""
-        with self._explained(), self._engine.begin() as connection:
-            connection.execute(_FORMAT.update().values(format=_FORMAT.c.format))
+    def __init__(self, workflow: Workflow | str, where: Store | str | None = None, batch: str | None = None) -> None:
+        """A workflow with a ledger's URL, or a workflow's id with an open store."""
+        self.batch = batch_name(batch)
+        if isinstance(where, Store):
+            self.store, self.workflow = where, workflow if isinstance(workflow, str) else workflow_id(workflow)
+        else:
+            assert isinstance(workflow, Workflow)
+            self.store, self.workflow = _opened(workflow, where)
+        self._ours = sql.and_(ROWS.c.workflow == self.workflow, ROWS.c.batch == self.batch)
 
     def get(self, fingerprint: str) -> Entry | None:
-        return next(iter(self._entries(self._ours, _ROWS.c.fingerprint == fingerprint)), None)
+        return next(iter(self._entries(self._ours, ROWS.c.fingerprint == fingerprint)), None)
 
     def save(self, entry: Entry, *over: State) -> bool:
-        """Takes effect if the row is new or halted, or else is in one of these states and has this entry's owner."""
-        own = {name: getattr(entry, name) for name in _OWN_COLUMNS}
-        own["details"] = _ENTRY.dump_json(entry, exclude=set(_OWN_COLUMNS)).decode()
-        free = sql.or_(_ROWS.c.state == "halted", sql.and_(_ROWS.c.state.in_(over), _ROWS.c.owner == entry.owner))
-        update = _ROWS.update().where(self._ours, _ROWS.c.fingerprint == entry.fingerprint, free)
-        with self._explained():
-            try:
-                with self._engine.begin() as connection:
-                    if not connection.execute(update, own).rowcount:
-                        connection.execute(_ROWS.insert(), own | {"workflow": self._workflow, "batch": self.batch})
-            except IntegrityError:
-                return False
-        return True
+        """Takes effect if the row is new or unsent, or else is in one of these states and has this entry's owner."""
+        if self._write(entry, sql.or_(ROWS.c.state.in_(UNSENT), _owned(entry, over))):
+            return True
+        return bool(self.store.change(ROWS.insert(), _columns(entry) | self._key(entry)))
+
+    def amend(self, entry: Entry, *over: State) -> bool:
+        """Takes effect only if the row is in one of these states and has this entry's owner."""
+        return self._write(entry, _owned(entry, over))
+
+    def _write(self, entry: Entry, condition: sql.ColumnElement[bool]) -> bool:
+        update = ROWS.update().where(self._ours, ROWS.c.fingerprint == entry.fingerprint, condition)
+        return bool(self.store.change(update, _columns(entry)))
+
+    def _key(self, entry: Entry) -> dict[str, str]:
+        return {"workflow": self.workflow, "batch": self.batch, "fingerprint": entry.fingerprint}
+
+    def is_sending(self, entry: Entry) -> bool:
+        """Whether the row is still this owner's to send."""
+        query = sql.select(ROWS.c.number).filter_by(**self._key(entry)).where(_owned(entry, ["sending"]))
+        return bool(self.store.rows(query))
 
     def renumber(self, entry: Entry, number: int) -> None:
         if entry.number != number:
@@ -156,69 +132,68 @@ class Ledger:
         self._update(entries, swept=True)
 
     def _update(self, entries: Collection[Entry], **values: object) -> None:
-        update = _ROWS.update().where(self._ours, _ROWS.c.fingerprint == sql.bindparam("which")).values(values)
-        with self._explained(), self._engine.begin() as connection:
-            if entries:
-                connection.execute(update, [{"which": entry.fingerprint} for entry in entries])
+        if fingerprints := [entry.fingerprint for entry in entries]:
+            self.store.change(ROWS.update().where(self._ours, ROWS.c.fingerprint.in_(fingerprints)).values(values))
+
+    def keep_picture(self, entry: Entry, png: bytes) -> None:
+        """In place of the row's last one, which goes even if this one is empty."""
+        self.store.change(PICTURES.delete().filter_by(**self._key(entry)))
+        if png:
+            self.store.change(PICTURES.insert(), {**self._key(entry), "png": png})
+
+    def picture(self, entry: Entry) -> bytes:
+        found = self.store.rows(sql.select(PICTURES.c.png).filter_by(**self._key(entry)))
+        return found[0].png if found else b""
+
+    def take_turn(self, gap: float) -> float:
+        """0 if no row of the workflow, in any batch, has had its turn for `gap` seconds. Else how long to wait."""
+        ours = TURNS.c.workflow == self.workflow
+        found, now = self.store.rows(sql.select(TURNS.c.last).where(ours)), self.store.now()
+        if not found:
+            return 0 if self.store.change(TURNS.insert().values(workflow=self.workflow, last=now)) else gap
+        if 0 <= (passed := now - float(found[0].last)) < gap:
+            return gap - passed
+        taking = TURNS.update().where(ours, TURNS.c.last == found[0].last).values(last=now)
+        return 0 if self.store.change(taking) else gap
 
     def unswept(self, after: str) -> list[Entry]:
         """The next few verified rows that no sweep has looked at, by fingerprint."""
-        wanted = (_ROWS.c.state == "verified", sql.not_(_ROWS.c.swept), _ROWS.c.fingerprint > after)
+        wanted = (ROWS.c.state == "verified", sql.not_(ROWS.c.swept), ROWS.c.fingerprint > after)
         return self._entries(self._ours, *wanted, limit=500)
 
     def meanwhile(self, entry: Entry) -> list[Entry]:
         """The workflow's other rows, in any batch, that have been under way since this one began."""
-        other = sql.or_(_ROWS.c.batch != self.batch, _ROWS.c.fingerprint != entry.fingerprint)
-        return self._entries(_ROWS.c.workflow == self._workflow, _ROWS.c.ended >= entry.began, other)
+        other = sql.or_(ROWS.c.batch != self.batch, ROWS.c.fingerprint != entry.fingerprint)
+        return self._entries(ROWS.c.workflow == self.workflow, ROWS.c.ended >= entry.began, other)
 
     def in_states(self, *states: State) -> list[Entry]:
-        return sorted(self._entries(self._ours, _ROWS.c.state.in_(states)), key=lambda entry: entry.number)
+        return sorted(self._entries(self._ours, ROWS.c.state.in_(states)), key=lambda entry: entry.number)
+
+    def entries(self) -> list[Entry]:
+        return sorted(self._entries(self._ours), key=lambda entry: entry.number)
 
     def totals(self) -> dict[str, dict[State, int]]:
         """For each batch of the workflow."""
-        query = sql.select(_ROWS.c.batch, _ROWS.c.state, sql.func.count()).where(_ROWS.c.workflow == self._workflow)
+        query = sql.select(ROWS.c.batch, ROWS.c.state, sql.func.count()).where(ROWS.c.workflow == self.workflow)
         found: dict[str, dict[State, int]] = {}
-        with self._explained(), self._engine.connect() as connection:
-            for batch, state, count in connection.execute(query.group_by(_ROWS.c.batch, _ROWS.c.state)):
-                found.setdefault(batch, {})[state] = count
+        for batch, state, count in self.store.rows(query.group_by(ROWS.c.batch, ROWS.c.state)):
+            found.setdefault(batch, {})[state] = count
         return found
 
     def _entries(self, *conditions: sql.ColumnElement[bool], limit: int | None = None) -> list[Entry]:
-        query = sql.select(_ROWS).where(*conditions)
-        query = query.order_by(_ROWS.c.fingerprint).limit(limit) if limit else query
-        with self._explained(), self._engine.connect() as connection:
-            return [
-                _ENTRY.validate_python(json.loads(row["details"]) | dict(row))
-                for row in connection.execute(query).mappings()
-            ]
+        query = sql.select(ROWS).where(*conditions)
+        rows = self.store.rows(query.order_by(ROWS.c.fingerprint).limit(limit) if limit else query)
+        with self.store.explained():
+            return [_ENTRY.validate_python(json.loads(row.details) | row._asdict()) for row in rows]
 
     def close(self) -> None:
-        self._engine.dispose()
+        self.store.close()
 
 
-def _sqlite(path: Path) -> sql.Engine:
-    # SQLite gives its journal the file's own permissions. Closing a descriptor would drop this process's locks on it.
-    with contextlib.suppress(FileExistsError):
-        os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
-
-    def connect() -> sqlite3.Connection:
-        connection = sqlite3.connect(path, timeout=_LOCK_SECONDS, check_same_thread=False)
-        try:
-            for setting in "journal_mode = wal", "synchronous = full", "fullfsync = on":
-                connection.execute(f"pragma {setting}")
-        except sqlite3.Error:
-            connection.close()
-            raise
-        return connection
-
-    return sql.create_engine("sqlite://", creator=connect, poolclass=sql.QueuePool)
+def _owned(entry: Entry, states: Collection[State]) -> sql.ColumnElement[bool]:
+    return sql.and_(ROWS.c.state.in_(states), ROWS.c.owner == entry.owner)
 
 
-def _advice(cause: str) -> str:
-    if "locked" in cause:
-        return "Close the program that holds it, and run again."
-    if any(word in cause for word in ("full", "space", "I/O")):
-        return "Free some disk space, and run again."
-    if any(word in cause for word in ("malformed", "not a database", "is empty", "no such table")):
-        return "Restore it from a backup. With a new ledger, rows that were written would be written again."
-    return "Check its address and permissions, or give another with --ledger."
+def _columns(entry: Entry) -> dict[str, object]:
+    details = _ENTRY.dump_json(entry, exclude=set(_OWN_COLUMNS)).decode()
+    return {name: getattr(entry, name) for name in _OWN_COLUMNS} | {"details": details}

@@ -10,6 +10,11 @@ from surefoot.workflow.words import listed, quoted
 
 SETTLE = "Look at this record in the app, then settle the row with `surefoot resolve`."
 INTERRUPTED = "A run was interrupted just as it pressed this row's commit."
+HEADLINES = {
+    "halted": "halted, nothing written",
+    "refuted": "refuted by the system of record",
+    "unknown": "unknown, it may have been written",
+}
 _SHOWN = 5
 
 

@@ -19,7 +19,7 @@ _MEANINGS = {
     "refuted": "The system of record shows something else, or nothing. The row is left for a person.",
     "unknown": "A write may have happened. The next run checks again, and never sends it again.",
     "halted": "Stopped, and nothing was written. The next run tries again.",
-    NOT_RUN: "The run ended before these rows.",
+    NOT_RUN: "The run ended before these rows, or has not yet come to them.",
     "verified": "The system of record shows exactly the intended change.",
     "unverified": "The steps ended as demonstrated. No system of record is set, so the write was not checked.",
     "skipped": "Nothing was sent: the row was done already, or there was nothing to change.",
@@ -28,14 +28,19 @@ _MEANINGS = {
 _DRY_RUN = {"skipped": "Nothing was sent: the row reached its commit, or needs none."}
 
 
+def needing_a_person(results: Sequence[Result]) -> list[Result]:
+    """The most pressing first."""
+    order = list(_MEANINGS)
+    return sorted((each for each in results if not each.ok), key=lambda each: (order.index(each.outcome), each.row))
+
+
 def write(path: Path, title: str, total_rows: int, results: Sequence[Result], *, dry_run: bool) -> None:
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     counts: Counter[str] = Counter(result.outcome for result in results)
     counts[NOT_RUN] = total_rows - len(results)
     meanings = _MEANINGS | _DRY_RUN if dry_run else _MEANINGS
-    order = list(meanings)
-    needy = sorted((each for each in results if not each.ok), key=lambda each: (order.index(each.outcome), each.row))
+    needy = needing_a_person(results)
     heals = Counter(heal for result in results for heal in set(result.heals))
     pages = Environment(loader=PackageLoader("surefoot.batch"), autoescape=True, undefined=StrictUndefined)
     pages.filters |= {"grouped": "{:,}".format, "cut": _cut}
@@ -60,15 +65,15 @@ def _cut(text: str) -> str:
 
 
 def _pictures(results: Sequence[Result]) -> dict[int, str]:
-    """Base64 by row, of the screenshots that still exist and that there is room for."""
+    """Base64 by index, of the screenshots that still exist and that there is room for."""
     pictures = {}
     room = MAX_PICTURE_BYTES
-    for result in results:
+    for index, result in enumerate(results):
         try:
             picture = result.screenshot.read_bytes() if result.screenshot else b""
         except OSError:
             continue
         if 0 < len(picture) <= room:
             room -= len(picture)
-            pictures[result.row] = base64.b64encode(picture).decode()
+            pictures[index] = base64.b64encode(picture).decode()
     return pictures

@@ -1,32 +1,31 @@
-"""Runs rows one after another on one surface."""
+"""Runs the rows of a batch, on one worker or several."""
 
 import contextlib
 import math
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from surefoot.batch import secrets as secret_store
-from surefoot.batch.keeper import Keeper, Taken
+from surefoot.batch import crew, records
+from surefoot.batch.clerk import Clerk, Posting, Stopped, Terms
 from surefoot.batch.ledger import Entry, Ledger
-from surefoot.batch.seat import Seat
+from surefoot.batch.secrets import Secrets, hidden
+from surefoot.batch.store import Store
 from surefoot.batch.streak import Streak
-from surefoot.effects.check import Checker
 from surefoot.errors import SurefootError, Unreadable
-from surefoot.replay.context import Context, Stage
-from surefoot.replay.gate import RequestGate
-from surefoot.replay.result import Heal, Outcome, Result
-from surefoot.surfaces.choice import Access, surface_for
-from surefoot.workflow import addresses, blanks, sources
+from surefoot.replay.result import Outcome, Result
+from surefoot.surfaces.choice import Access
+from surefoot.workflow import addresses, sources
 from surefoot.workflow.model import Workflow
 from surefoot.workflow.words import listed, quoted
 
 DEFAULT_TIMEOUT = 10.0
 MAX_TIMEOUT = 3600
-_TRIES = 2
+MAX_WORKERS = 32
 
 
 def _checked(workflow: Workflow, rows: Iterable[Mapping[str, str]]) -> list[dict[str, str]]:
@@ -44,6 +43,21 @@ def _checked(workflow: Workflow, rows: Iterable[Mapping[str, str]]) -> list[dict
 def check_timeout(timeout: float) -> None:
     if not (math.isfinite(timeout) and 0 < timeout <= MAX_TIMEOUT):
         raise SurefootError(f"The timeout must be more than 0 and at most {MAX_TIMEOUT} seconds.")
+
+
+def check_rate(rate: float | None) -> None:
+    if rate is not None and not (math.isfinite(rate) and rate > 0):
+        raise SurefootError("The rate is in rows a minute, and must be more than 0.")
+
+
+def _check_workers(workers: int, workflow: Workflow, attach: str | None) -> None:
+    if not (isinstance(workers, int) and 1 <= workers <= MAX_WORKERS):
+        raise SurefootError(f"The number of workers must be from 1 to {MAX_WORKERS}. For more, use `surefoot submit`.")
+    if workers > 1 and addresses.is_screen(workflow.url):
+        advice = "Leave --workers out, or use `surefoot submit` and a `surefoot worker` on each screen."
+        raise SurefootError(f"Several workers cannot share one desktop or VNC screen. {advice}")
+    if workers > 1 and attach:
+        raise SurefootError("Each worker needs a browser session of its own. Leave out --attach or --workers.")
 
 
 def check_files(workflow: Workflow, rows: Iterable[Mapping[str, str]], folder: Path) -> None:
@@ -67,7 +81,7 @@ def placed(workflow: Workflow, url: str | None, database: str | None, api: str |
 
 
 class Batch:
-    """One surface, signed in once, with its ledger and its system of record. Use it with `contextlib.closing`."""
+    """Workers that are signed in once each, and their ledger. Use it with `contextlib.closing`."""
 
     def __init__(
         self,
@@ -78,152 +92,129 @@ class Batch:
         dry_run: bool = False,
         attach: str | None = None,
         headed: bool = False,
-        ledger: str | None = None,
+        ledger: Store | str | None = None,
         batch: str | None = None,
         ask: Callable[[str], str] | None = None,
         files: Path = Path(),
+        workers: int = 1,
+        rate: float | None = None,
+        stop: Callable[[], bool] = lambda: False,
+        posting: Posting | None = None,
     ) -> None:
-        """`ask` prompts for a secret that is neither given nor in the environment. Paths in rows begin at `files`."""
+        """`ask` prompts for a secret that is neither given nor in the environment. Paths in rows begin at `files`.
+
+        Once `stop` is true, no further row is begun.
+        """
         check_timeout(timeout)
-        self._secrets = secret_store.Secrets(secrets or {}, ask)
-        self._secrets.require(needed_secrets(workflow, attach))
-        self._workflow = workflow
+        check_rate(rate)
+        _check_workers(workers, workflow, attach)
+        found = Secrets(secrets or {}, ask)
+        found.require(needed_secrets(workflow, attach))
+        self._workers, self._stop = workers, stop
         self._streak = Streak()
-        self._dry_run = dry_run
         self._folder = workflow.folder / "runs" / f"{datetime.now():%Y%m%d-%H%M%S}-{os.getpid()}"
         self._first: dict[str, tuple[int, Outcome]] = {}  # by fingerprint: its row, and what a repeat of it is
         self._unknown: list[Entry] = []
         self._fatal: SurefootError | None = None  # what went wrong, to be told once the rows' outcomes have been
-        self._no_more: SurefootError | None = None  # why no further row may begin
-
-        def set_up() -> Stage:
-            gate = RequestGate(workflow)
-            surface = surface_for(workflow, Access(self._secrets.__getitem__, attach, headed), gate, timeout)
-            return Stage(workflow, surface, gate, self._secrets, timeout, dry_run, files)
-
+        self._threads = ThreadPoolExecutor(workers)
+        self._ended = False
+        self.stopped_early: SurefootError | None = None
         with contextlib.ExitStack() as stack:
-            checker = None
-            if workflow.source:
-                checker = stack.enter_context(contextlib.closing(Checker(workflow, self._secrets, timeout)))
             book = stack.enter_context(contextlib.closing(Ledger(workflow, ledger, batch)))
-            book.try_writing()
-            self.keeper = Keeper(workflow, book, checker, timeout)
-            self._seat = Seat(set_up)
+            book.store.try_writing()
+            access, keep = Access(found.__getitem__, attach, headed), (lambda *_: "") if posting else self._kept
+            self._terms = Terms(
+                workflow, book, found, access, timeout, dry_run, files, rate, self._should_stop, keep, posting
+            )
+            self._clerks = {0: Clerk(self._terms)}
             self._open = stack.pop_all()
 
-    def run(self, number: int, row: Mapping[str, str]) -> Result:
-        """Raises SurefootError, having written nothing, if this row cannot start and no other can."""
-        if why := self._fatal or self._no_more:
+    @property
+    def obstacle(self) -> SurefootError | None:
+        """Why no further row may begin."""
+        causes = (own.fatal or own.no_more for own in list(self._clerks.values()))
+        return self._fatal or next(filter(None, causes), None) or self.stopped_early
+
+    @property
+    def is_unrecorded(self) -> bool:
+        """Whether the ledger failed, and so may lack an outcome that was told."""
+        return any(own.fatal for own in self._clerks.values())
+
+    def _should_stop(self) -> bool:
+        return self._ended or bool(self.obstacle) or self._stop()
+
+    def run(self, number: int, row: Mapping[str, str], worker: int = 0) -> Result:
+        """Raises SurefootError if this row cannot start and no other can, or Stopped. Nothing was then written."""
+        if why := self.obstacle:
             raise why
-        began = time.perf_counter()
-        blank = self.keeper.blank(number, row)
-        heals: tuple[Heal, ...] = ()
-        if blank.fingerprint in self._first:
-            first, outcome = self._first[blank.fingerprint]
+        fingerprint = self._terms.workflow.fingerprint(row)
+        first, outcome = self._first.get(fingerprint, (number, "skipped"))
+        if first != number:
             return Result(number, row, outcome, f"The same as row {first}. Equal rows are written once.", (), 0.0)
-        entry = self.keeper.standing(blank, dry_run=self._dry_run)
-        is_new = entry is None and not self.keeper.has_halted(blank)
         try:
-            while entry is None:
-                entry, heals = self._attempt(blank)
-                entry = entry or self.keeper.standing(blank, dry_run=self._dry_run)
+            if worker not in self._clerks:
+                self._clerks[worker] = Clerk(self._terms)
+            began = time.perf_counter()
+            entry, is_new = self._clerks[worker].run(number, row)
         except SurefootError as error:
-            raise SurefootError(self._hidden(str(error))) from None
-        self._unknown += [entry] * (entry.state == "unknown")
-        result = replace(self._result(entry), inputs=row, heals=heals, seconds=time.perf_counter() - began)
-        self._first[blank.fingerprint] = number, "skipped" if result.ok else result.outcome
-        if is_new or (result.ok and result.outcome != "skipped"):
-            self._no_more = self._no_more or self._streak.note(result)
+            raise SurefootError(hidden(str(error), self._terms.secrets)) from None
+        if entry.state == "unknown":
+            self._unknown.append(entry)
+        result = replace(self._result(entry), inputs=row, seconds=time.perf_counter() - began)
+        self._first[fingerprint] = number, "skipped" if result.ok else result.outcome
+        if (is_new or (result.ok and result.outcome != "skipped")) and (why := self._streak.note(result)):
+            self.stopped_early = why
         return result
 
-    def _attempt(self, blank: Entry, tries: int = _TRIES) -> tuple[Entry | None, tuple[Heal, ...]]:
-        """No entry if another run got there first."""
-        entry = blank
-
-        def intend(context: Context) -> None:
-            nonlocal entry
-            if entry is blank:
-                entry = self.keeper.intend(blank, context.values, context.codes, dry_run=self._dry_run)
-
-        if objection := blanks.objection(self._workflow, blank.inputs):
-            return self._settled(replace(blank, reason=objection)), ()
-        if foreseen := self.keeper.foresee(blank):
-            return self._settled(foreseen), ()
-        try:
-            ending = self._seat.run(blank.inputs, intend)
-        except Taken:
-            return None, ()
-        except SurefootError:
-            if entry.state == "sending":
-                self._settled(replace(entry, state="halted", reason="The run stopped before this row was sent."))
-            raise
-        self._no_more = ending.fatal
-        entry = self.keeper.conclude(entry, ending)
-        if entry.state not in ("halted", "refuted", "unknown"):
-            return self._settled(entry), ending.heals
-        picture = self._seat.screenshot()
-        if tries > 1 and self._deserves_another_try(entry):
-            settled = self._settled(replace(entry, state="halted"))
-            return self._attempt(blank, tries - 1) if settled and not self._fatal else (settled, ())
-        return self._settled(replace(entry, screenshot=self._kept(picture, blank.number))), ending.heals
-
-    def _deserves_another_try(self, entry: Entry) -> bool:
-        try:
-            return not self._no_more and self.keeper.wrote_nothing(entry) and self._seat.was_cut_off(entry.inputs)
-        except SurefootError as error:
-            self._no_more = error
-            return False
-
-    def _settled(self, entry: Entry) -> Entry | None:
-        """A ledger that fails now ends the batch, but this row's outcome is still told."""
-        differences = (
-            replace(own, expected=self._hidden(own.expected), found=self._hidden(own.found))
-            for own in entry.differences
-        )
-        entry = replace(entry, reason=self._hidden(entry.reason), differences=tuple(differences))
-        try:
-            return entry if self._dry_run or self.keeper.settle(entry) or entry.owner else None
-        except SurefootError as error:
-            self._fatal = error
-            return entry
-
     def each(self, rows: Iterable[Mapping[str, str]]) -> Iterator[Result]:
-        """A result for each row, then the sweep's corrections. Those come even if the rows end in an error."""
+        """A result for each row as it ends, then the sweep's corrections, even if the rows end in an error."""
+        yield from self._in_turn(rows) if self._workers == 1 else self._side_by_side(list(rows))
         try:
-            for number, row in enumerate(rows, 1):
-                yield self.run(number, row)
-        except SurefootError as error:
-            self._fatal = error
-        try:
-            yield from self._sweep()
+            yield from self.sweep()
         except SurefootError as error:
             self._fatal = self._fatal or error
-        if self._fatal:
-            raise self._fatal
+        if (self._fatal or self.is_unrecorded) and (why := self.obstacle):
+            raise why
 
-    def _sweep(self) -> Iterator[Result]:
-        """The rows of this run whose outcome is now another: a write has come late, or come twice."""
-        if self._dry_run:
+    def _in_turn(self, rows: Iterable[Mapping[str, str]]) -> Iterator[Result]:
+        for number, row in enumerate(rows, 1):
+            if not (result := self._unless_stopped(number, row, 0)):
+                return
+            yield result
+
+    def _side_by_side(self, rows: Sequence[Mapping[str, str]]) -> Iterator[Result]:
+        def work(worker: int, index: int) -> Result | None:
+            return self._unless_stopped(index + 1, rows[index], worker)
+
+        keys = list(map(records.key(self._terms.workflow), rows))
+        return crew.share_out(keys, self._workers, self._threads, work)
+
+    def _unless_stopped(self, number: int, row: Mapping[str, str], worker: int) -> Result | None:
+        try:
+            return None if self._stop() else self.run(number, row, worker)
+        except Stopped:
+            self._fatal = self.obstacle
+        except SurefootError as error:
+            self._fatal = self._fatal or error
+        return None
+
+    def sweep(self, *, whole: bool = False) -> Iterator[Result]:
+        """The rows of this run, or of the whole batch, whose outcome is now another: a write came late, or twice."""
+        if self._terms.dry_run:
             return
-        for entry in self._unknown:
-            if (now := self.keeper.reconcile(entry)).state != "unknown":
+        keeper = self._clerks[0].keeper
+        for entry in self._terms.ledger.in_states("unknown") if whole else self._unknown:
+            if (now := keeper.reconcile(entry)) and now.state != "unknown":
                 yield self._result(now)
         try:
-            yield from map(self._result, self.keeper.sweep(self._first))
+            yield from map(self._result, keeper.sweep(None if whole else self._first))
         except Unreadable as error:
             raise SurefootError(
                 f"No search for late duplicates could be made. {error} Run the sheet again to make it."
             ) from None
 
     def _result(self, entry: Entry) -> Result:
-        assert entry.state != "sending"
-        picture = Path(entry.screenshot) if entry.screenshot else None
-        return Result(
-            entry.number, entry.inputs, entry.state, self._hidden(entry.reason), (), 0.0, picture, entry.differences
-        )
-
-    def _hidden(self, text: str) -> str:
-        return secret_store.hidden(text, self._secrets)
+        return replace(entry, reason=hidden(entry.reason, self._terms.secrets)).result()
 
     def folder(self) -> Path:
         """For this run's files, which hold record data."""
@@ -242,8 +233,12 @@ class Batch:
         return ""
 
     def close(self) -> None:
+        """Rows that are under way are finished first."""
+        self._ended = True
+        self._threads.shutdown()
         with self._open:
-            self._seat.close()
+            for clerk in self._clerks.values():
+                self._open.callback(clerk.close)
 
 
 def run(
@@ -261,6 +256,8 @@ def run(
     api: str | None = None,
     ledger: str | None = None,
     batch: str | None = None,
+    workers: int = 1,
+    rate: float | None = None,
 ) -> list[Result]:
     """Run the workflow once for each row, and return a result for each. The options are those of `surefoot run`.
 
@@ -280,10 +277,12 @@ def run(
         batch=batch,
         dry_run=dry_run,
         headed=headed,
+        workers=workers,
+        rate=rate,
     )
     with contextlib.closing(running):
         for result in running.each(checked):
             results[result.row] = result
             if on_result:
                 on_result(result)
-    return list(results.values())
+    return [results[number] for number in sorted(results)]

@@ -1,5 +1,7 @@
 """Ends a batch in which row after row fails in one way, as when the app has changed."""
 
+import threading
+
 from surefoot.errors import SurefootError
 from surefoot.replay.result import Result
 
@@ -12,15 +14,17 @@ class Streak:
     def __init__(self) -> None:
         self._step: tuple[str, str] | None = None
         self._reasons: list[list[str]] = []
+        self._lock = threading.Lock()
 
     def note(self, result: Result) -> SurefootError | None:
         """Give it the rows that went through the app for the first time, so that a rerun gets past the same ones."""
         what, *why = result.reason.splitlines() or [""]
         step = None if result.ok else (result.outcome, what.partition(":")[0])
-        self._reasons = [*self._reasons[-SAME_STEP:], why] if step and step == self._step else [why]
-        self._step = step
-        same = self._reasons[-SAME_REASON:] == [why] * SAME_REASON and result.outcome == "halted"
-        if not same and len(self._reasons) < SAME_STEP:
+        with self._lock:
+            reasons = [*self._reasons[-SAME_STEP:], why] if step and step == self._step else [why]
+            self._step, self._reasons = step, reasons
+        same = reasons[-SAME_REASON:] == [why] * SAME_REASON and result.outcome == "halted"
+        if not same and len(reasons) < SAME_STEP:
             return None
         count = SAME_REASON if same else SAME_STEP
         advice = "If the app has changed, show what to do with `surefoot teach`. To go on, run the sheet again."

@@ -7,7 +7,21 @@ from typing import Annotated
 
 import typer
 
-from surefoot.cli import audit, bench
+from surefoot.cli import audit, batches, bench
+from surefoot.cli.options import (
+    Api,
+    Attach,
+    BatchName,
+    Database,
+    Folder,
+    Json,
+    LedgerUrl,
+    Rate,
+    Rows,
+    Timeout,
+    Url,
+    inputs_option,
+)
 from surefoot.errors import SurefootError
 
 app = typer.Typer(
@@ -17,33 +31,6 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,  # they would print local variables, secrets among them
 )
-
-Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The workflow's folder.", show_default=False)]
-Attach = Annotated[
-    str | None, typer.Option(metavar="CDP_URL", help="Use your own running Chromium, such as http://127.0.0.1:9222.")
-]
-Database = Annotated[
-    str | None,
-    typer.Option(metavar="URL", help="The app's database, which is only read: sqlite:///app.db, postgresql://..."),
-]
-Api = Annotated[
-    str | None, typer.Option(metavar="URL", help="The collection that the task changes, in the app's JSON API.")
-]
-LedgerUrl = Annotated[
-    str | None, typer.Option(metavar="URL", help="Where rows' outcomes are kept. Default: SQLite, in the folder.")
-]
-BatchName = Annotated[
-    str | None, typer.Option(metavar="NAME", help="Each batch writes a row once, so a new name repeats it on purpose.")
-]
-Url = Annotated[str | None, typer.Option(metavar="TARGET", help="The app's URL or screen, if not as recorded.")]
-Timeout = Annotated[
-    float, typer.Option(metavar="SECONDS", help="How long one step, or the check after a commit, may wait.")
-]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON lines on stdout.")]
-
-
-def _inputs(help: str) -> object:
-    return typer.Option("--input", metavar="NAME=VALUE", help=f"{help} Repeat it for each input.")
 
 
 @app.command()
@@ -60,7 +47,9 @@ def record(
         str, typer.Argument(metavar="TARGET", help="The app's URL, `desktop`, or vnc://HOST:PORT.", show_default=False)
     ],
     out: Annotated[Path, typer.Option("-o", "--out", metavar="DIR", help="A new folder for the workflow.")],
-    inputs: Annotated[list[str] | None, _inputs("A value of this demonstration that differs from row to row.")] = None,
+    inputs: Annotated[
+        list[str] | None, inputs_option("A value of this demonstration that differs from row to row.")
+    ] = None,
     secrets: Annotated[
         list[str] | None,
         typer.Option("--secret", metavar="NAME", help="A secret that you will type outside a password box."),
@@ -90,7 +79,7 @@ def record(
 @app.command("compile")
 def compile_(
     folder: Folder,
-    inputs: Annotated[list[str] | None, _inputs("Replaces the inputs that were given to `record`.")] = None,
+    inputs: Annotated[list[str] | None, inputs_option("Replaces the inputs that were given to `record`.")] = None,
     as_json: Json = False,
 ) -> None:
     """Make the workflow again from the folder's recording."""
@@ -102,10 +91,8 @@ def compile_(
 @app.command()
 def run(
     folder: Folder,
-    inputs: Annotated[list[str] | None, _inputs("A value for one run, or for every row of --rows.")] = None,
-    rows: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="CSV, TSV or xlsx, with a column for each input.")
-    ] = None,
+    inputs: Annotated[list[str] | None, inputs_option("A value for one run, or for every row of --rows.")] = None,
+    rows: Rows = None,
     url: Url = None,
     database: Database = None,
     api: Api = None,
@@ -113,6 +100,8 @@ def run(
     batch: BatchName = None,
     timeout: Timeout = 10,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Do everything up to the commit. Write nothing.")] = False,
+    workers: Annotated[int, typer.Option(metavar="N", help="How many browsers work at once.")] = 1,
+    rate: Rate = None,
     attach: Attach = None,
     headed: Annotated[bool, typer.Option("--headed", help="Show the browser.")] = False,
     as_json: Json = False,
@@ -123,7 +112,9 @@ def run(
     """
     from surefoot.cli import running
 
-    options = running.Options(url, database, api, ledger, batch, timeout, dry_run, attach, headed, as_json)
+    options = running.Options(
+        url, database, api, ledger, batch, timeout, dry_run, attach, headed, as_json, workers, rate
+    )
     raise typer.Exit(running.run_rows(folder, inputs or [], rows, options))
 
 
@@ -133,7 +124,9 @@ def teach(
     row: Annotated[
         int | None, typer.Option(metavar="NUMBER", help="The halted row to teach with. Default: the latest.")
     ] = None,
-    inputs: Annotated[list[str] | None, _inputs("A value of that row, or a new input that you will enter.")] = None,
+    inputs: Annotated[
+        list[str] | None, inputs_option("A value of that row, or a new input that you will enter.")
+    ] = None,
     url: Url = None,
     ledger: LedgerUrl = None,
     batch: BatchName = None,
@@ -149,37 +142,8 @@ def teach(
     )
 
 
-@app.command()
-def status(folder: Folder, ledger: LedgerUrl = None, batch: BatchName = None, as_json: Json = False) -> None:
-    """Show a batch: its totals, and the rows that need a person. Exits with 1 if there are any."""
-    from surefoot.cli import settling
-
-    raise typer.Exit(settling.status(folder, ledger, batch, as_json=as_json))
-
-
-@app.command()
-def resolve(
-    folder: Folder,
-    row: Annotated[
-        str, typer.Argument(metavar="ROW", help="Its number or id, as `status` shows it.", show_default=False)
-    ],
-    written: Annotated[
-        bool,
-        typer.Option(
-            "--written/--not-written",
-            help="What you found in the app. A row not written runs again.",
-            show_default=False,
-        ),
-    ],
-    ledger: LedgerUrl = None,
-    batch: BatchName = None,
-) -> None:
-    """Settle a refuted or unknown row, once you have looked at its record."""
-    from surefoot.cli import settling
-
-    settling.resolve(folder, row, ledger, batch, written=written)
-
-
+for command in batches.status, batches.resolve, batches.report, batches.submit, batches.worker, batches.cancel:
+    app.command()(command)
 app.command()(audit.audit)
 app.add_typer(bench.app, name="bench")
 

@@ -12,6 +12,8 @@ from surefoot.workflow import template
 from surefoot.workflow.model import NAMED_READS, Workflow
 from surefoot.workflow.text import normal
 
+TAKEN = "Another worker or run has taken this row over."
+
 
 @dataclass(frozen=True)
 class Carried:
@@ -52,7 +54,8 @@ def _on_route(route: str, values: Mapping[str, str], request: Request) -> bool:
 
 
 class RequestGate:
-    def __init__(self, workflow: Workflow) -> None:
+    def __init__(self, workflow: Workflow, may_write: Callable[[], bool] = lambda: True) -> None:
+        self._may_write = may_write
         self._reads = workflow.reads
         self._commits = [template.widened(own.route) for step in workflow.commits for own in step.writes if own.route]
         self._dismissing: Collection[str] | None = None
@@ -87,6 +90,10 @@ class RequestGate:
         sent = map(normal, (*request.path.split("/"), *(value for _, value in request.fields)))
         return not any(value == own or (len(value) > 3 and value in own) for own in sent for value in values)
 
+    def may_write(self) -> bool:
+        """Whether the row under way is still ours. It is asked last, while the write is held."""
+        return self._may_write()
+
     def is_commit(self, request: Request) -> bool:
         return any(_on_route(route, {}, request) for route in self._commits)
 
@@ -109,10 +116,13 @@ class RequestGate:
             concerned = [write for write in self._expected if (write.route or not reads) and write.concerns(request)]
             for write in concerned:
                 if write.sent is None and not any(request == other.sent for other in concerned):
-                    if not (why := write.objection(request)):
+                    if why := write.objection(request):
+                        self.refusal = f"The page tried to send {request.route}, but {why}."
+                    elif not self.may_write():
+                        self.refusal = TAKEN
+                    else:
                         write.sent = request
                         return "watch"
-                    self.refusal = f"The page tried to send {request.route}, but {why}."
             if request.method in SAFE_METHODS:  # a GET that writes is known only while its commit is under way
                 return "block" if any(write.sent in (None, request) for write in concerned) else "pass"
             if not concerned and (reads or self._only_dismisses(request)):

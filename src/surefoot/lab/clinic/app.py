@@ -27,8 +27,8 @@ def build_app(desk: Desk) -> ASGIApp:
     site = Starlette(routes=[*Pages(desk).routes, *Api(desk).routes, static])
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
-        if desk.drift == "slow":
-            await asyncio.sleep(SLOW_REPLY_SECONDS)
+        if seconds := SLOW_REPLY_SECONDS if desk.drift == "slow" else desk.reply_seconds:
+            await asyncio.sleep(seconds)
         await site(scope, receive, send)
 
     return app

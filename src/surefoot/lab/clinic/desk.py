@@ -22,6 +22,7 @@ class Desk:
     drift: str | None = None
     fault: str = "ok"
     sign_ins: int = 0
+    reply_seconds: float = 0
     closing: threading.Event = field(default_factory=threading.Event)
     _sessions: set[str] = field(default_factory=set)
     # The sessions that have put away the current drift's interruption.

@@ -54,6 +54,10 @@ class Clinic:
         """
         self._desk.set_drift(name)
 
+    def answer_in(self, seconds: float) -> None:
+        """From now on, wait this long before every answer."""
+        self._desk.reply_seconds = seconds
+
     def set_fault(self, name: str) -> None:
         """Choose how every save goes from now on.
 

@@ -1,0 +1,1 @@
+"""Batches for workers on several machines. The queue dispatches; the ledger decides."""

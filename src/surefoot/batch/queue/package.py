@@ -1,0 +1,51 @@
+"""A workflow as it travels to the workers: one zip file, without passwords."""
+
+import io
+import os
+import zipfile
+from pathlib import Path
+
+from surefoot.errors import SurefootError
+from surefoot.workflow import addresses, evidence, sources
+from surefoot.workflow.model import FILE, Workflow
+from surefoot.workflow.read import load
+from surefoot.workflow.write import dump
+
+_BESIDE = (evidence.FILE, "prompts.json", "icons/*.png")
+
+
+def packed(workflow: Workflow) -> bytes:
+    """It is written anew, which masks the password of its system of record and drops comments."""
+    _refuse_passwords(workflow)
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        archive.writestr(FILE, dump(workflow))
+        for path in (path for pattern in _BESIDE for path in workflow.folder.glob(pattern)):
+            try:
+                archive.write(path, path.relative_to(workflow.folder))
+            except OSError as error:
+                raise SurefootError(f"Cannot read {path}: {error.strerror}. Correct that, or delete it.") from None
+    return data.getvalue()
+
+
+def _refuse_passwords(workflow: Workflow) -> None:
+    detours = (step for own in workflow.interruptions for step in own.steps)
+    steps = (*workflow.setup, *workflow.steps, *workflow.back, *detours)
+    for url in workflow.url, workflow.start, *(step.value for step in steps if step.verb == "go_to"):
+        if sources.masked(url) != url or addresses.without_password(url) != url:
+            raise SurefootError(
+                f"The address {addresses.without_password(sources.masked(url))} holds a password or a token, which "
+                "must not enter the queue. Take it out, and sign in by `http_user` or `setup`, with a secret."
+            )
+
+
+def unpacked(package: bytes, folder: Path) -> Workflow:
+    try:
+        with zipfile.ZipFile(io.BytesIO(package)) as archive:
+            archive.extractall(folder)
+    except zipfile.BadZipFile:
+        raise SurefootError("Its workflow is damaged. Cancel it, and submit it again.") from None
+    try:
+        return load(folder)
+    except SurefootError as error:
+        raise SurefootError(str(error).replace(f"{folder}{os.sep}", "")) from None

@@ -1,0 +1,41 @@
+"""Which rows are for one record, and so must run one at a time. In doubt, more rows count as one record's."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterable, Mapping
+
+from surefoot.workflow import template
+from surefoot.workflow.model import Workflow
+from surefoot.workflow.text import normal
+
+ONE_RECORD = "No input names the record, so all rows count as one record's, and run one at a time."
+
+
+def naming(workflow: Workflow) -> set[str]:
+    """The inputs that name the record, without those that only name something inside it."""
+    inputs = set(workflow.inputs) - workflow.optional
+    addresses = [workflow.url, workflow.start, *(step.value for step in workflow.steps if step.verb == "go_to")]
+    places = [*(step.identity() for step in workflow.steps), addresses]
+    shown = next(filter(None, (_names(texts) & inputs for texts in places)), set())
+    checked = _checked(workflow) & inputs
+    return checked & shown or checked or shown
+
+
+def _checked(workflow: Workflow) -> set[str]:
+    """The names by which the check finds the record, through any lookups."""
+    contract = workflow.contract
+    names = _names(contract.changes[0].where.values()) if contract.changes else set()
+    for name, lookup in reversed(list(contract.lookups.items())):
+        if any(own.startswith(f"{name}.") for own in names):
+            names |= _names(lookup.where.values())
+    return names
+
+
+def _names(texts: Iterable[str]) -> set[str]:
+    return {name for text in texts for name in template.names(text)}
+
+
+def key(workflow: Workflow) -> Callable[[Mapping[str, str]], str]:
+    """Gives equal texts for the rows of one record."""
+    names = sorted(naming(workflow))
+    return lambda row: hashlib.sha256(json.dumps([normal(row[name]) for name in names]).encode()).hexdigest()[:32]

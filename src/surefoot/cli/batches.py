@@ -1,0 +1,120 @@
+"""The commands for a batch in a ledger or a queue, as the command line shows them."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from surefoot.cli.options import (
+    Api,
+    BatchName,
+    Database,
+    Folder,
+    Json,
+    LedgerUrl,
+    Rate,
+    Rows,
+    Timeout,
+    Url,
+    inputs_option,
+)
+
+QueueUrl = Annotated[
+    str, typer.Option(metavar="URL", help="The PostgreSQL database that holds the queue and the rows' outcomes.")
+]
+AnyFolder = Annotated[
+    Path | None,
+    typer.Argument(
+        metavar="[DIR]", help="The workflow's folder. With --ledger, its id or nothing.", show_default=False
+    ),
+]
+
+
+def submit(
+    folder: Folder,
+    ledger: QueueUrl,
+    rows: Rows = None,
+    inputs: Annotated[list[str] | None, inputs_option("A value for one row, or for every row of --rows.")] = None,
+    url: Url = None,
+    database: Database = None,
+    api: Api = None,
+    batch: BatchName = None,
+    timeout: Timeout = 10,
+    rate: Rate = None,
+    as_json: Json = False,
+) -> None:
+    """Queue a sheet for workers on any machine, with the workflow as it is now."""
+    from surefoot.cli import queueing
+
+    options = queueing.Options(url, database, api, ledger, batch, timeout, rate, as_json)
+    queueing.submit(folder, inputs or [], rows, options)
+
+
+def worker(
+    ledger: QueueUrl,
+    screen: Annotated[
+        str | None,
+        typer.Option(metavar="TARGET", help="For tasks on a screen, this worker's own: `desktop` or vnc://HOST:PORT."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Run submitted rows until stopped. SIGTERM or Ctrl-C lets the row under way finish.
+
+    Exits with 2 if it can run none of the batches that wait at its start, and 1 if its screen needs a person.
+    """
+    from surefoot.cli import queueing
+
+    raise typer.Exit(queueing.work(ledger, screen, as_json=as_json))
+
+
+def status(folder: AnyFolder = None, ledger: LedgerUrl = None, batch: BatchName = None, as_json: Json = False) -> None:
+    """Show a batch: its totals, and the rows that need a person. Exits with 1 unless every row is done."""
+    from surefoot.cli import settling
+
+    raise typer.Exit(settling.status(folder, ledger, batch, as_json=as_json))
+
+
+def report(
+    folder: AnyFolder = None,
+    ledger: LedgerUrl = None,
+    batch: BatchName = None,
+    out: Annotated[Path, typer.Option("-o", "--out", metavar="FOLDER", help="For report.html and results.csv.")] = Path(
+        "report"
+    ),
+) -> None:
+    """Write a batch's report, with screenshots, and its results, as the ledger has them now."""
+    from surefoot.cli import settling
+
+    settling.report(folder, ledger, batch, out)
+
+
+def cancel(ledger: QueueUrl, folder: AnyFolder = None, batch: BatchName = None) -> None:
+    """Take a batch's waiting rows out of the queue. Submitting the sheet again puts them back."""
+    from surefoot.cli import settling
+
+    settling.cancel(folder, ledger, batch)
+
+
+def resolve(
+    folder: Annotated[
+        Path,
+        typer.Argument(metavar="DIR", help="The workflow's folder. With --ledger, its id will do.", show_default=False),
+    ],
+    row: Annotated[
+        str, typer.Argument(metavar="ROW", help="Its number or id, as `status` shows it.", show_default=False)
+    ],
+    written: Annotated[
+        bool,
+        typer.Option(
+            "--written/--not-written",
+            help="What you found in the app. A row not written runs again.",
+            show_default=False,
+        ),
+    ],
+    ledger: LedgerUrl = None,
+    batch: BatchName = None,
+) -> None:
+    """Settle a refuted or unknown row, once you have looked at its record."""
+    from surefoot.cli import settling
+
+    settling.resolve(folder, row, ledger, batch, written=written)
