@@ -3,7 +3,7 @@
 import base64
 
 import pytest
-from form_pages import CLICK_SAVE, NOTE, SAVE, TYPE_NOTE, App, Clinic, box, presses, types
+from form_pages import CLICK_SAVE, NOTE, SAVE, TYPE_NOTE, App, Clinic, box, clicks, presses, types
 from office import STEPS
 from website import HALT_TIMEOUT, Answer
 
@@ -65,6 +65,44 @@ def test_a_menu_that_opens_on_hover(desk, kind):
     app = App(fields=NOTE + MENUS[kind], buttons="")
     desk.record(app, TYPE_NOTE, lambda page: page.get_by_text("Actions").hover(), CLICK_SAVE)
     desk.finishes({"Cough": app, "No menu any more": App()})
+
+
+def test_a_drop_down_that_is_named_by_its_value_is_found_by_its_label(desk):
+    def app(now):
+        items = "".join(f'<li role="option">{name}</li>' for name in ("New", "Active", "Closed"))
+        picks = "model.state = opener_.textContent = event.target.textContent; hidden = true"
+        return App(
+            fields=f"""{NOTE}<div><label>State</label>
+            <a href="#" id="opener_" onclick="list.hidden = false">{now}</a></div>
+            <ul role="listbox" id="list" hidden onclick="{picks}">{items}</ul>"""
+        )
+
+    desk.record(
+        app("New"),
+        TYPE_NOTE,
+        lambda page: page.locator("#opener_").click(),
+        clicks("Active"),
+        CLICK_SAVE,
+        state="Active",
+    )
+    desk.finishes({"Cough": app("Active")}, {"state": "Closed"}, row={"state": "Closed"})
+
+
+def test_a_search_box_is_not_mistaken_for_the_records_own_box_of_that_name(desk):
+    class Filtered(Clinic):
+        def serve(self, site):
+            super().serve(site)
+            site["/"] = '<input aria-label="Name">' + site.routes["GET /"]
+            for id, name in self.patients:
+                site[f"/patients/{id}"] = self.form("Edit", f'<input aria-label="Name" value="{name}">')
+
+        def enter(self, page):
+            types("Name", "Maria Okafor")(page)
+            super().enter(page)
+
+    desk.record(Filtered())
+    (ran,) = desk.run({"Cough": Filtered()}).values()
+    assert (ran.outcome, ran.written) == ("unverified", [{"note": "Cough"}])
 
 
 def test_keyboard_shortcuts(desk):

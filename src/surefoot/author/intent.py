@@ -111,6 +111,7 @@ def _click(act: Act, element: Element, kept: list[Act], following: Act | None, a
             kept.pop()  # the person changed their mind
     elif element.role in ("spot", "text") and not _text_click(act, element, after):
         return False
+    _note_opener(act, element, kept, after)
     _forget_paging(act, element, kept)
     return True
 
@@ -131,6 +132,21 @@ def _suggested_for(act: Act, item: Element, kept: list[Act], changed: list[Eleme
             box for box in boxes if opener and not after.element(item.ref) and not act.sent and box.area == opener.area
         )
     return next((box for box in boxes if normal(box.value) == normal(item.name)), None)
+
+
+def _note_opener(act: Act, item: Element, kept: list[Act], after: Screen) -> None:
+    """A button that takes the name of the item picked from its list had the record's old value for a name."""
+    opener = next((own for own in reversed(kept[-2:]) if own.verb == "click"), None)
+    if (
+        not opener
+        or not opener.element
+        or opener.element.role not in ("button", "link")
+        or opener.screen.element(item.ref)
+    ):
+        return
+    now = after.element(opener.element.ref)
+    if now and normal(item.name) in map(normal, now.name.splitlines()) and not after.element(item.ref):
+        opener.shows_choice = True
 
 
 def _is_choice(element: Element, after: Screen) -> bool:

@@ -79,6 +79,8 @@ class Phrasing:
         return step
 
     def _name(self, index: int, act: Act, control: Element, pick: Pick | None, known: Sequence[Known]) -> str:
+        if act.shows_choice:
+            return template.ANY_TEXT
         usable = [own for own in known if len(own.value) >= 3 or own.value in control.name.split()]
         seen = binding.loose(control.name, usable)
         if seen.of:

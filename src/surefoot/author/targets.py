@@ -65,7 +65,8 @@ def _candidates(
             plain = Target(name, "text", within=template.escape(element.place))
         elif clicked and element.role not in CLICKABLE:
             plain = replace(plain, role=element.role)
-        yield plain
+        if not act.shows_choice or row:
+            yield plain
         sections = group.sections if plain.role == "cell" and group else element.sections
         yield from (replace(plain, within=binding.numbers_wild(section, known)) for section in sections)
         if clicked and not plain.role:
@@ -73,6 +74,8 @@ def _candidates(
         if step.verb == "fill":
             yield replace(plain, which="empty")
     # By count, and only among controls: a record is never known by its position.
+    if act.shows_choice:  # with no label to stand under, its old name is all there is
+        yield Target(template.escape(element.name), row=own_row)
     names_record = template.names(name) or element.role == "option"
     if not names_record and (not listed or pick or not identity.data_cells(act, listed)):
         roles = roles_for(replace(step, target=Target(name)))
@@ -108,6 +111,8 @@ def evidence_for(act: Act, step: Step, pick: identity.Pick | None, record: Seque
     """None for whatever must never heal: cells, suggestions, items of a list, and names that hold a value."""
     element, target = act.box or act.element, step.target
     if not element or not target or target.role in ("cell", "text") or element.role == "option":
+        return None
+    if act.shows_choice:
         return None
     is_item = not target.row and any(group.kind in ("row", "card") for group in act.screen.around(element))
     is_choice = step.verb == "choose" and not act.box and element.role in ("radio", "button")

@@ -1,6 +1,6 @@
 """What the steps of a row work with."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -41,18 +41,19 @@ class Context:
     def text(self, text: str) -> str:
         return template.plain(self.bind(text))
 
-    def number(self, step: Step) -> int:
-        """Counts from 1, within its own list of steps. A detour has none."""
+    def _place(self, step: Step) -> tuple[Sequence[Step], int]:
+        """Its own list of steps, and its number there. A detour has neither."""
         workflow = self.stage.workflow
         lists = (workflow.steps, workflow.setup, workflow.back, *(own.steps for own in workflow.interruptions))
-        return next((n for steps in lists for n, own in enumerate(steps, 1) if own is step), 0)
+        return next(((steps, n) for steps in lists for n, own in enumerate(steps, 1) if own is step), ((), 0))
+
+    def number(self, step: Step) -> int:
+        return self._place(step)[1]
 
     def following(self, step: Step) -> Step | None:
-        """The task's next step that is not left out when it is not shown."""
-        workflow = self.stage.workflow
-        steps = workflow.setup if any(own is step for own in workflow.setup) else workflow.steps
-        number = self.number(step)
-        return next((own for own in steps[number:] if not own.if_shown), None) if number else None
+        """The next step that is not left out when it is not shown."""
+        steps, number = self._place(step)
+        return next((own for own in steps[number:] if not own.if_shown), None)
 
     def evidence(self, step: Step, screen: Screen, *, option: bool = False) -> Evidence | None:
         """None while a timer may still bring the original control back."""

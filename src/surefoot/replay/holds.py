@@ -61,7 +61,11 @@ class Holds:
         standing: list[Value] = []
         refs: list[Ref] = []
         for value in self.values:
-            if not (element := relocate(screen, value.ref, value.target, value.role)):
+            # A search box has no successor: the record's own form may have a box of the same name.
+            element = (
+                relocate(screen, value.ref, value.target, value.role) if value.for_record else screen.element(value.ref)
+            )
+            if not element:
                 continue
             if row := value.target.row:
                 cells = next((own for group, own in records.matching(screen, row) if group.ref in element.groups), ())

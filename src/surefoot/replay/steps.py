@@ -114,6 +114,11 @@ class Steps:
                 raise Progress from None
             return screen
 
+        keys = self._stage.workflow.keys
+        self._holds.values = [
+            replace(own, for_record=False) if set(template.names(own.step.value)) & keys and not self._picked else own
+            for own in self._holds.values
+        ]
         screen = self.wait(self.hints(step), arrived, seen)
         self._holds.places = places
         return screen

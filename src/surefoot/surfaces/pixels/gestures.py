@@ -228,6 +228,8 @@ class Gestures:
 
     def _typing(self, gesture: _Gesture, typed: Typed) -> None:
         later = [sight for _, sight in gesture.later]
+        if not gesture.sight.texts:  # the person was faster than the page's first picture
+            gesture.sight = next((sight for sight in later if sight.texts), gesture.sight)
         if not (typed.text or typed.replaces or not typed.is_known) or not (found := self._typed_in(gesture, later)):
             return
         element, box = found

@@ -70,7 +70,7 @@ def _without_dotted_lines(grey: Any) -> Any:
         dots[two] |= _morph(alternating, cv2.MORPH_OPEN, size)
     if not cv2.countNonZero(dots):
         return grey
-    dots = cv2.dilate(dots, np.ones((1, 3), np.uint8)) | cv2.dilate(dots, np.ones((3, 1), np.uint8))
+    dots = cv2.dilate(dots, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
     return cv2.copyTo(cv2.medianBlur(grey, 3), dots, grey)
 
 

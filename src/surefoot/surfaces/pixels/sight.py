@@ -5,6 +5,7 @@ import statistics
 from collections import OrderedDict
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -29,10 +30,6 @@ class Sight:
     def ascent(self) -> float:
         """That of the usual text."""
         return statistics.median([line.ascent for line in self.texts] or [10])
-
-    @cached_property
-    def paper(self) -> int:
-        return statistics.median_low([line.paper for line in self.texts] or [int(self.shapes.grey[0, 0])])
 
     @cached_property
     def panes(self) -> list[Box]:
@@ -62,10 +59,17 @@ class Sight:
         sample = box.of(self.picture)[:: 1 + box.height // 12, :: 1 + box.width // 12].reshape(-1, 3)
         return tuple(np.sort(sample, axis=0)[len(sample) // 2].tolist()) if len(sample) else (0, 0, 0)
 
+    def _ink(self, line: Line) -> Any:
+        return line.box.of(self.picture)[line.ink >= 0.8 * line.ink.max()].mean(axis=0)
+
+    def is_blue(self, line: Line) -> bool:
+        """Whether it has the colour of a link."""
+        red, green, blue = self._ink(line)
+        return bool(blue - min(red, green) > 45)
+
     def is_coloured(self, line: Line) -> bool:
         """Whether its ink or its paper is red, amber or green, as that of a message is."""
-        crop = line.box.of(self.picture)
-        colours = crop[line.ink >= 0.8 * line.ink.max()].mean(axis=0), crop[0, 0].astype(float)
+        colours = self._ink(line), line.box.of(self.picture)[0, 0].astype(float)
         return any(
             max(red, green) - blue > 12 and (abs(red - green) > 8 or red - blue > 25) for red, green, blue in colours
         )

@@ -49,7 +49,7 @@ class PixelSurface:
         self._view: View | None = None
         self._awaited: _Awaited | None = None
         self._pointed: Ref = ""  # what the pointer is over, if we have not pressed it
-        self._swept: Sight | None = None  # the frame that the last sweep ended on
+        self._swept: int | None = None  # the count of changes when the last sweep ended
         self._fixed: list[bytes] = []  # tables that were found not to scroll
 
     def observe(self, hints: Hints) -> Screen:
@@ -88,7 +88,7 @@ class PixelSurface:
     def _with_the_rest(self, view: View, frame: Frame, hints: Hints) -> View:
         """The view, with what lies beyond the screen if that may matter."""
         sight = self._looking.sights.of(frame)
-        if sight is self._swept or (hints.unique and all(_shown(view.layout.sight, hints))):
+        if self._eyes.changes == self._swept or (hints.unique and all(_shown(view.layout.sight, hints))):
             return view
         layout = lay_out(sight, []) if self._scroller.has_scrolled else view.layout
         tables = [table for table in layout.tables if hints.choosing and may_go_on(table, sight)]
@@ -104,7 +104,7 @@ class PixelSurface:
         )
         if table and swept is frame:
             self._fixed = [*self._fixed[-20:], _look_of(table.box.grown(40).of(frame))]
-        self._swept = self._looking.sights.of(swept)
+        self._swept = self._eyes.changes
         return self._looking.view(swept)
 
     def act(self, action: Action, guard: Guard) -> None:

@@ -8,6 +8,7 @@ from surefoot.surfaces.pixels.box import Box, around
 from surefoot.surfaces.pixels.columns import Column, columns_of, split_at_walls, walls_between
 from surefoot.surfaces.pixels.lines import Line
 from surefoot.surfaces.pixels.sight import Sight
+from surefoot.workflow.misread import skeleton
 
 
 @dataclass
@@ -83,7 +84,7 @@ def _table(sight: Sight, seed: Line, free: list[Line], span: Box, *, ruled: bool
     if not bodies or not (_stands_out(titles, bodies[:2], walls) or _heads_numbers(titles, bodies, walls)):
         return None
     first = [line for line in bodies[0] if line.text]
-    if any(line.text.endswith(":") or line.text in (own.text for own in _under(titles, walls, line)) for line in first):
+    if any(line.text.endswith(":") or skeleton(line.text) in (skeleton(own.text) for own in _under(titles, walls, line)) for line in first):
         return None
     columns = columns_of(titles, bodies, walls, span, clips=not grid)
     boxes = _bands(bodies, rules, above)

@@ -36,7 +36,7 @@ class Purpose:
     """What a view is wanted for."""
 
     wanted: Sequence[str] = ()
-    in_rows: bool = False  # whether the texts in cells may be clicked
+    in_rows: bool = False  # whether a control is looked for in a row
     plainly: bool = False  # for a recording: see `places`
 
 
@@ -85,6 +85,9 @@ class _Builder:
             self._widget(widget)
         for line in self.layout.free:
             self._free(line)
+        for title in (own for table in self.layout.tables for own in table.titles if not table.is_loose):
+            if self.layout.sight.is_blue(title):
+                self._add(Element("", "link", as_name(title.text)), Spot(title.box.grown(2), title.box, title.box))
         groups = [self._record(record) for record in self.records]
         live = {own.name for own in self.elements if own.enabled and not own.groups}
         kept = (own for own in self.elements if own.enabled or own.groups or not (own.name in live and _is_icon(own)))
@@ -230,10 +233,10 @@ class _Builder:
             for line in plain if record.is_firm else ():
                 if line.is_icon:
                     self._icon(line, line.box.grown(4))
-                elif line.text and (self.purpose.in_rows or _ACTIONS.fullmatch(own.names[0])):
+                elif line.text and self._is_link(line, plain, own.names[0]):
                     link = Element("", "link", as_name(line.text), enabled=not line.is_greyed)
                     self._add(link, Spot(line.box.grown(2), line.box, line.box))
-            spot = self.spots[own.ref] = Spot(box, next((line.box for line in plain if line.text), box), box.grown(-1))
+            spot = self.spots[own.ref] = Spot(box, next((line.box for line in (*plain, *lines) if line.text), box), box.grown(-1))
             inside = [
                 element for element in self.elements if record.group.ref in element.groups and element.role != "text"
             ]
@@ -251,6 +254,11 @@ class _Builder:
                     Element("", "text", own.value, own.value, place=f"selected {own.names[0]}", doubt=own.doubt), spot
                 )
         return replace(record.group, fields=tuple(fields))
+
+    def _is_link(self, line: Line, cell: list[Line], title: str) -> bool:
+        """Plain data is none, or a row that reads like a button might be clicked in its place."""
+        is_one_of_many = any(own is not line and own.text and own.box.is_level_with(line.box) for own in cell)
+        return self.layout.sight.is_blue(line) or bool(_ACTIONS.fullmatch(title)) or (self.purpose.in_rows and is_one_of_many)
 
     def _doubting_twins(self, element: Element) -> Element:
         """Names in a plain list are records too."""

@@ -94,7 +94,8 @@ def _widget(sight: Sight, pane: Box, typed_in: list[Box]) -> Widget | None:
             return Widget("button", pane, lines, icons)
         if pane.width < 3 * ascent or pane.height < 1.4 * ascent or not _is_typed_text(lines, pane, ascent):
             return None
-        if abs(int(np.median(pane.of(sight.shapes.grey)[::4, ::4])) - sight.paper) > 50:
+        paper, page = sight.colour(pane), sight.colour(pane._replace(top=pane.bottom + 5, bottom=pane.bottom + 7))
+        if apart(paper, page) > 50 and min(paper) < 240:
             return None  # a bar or a tile
     return Widget("textbox", pane, [own for line in lines if (own := _without_caret(sight.shapes.grey, line))], icons)
 

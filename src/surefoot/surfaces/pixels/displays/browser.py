@@ -2,10 +2,11 @@
 
 Two things are drawn outside the page.
 
-- `alert`, `confirm` and `prompt`, which no frame shows. In a replay the answer is Cancel and the call raises MaybeSent, since the box may
-  have said that a write failed. In a demonstration they are left to the person, whose answer is not reported.
-- The open list of a `<select>`. A frame may show it, but a click falls through it, and a person's choice in it is not
-  reported. Keys do reach it, and the closed box shows the choice: give `type` one character at a time.
+- `alert`, `confirm` and `prompt`, which no frame shows. In a replay the answer is Cancel and the call raises
+  MaybeSent, since the box may have said that a write failed. In a demonstration they are left to the person, whose
+  answer is not reported.
+- The open list of a `<select>`. A frame may show it, but a click falls through it, and a person's choice in it is
+  not reported. Keys do reach it, and the closed box shows the choice: give `type` one character at a time.
 """
 
 import asyncio
@@ -70,7 +71,7 @@ class BrowserDisplay:
         return frame
 
     async def _picture(self) -> str:
-        """A picture that is asked for as a page leaves may never come, so it is asked for again when the next is there."""
+        """One that is asked for as a page leaves may never come, so it is asked for again when the next is there."""
         seconds = _REDRAW
         while True:
             page = self._tabs.current
