@@ -30,6 +30,7 @@ class Element:
     problem: str = ""  # why the app would refuse its value
     notice: bool = False  # a text marked as a message to the user
     doubt: str = ""  # on pixels: why this reading must not be taken for identity
+    cut: bool = False  # on pixels: the value is only the visible start of the text
     distance: int = 0  # in a recording: levels from the element acted on up to one that holds both
 
 

@@ -5,7 +5,10 @@ from dataclasses import replace
 import pytest
 from screens import table
 
+from surefoot.errors import NotSent
 from surefoot.match.find import CLICKABLE, Ambiguous, Found, Incomplete, Missing, find
+from surefoot.replay.holds import Holds
+from surefoot.screen import Element, Screen
 from surefoot.workflow.model import Target
 
 
@@ -41,3 +44,17 @@ def test_a_name_that_is_cut_short_passes_beside_a_key_that_tells_the_row_from_th
     assert isinstance(find(screen, Target("Open", row={"Name": "Arnie Lee", "Id": "7"}), CLICKABLE), Found)
     assert isinstance(find(screen, Target("Open", row={"Name": "Arnie Lee", "Ward": "East"}), CLICKABLE), Incomplete)
     assert isinstance(find(screen, Target("Open", row={"Name": "Cy Ott", "Id": "7"}), CLICKABLE), Missing)
+
+
+def test_an_open_records_name_may_be_cut_short_only_beside_a_key_that_is_sure():
+    name = Element("name", "text", "", "Arnie L", place="Name", cut=True)
+    screen = Screen(elements=(name, Element("id", "text", "", "7", place="Id")), optical=True)
+    assert Holds({"Name": "Arnie Lee", "Id": "7"}).record(screen) == ("name", "id")
+    for places in (
+        {"Name": "Arnie Lee"},
+        {"Name": "Arnie L"},
+        {"Name": "Bo Ek", "Id": "7"},
+        {"Name": "Arnie Lee", "Id": "8"},
+    ):
+        with pytest.raises(NotSent):
+            Holds(places).record(screen)

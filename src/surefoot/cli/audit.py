@@ -170,4 +170,4 @@ def faults(as_json: Json = False) -> None:
         print("What each reported: what the database shows.\n")
         for title, *texts in table:
             print(f"{title:<18}{''.join(f'{text:<33}' for text in texts)}".rstrip())
-    raise typer.Exit(1 if wrong["with_database"] else 0)
+    raise typer.Exit(1 if wrong["with_database"] or wrong.get("pixels") else 0)

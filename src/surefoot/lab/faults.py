@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
 from playwright.sync_api import Browser
@@ -18,8 +19,11 @@ from surefoot.workflow.model import Workflow
 ARMS = {
     "with_database": "surefoot with the database",
     "without_database": "surefoot without it",
+    "pixels": "On pixels, with the database",
     "script": "Script that believes the screen",
 }
+if not find_spec("onnxruntime"):
+    del ARMS["pixels"]
 # `unverified` promises less, but it exits with 0 and the row is never run again.
 _SUCCESSES = ("verified", "unverified", "success")
 
@@ -35,15 +39,15 @@ class Cell:
 
 def measure(folder: Path, cases: Sequence[Case]) -> Iterator[Cell]:
     with Clinic(folder) as clinic:
-        checked = record_clinic_task(clinic, folder / "checked", checked=True)
-        unchecked = record_clinic_task(clinic, folder / "unchecked", checked=False)
+        workflows = {
+            arm: record_clinic_task(clinic, folder / arm, checked=arm != "without_database", pixels=arm == "pixels")
+            for arm in ARMS
+            if arm != "script"
+        }
     # A refuted row waits out its timeout for a late write, so the runs overlap.
     pool = ThreadPoolExecutor(3)
     try:
-        replays = [
-            pool.map(partial(_cell, arm, partial(_replay, workflow)), cases)
-            for arm, workflow in (("with_database", checked), ("without_database", unchecked))
-        ]
+        replays = [pool.map(partial(_cell, arm, partial(_replay, own)), cases) for arm, own in workflows.items()]
         with stubs.browser() as browser:
             yield from (_cell("script", partial(_script, browser), case) for case in cases)
         for cells in replays:

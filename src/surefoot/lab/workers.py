@@ -32,7 +32,6 @@ class Scaling:
     several: Pace
     ratio: float
     megabytes_a_worker: int  # for each one after the first
-    load_average: float
 
 
 def measure(folder: Path, rows_each: int = 30) -> Scaling:
@@ -41,7 +40,7 @@ def measure(folder: Path, rows_each: int = 30) -> Scaling:
         clinic.answer_in(REPLY_SECONDS)
         one, several = (_pace(clinic, workflow, workers, rows_each) for workers in (1, WORKERS))
     each = round((several.megabytes - one.megabytes) / (WORKERS - 1))
-    return Scaling(one, several, several.rows_a_minute / one.rows_a_minute, each, psutil.getloadavg()[0])
+    return Scaling(one, several, several.rows_a_minute / one.rows_a_minute, each)
 
 
 def _pace(clinic: Clinic, workflow: Workflow, workers: int, rows_each: int) -> Pace:

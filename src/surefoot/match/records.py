@@ -89,7 +89,13 @@ def on_record(known: list[Element], place: str, pattern: str) -> list[Element]:
     there = at(known, place)
     if place != ANYWHERE and any(fact.role in BOXES and not fits(pattern, fact.value) for fact in there):
         return []
-    return [fact for fact in there if fits(pattern, fact.value) and not fact.doubt]
+    return [fact for fact in there if fits(pattern, fact.value) and not fact.doubt and not fact.cut]
+
+
+def unclear(known: list[Element], place: str, pattern: str) -> list[Element]:
+    """On pixels: the facts at this place that may show the wanted record, but are cut short or hard to read."""
+    vague = (fact for fact in at(known, place) if fact.cut or fact.doubt)
+    return [fact for fact in vague if optical.could_be(pattern, Field(fact.ref, (), fact.value, cut=fact.cut))]
 
 
 def at(known: list[Element], place: str) -> list[Element]:

@@ -55,6 +55,7 @@ def _on_route(route: str, values: Mapping[str, str], request: Request) -> bool:
 
 class RequestGate:
     def __init__(self, workflow: Workflow, may_write: Callable[[], bool] = lambda: True) -> None:
+        """`may_write` says whether the row under way is still ours. It is asked last, while the write is held."""
         self._may_write = may_write
         self._reads = workflow.reads
         self._commits = [template.widened(own.route) for step in workflow.commits for own in step.writes if own.route]
@@ -90,10 +91,6 @@ class RequestGate:
         sent = map(normal, (*request.path.split("/"), *(value for _, value in request.fields)))
         return not any(value == own or (len(value) > 3 and value in own) for own in sent for value in values)
 
-    def may_write(self) -> bool:
-        """Whether the row under way is still ours. It is asked last, while the write is held."""
-        return self._may_write()
-
     def is_commit(self, request: Request) -> bool:
         return any(_on_route(route, {}, request) for route in self._commits)
 
@@ -118,7 +115,7 @@ class RequestGate:
                 if write.sent is None and not any(request == other.sent for other in concerned):
                     if why := write.objection(request):
                         self.refusal = f"The page tried to send {request.route}, but {why}."
-                    elif not self.may_write():
+                    elif not self._may_write():
                         self.refusal = TAKEN
                     else:
                         write.sent = request

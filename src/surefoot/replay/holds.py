@@ -47,8 +47,10 @@ class Holds:
         typed = {value.ref for value in self.values}
         known = [fact for fact in records.facts(screen, self.picked_list) if fact.ref not in typed]
         refs: list[Ref] = []
+        sure = {place: records.on_record(known, place, pattern) for place, pattern in self.places.items()}
         for place, pattern in self.places.items():
-            if not (showing := records.on_record(known, place, pattern)):
+            showing = sure[place] or (records.unclear(known, place, pattern) if any(sure.values()) else [])
+            if not showing:
                 there = [fact.value for fact in records.at(known, place)]
                 there = records.closest(pattern, there) if place == ANYWHERE or len(there) > 3 else there
                 seen = f"It shows {listed(there)}." if there else "It shows nothing there."

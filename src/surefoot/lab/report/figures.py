@@ -9,10 +9,12 @@ from surefoot.lab.audit.score import wilson
 from surefoot.lab.drift import Run
 from surefoot.lab.generated.play import Played
 from surefoot.lab.report.results import Results
+from surefoot.lab.workers import WORKERS
 
 MOST_TIME = {"browser": 0.5, "pixels": 3}
 """The aims, as multiples of the name-filtered script's time."""
 LEAST_FINISHED = {"browser": 0.98, "pixels": 0.9}
+LEAST_SCALING = 3.4
 
 
 def share(count: int, total: int) -> str:
@@ -82,6 +84,11 @@ def verdict(results: Results) -> Iterator[str]:
             f"{TITLES[arm]}: a clean row takes {ratio:.2f} times as long as the name-filtered script's, "
             f"which {_against(ratio <= MOST_TIME[arm])} {MOST_TIME[arm]:g}."
         )
+    ratio = results.workers.ratio
+    yield (
+        f"{WORKERS} workers reach {ratio:.2f} times the rate of one, "
+        f"which {_against(ratio >= LEAST_SCALING)} {LEAST_SCALING}."
+    )
 
 
 def _against(met: bool) -> str:

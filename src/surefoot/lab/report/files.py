@@ -7,7 +7,7 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from surefoot.lab import arms, drift, faults, sheet_speed, speed
+from surefoot.lab import arms, drift, faults, sheet_speed, speed, workers
 from surefoot.lab.generated import play, trials
 from surefoot.lab.report import figures
 from surefoot.lab.report.results import Results
@@ -20,6 +20,7 @@ _PAGES = Environment(
 )
 _PAGES.globals |= {"figures": figures, "titles": arms.TITLES, "drift": drift, "fault_arms": faults.ARMS}
 _PAGES.globals |= {"play": play, "trials": trials, "long_list": speed.LONG_LIST, "sheet_rows": sheet_speed.ROWS}
+_PAGES.globals |= {"workers": workers}
 _COLOURS = {"success": "#2b7a4b", "right halt": "#3f6fb0", "needless halt": "#b7791f", "wrong action": "#b83232"}
 
 

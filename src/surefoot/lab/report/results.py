@@ -9,7 +9,7 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import Literal
 
-from surefoot.lab import arms, drift, faults, speed
+from surefoot.lab import arms, drift, faults, speed, workers
 from surefoot.lab.audit.cases import FAULT_CASES
 from surefoot.lab.generated.play import Played, play
 from surefoot.lab.generated.trials import TRIALS_PER_APP
@@ -42,6 +42,7 @@ class Results:
     generated: list[Played]
     faults: list[faults.Cell]
     speed: speed.Speed
+    workers: workers.Scaling
 
 
 def measure(folder: Path, plan: Plan, tell: Callable[[str], None]) -> Results:
@@ -56,7 +57,9 @@ def measure(folder: Path, plan: Plan, tell: Callable[[str], None]) -> Results:
     cells = list(faults.measure(folder / "faults", FAULT_CASES))
     tell("Speed")
     timing = speed.measure(folder, workflows, plan.rows, lambda: None)
-    return Results(1, str(datetime.date.today()), plan, runs, generated, cells, timing)
+    tell("Workers")
+    scaling = workers.measure(folder / "workers")
+    return Results(1, str(datetime.date.today()), plan, runs, generated, cells, timing, scaling)
 
 
 def _generated(seeds: range, *, pixels: bool) -> list[Played]:

@@ -84,7 +84,10 @@ def _table(sight: Sight, seed: Line, free: list[Line], span: Box, *, ruled: bool
     if not bodies or not (_stands_out(titles, bodies[:2], walls) or _heads_numbers(titles, bodies, walls)):
         return None
     first = [line for line in bodies[0] if line.text]
-    if any(line.text.endswith(":") or skeleton(line.text) in (skeleton(own.text) for own in _under(titles, walls, line)) for line in first):
+    if any(
+        line.text.endswith(":") or skeleton(line.text) in (skeleton(own.text) for own in _under(titles, walls, line))
+        for line in first
+    ):
         return None
     columns = columns_of(titles, bodies, walls, span, clips=not grid)
     boxes = _bands(bodies, rules, above)

@@ -201,17 +201,12 @@ class _Builder:
         spot = Spot(
             line.box.grown(3), line.box, line.box._replace(left=line.box.left - reach, right=line.box.right + reach)
         )
-        doubt = text.doubt or "It is cut short." * text.cut
         own_places = places.places_of(self.layout, line, plainly=self.purpose.plainly)
         notice = sight.is_coloured(line) or own_places[0].startswith("dialog ")
         notice = notice or (not self.purpose.plainly and len(line.text.split()) >= 2)
+        fact = Element("", "text", line.text, line.text, doubt=text.doubt, cut=text.cut)
         for place in own_places:
-            self._add(
-                Element(
-                    "", "text", line.text, line.text, place=place, notice=notice and place == own_places[0], doubt=doubt
-                ),
-                spot,
-            )
+            self._add(replace(fact, place=place, notice=notice and place == own_places[0]), spot)
         name = as_name(line.text)
         is_title = places.is_heading(sight, line) and any(
             own.role == "button" and normal(own.name) == normal(name) for own in self.elements
@@ -236,7 +231,9 @@ class _Builder:
                 elif line.text and self._is_link(line, plain, own.names[0]):
                     link = Element("", "link", as_name(line.text), enabled=not line.is_greyed)
                     self._add(link, Spot(line.box.grown(2), line.box, line.box))
-            spot = self.spots[own.ref] = Spot(box, next((line.box for line in (*plain, *lines) if line.text), box), box.grown(-1))
+            spot = self.spots[own.ref] = Spot(
+                box, next((line.box for line in (*plain, *lines) if line.text), box), box.grown(-1)
+            )
             inside = [
                 element for element in self.elements if record.group.ref in element.groups and element.role != "text"
             ]
@@ -249,16 +246,19 @@ class _Builder:
                     own, controls=tuple(element.ref for element in inside), value=own.value if typed is None else typed
                 )
             )
-            if record.is_selected and own.value and not own.cut:
-                self._add(
-                    Element("", "text", own.value, own.value, place=f"selected {own.names[0]}", doubt=own.doubt), spot
-                )
+            if record.is_selected and own.value:
+                place = f"selected {own.names[0]}"
+                self._add(Element("", "text", own.value, own.value, place=place, doubt=own.doubt, cut=own.cut), spot)
         return replace(record.group, fields=tuple(fields))
 
     def _is_link(self, line: Line, cell: list[Line], title: str) -> bool:
         """Plain data is none, or a row that reads like a button might be clicked in its place."""
         is_one_of_many = any(own is not line and own.text and own.box.is_level_with(line.box) for own in cell)
-        return self.layout.sight.is_blue(line) or bool(_ACTIONS.fullmatch(title)) or (self.purpose.in_rows and is_one_of_many)
+        return (
+            self.layout.sight.is_blue(line)
+            or bool(_ACTIONS.fullmatch(title))
+            or (self.purpose.in_rows and is_one_of_many)
+        )
 
     def _doubting_twins(self, element: Element) -> Element:
         """Names in a plain list are records too."""

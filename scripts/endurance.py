@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Long runs of `surefoot run` on the clinic, judged by its database.
 
 kills: the run is killed with SIGKILL again and again, mostly around a commit, and started anew each time.

@@ -1,11 +1,10 @@
-#!/usr/bin/env python3
 """Records one task on each real app, runs a sheet, and judges it by the app's own database.
-
-Usage: real-apps APPS [--rows N] [--by-name] [NAME]...
 
 APPS is a folder of third-party apps. For each NAME it has a start script `NAME DIR PORT`, which prints one JSON line
 (url, user, password, database) and serves until it is stopped, and `drivers/NAME.py`, with `demonstrate` to play the
 person and `written` to read a record's result. `_common.people()` lists the records, lookalikes first.
+
+An app that prints `display` and `vnc` in place of a URL is recorded on that desktop, and then run on both.
 """
 
 import argparse
@@ -48,32 +47,43 @@ def started(script, folder):
 
 
 def record(app, driver, shown, keys, folder):
-    inputs = [
-        f"--input={name}={value}"
-        for name, value in ({key: shown[key] for key in keys} | {"text": "Shown once"}).items()
-    ]
+    inputs = {key: shown[key] for key in keys} | {"text": "Shown once"}
+    command = [*SUREFOOT, "record", "-o", folder, "--json", "--database", f"sqlite:///{app['database']}"]
+    command += (f"--input={name}={value}" for name, value in inputs.items())
+    if "display" in app:
+        recorder = subprocess.Popen([*command, "desktop"], env=environment(app), stdout=subprocess.PIPE)
+        watched(recorder, lambda: driver.demonstrate(app["display"], shown, inputs["text"]))
+        return
     with person() as seated:
-        command = [*SUREFOOT, "record", app["url"], "-o", folder, "--attach", seated.cdp_url, "--json", *inputs]
         with seated.context.expect_page(timeout=120_000) as opened:
-            recorder = subprocess.Popen(
-                [*command, "--database", f"sqlite:///{app['database']}"], stdout=subprocess.PIPE
-            )
-        try:
-            recorder.stdout.readline()
-            driver.demonstrate(opened.value, app["url"], app["user"], app["password"], shown, "Shown once")
-        finally:
-            recorder.send_signal(signal.SIGINT)
-            recorder.communicate()
+            recorder = subprocess.Popen([*command, app["url"], "--attach", seated.cdp_url], stdout=subprocess.PIPE)
+        account = app["url"], app["user"], app["password"]
+        watched(recorder, lambda: driver.demonstrate(opened.value, *account, shown, inputs["text"]))
 
 
-def judge(app, driver, people, rows, keys, folder):
-    texts = {own["id"]: f'Row {number}: called, said "yes" & <paid> $5' for number, own in enumerate(rows, 1)}
+def watched(recorder, demonstrate):
+    try:
+        recorder.stdout.readline()
+        demonstrate()
+    finally:
+        recorder.send_signal(signal.SIGINT)
+        recorder.communicate()
+
+
+def environment(app):
+    given = {"DISPLAY": app.get("display"), "SUREFOOT_SECRET_PASSWORD": app.get("password")}
+    return os.environ | {name: value for name, value in given.items() if value}
+
+
+def judge(app, driver, people, rows, keys, folder, target):
+    said = f'{target.partition(":")[0]}, said "yes" & <paid> $5'
+    texts = {own["id"]: f"Row {number} by {said}" for number, own in enumerate(rows, 1)}
     with (sheet := folder / "rows.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([(*keys, "text"), *([*map(own.get, keys), texts[own["id"]]] for own in rows)])
     before = {own["id"]: driver.written(app["database"], own) for own in people}
     began = time.monotonic()
-    env = os.environ | {"SUREFOOT_SECRET_PASSWORD": app["password"]}
-    ran = subprocess.run([*SUREFOOT, "run", folder, "--rows", sheet, "--json"], env=env, stdout=subprocess.PIPE)
+    command = [*SUREFOOT, "run", folder, "--rows", sheet, "--url", target, "--json"]
+    ran = subprocess.run(command, env=environment(app), stdout=subprocess.PIPE)
     seconds = time.monotonic() - began
     outcomes = {rows[line["row"] - 1]["id"]: line["outcome"] for line in map(json.loads, ran.stdout.splitlines())}
     after = {own["id"]: driver.written(app["database"], own) for own in people}
@@ -89,7 +99,7 @@ def judge(app, driver, people, rows, keys, folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("apps", type=Path)
-    parser.add_argument("names", nargs="*", default=["django", "roundup", "trac", "tryton"])
+    parser.add_argument("names", nargs="*", default=["django", "roundup", "trac", "tryton", "sqlitebrowser"])
     parser.add_argument("--rows", type=int, default=50)
     parser.add_argument("--by-name", action="store_true", help="give no id, so that namesakes must halt")
     given = parser.parse_intermixed_args()
@@ -103,9 +113,10 @@ def main():
             Path(folder).chmod(0o755)  # an app may run as another user
             with started(given.apps / name, folder) as app:
                 record(app, driver, shown, keys, task := Path(folder, "task"))
-                line, right = judge(app, driver, people, ordered[: given.rows], keys, task)
-        table.append([name, *line])
-        passed &= right
+                for target in [app["url"]] if "url" in app else ["desktop", f"vnc://{app['vnc']}"]:
+                    line, right = judge(app, driver, people, ordered[: given.rows], keys, task, target)
+                    table.append([f"{name}, {target.partition(':')[0]}", *line])
+                    passed &= right
     titles = ["App", "Rows", "Unambiguous", "Verified", "Right by the database", "Wrong writes", "False successes"]
     for line in [*titles, "Seconds a row"], ["---"] * 8, *table:
         print("|", " | ".join(map(str, line)), "|")
