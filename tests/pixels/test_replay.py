@@ -43,7 +43,8 @@ APPROVING = """
 
 
 def test_a_row_that_changes_under_the_pointer_is_not_pressed(site, by_hand, halts):
-    swap = "<script>onmouseover = (e) => e.target.type && (document.querySelector('td').textContent = 'Ann Leeds')</script>"
+    swap = """<script>
+        onmouseover = (e) => e.target.type && (document.querySelector('td').textContent = 'Ann Leeds')</script>"""
     site["/"] = STYLE + people(["Ann Lee", "Omar Eze"]) + swap
     halts(by_hand(APPROVING), {"name": "Ann Lee"}, "No such row", timeout=3)
 

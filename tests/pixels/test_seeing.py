@@ -51,7 +51,8 @@ def test_a_form_has_the_same_controls_in_every_look(see, look):
 
 def table(rows, style=""):
     body = "".join("<tr>" + "".join(f"<td>{cell}" for cell in row) for row in rows)
-    return f"""<style>table {{ border-collapse: collapse }} td, th {{ padding: 5px 12px; text-align: left }} {style}</style>
+    return f"""<style>table {{ border-collapse: collapse }}
+        td, th {{ padding: 5px 12px; text-align: left }} {style}</style>
         <table><thead><tr><th>Id<th>Name<th>City<tbody>{body}</table>"""
 
 
@@ -88,7 +89,8 @@ def test_filter_boxes_take_their_column_s_name_and_row_numbers_are_no_field(see)
     rows = "".join(f"<tr><th>{n}<td>{number}<td>{name}" for n, (number, name, _) in enumerate(PEOPLE[::2], 1))
     screen = see(
         "<style>table { border-collapse: collapse } td, th { border: 1px solid #bbb; padding: 4px 8px }</style>"
-        f"<table><tr><th><th>Id<th>Name<tr><td><td><input placeholder=Filter><td><input placeholder=Filter>{rows}</table>"
+        "<table><tr><th><th>Id<th>Name"
+        f"<tr><td><td><input placeholder=Filter><td><input placeholder=Filter>{rows}</table>"
     )
     assert [own.name for own in screen.elements if own.role == "textbox"] == ["Id", "Name"]
     assert cells(screen) == [{"Id": "7", "Name": "Ann Lee"}, {"Id": "85", "Name": "Omar Eze"}]
