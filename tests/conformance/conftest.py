@@ -91,7 +91,7 @@ def _window(person, screen, stack):
     """A browser that fills this X screen. Returns its page."""
     screen.manage_windows()
     chromium = person.context.browser.browser_type
-    options = launch_options(chromium.executable_path) | {"headless": False, "env": os.environ | screen.env}
+    options = launch_options(chromium.executable_path, headed=True) | {"env": os.environ | screen.env}
     options["args"] = [*options["args"], "--kiosk", "--ozone-platform=x11", "--disable-smooth-scrolling"]
     context = chromium.launch_persistent_context(screen.folder / "profile", no_viewport=True, **options)
     stack.callback(context.close)

@@ -21,6 +21,7 @@ from surefoot.errors import SurefootError
 T = TypeVar("T")
 
 _COMMANDS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge")
+_WINDOWLESS = "chromium-headless-shell"  # Chromium with no windows of its own to draw, so lighter and faster
 _INSTALLED = (
     "/Applications/Chromium.app/Contents/MacOS/Chromium",
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
@@ -31,17 +32,24 @@ _INSTALLED = (
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-pings"]
 
 
-def launch_options(bundled: str) -> dict[str, Any]:
+def launch_options(bundled: str, *, headed: bool = False) -> dict[str, Any]:
     """Playwright's options for the user's own browser if there is one, else for Playwright's, which is at `bundled`."""
     chosen = os.environ.get("SUREFOOT_BROWSER")
     if chosen and not shutil.which(chosen):
         raise SurefootError(f"SUREFOOT_BROWSER names {chosen}, which is not a program. Correct it, or unset it.")
-    path = next(filter(None, map(shutil.which, [chosen] if chosen else [*_COMMANDS, *_INSTALLED, bundled])), None)
+    programs = [chosen] if chosen else [*([] if headed else [_WINDOWLESS]), *_COMMANDS, *_INSTALLED, bundled]
+    path = next(filter(None, map(shutil.which, programs)), None)
     if not path:
         install = f"{Path(sys.executable)} -m playwright install chromium"
         raise SurefootError(f"No browser found. Install Chromium, Chrome or Edge, or run: {install}")
     root = hasattr(os, "geteuid") and os.geteuid() == 0  # Chromium refuses to start sandboxed as root
-    return {"executable_path": path, "args": _QUIET, "chromium_sandbox": not root, "handle_sigint": False}
+    return {
+        "executable_path": path,
+        "headless": not headed,
+        "args": _QUIET,
+        "chromium_sandbox": not root,
+        "handle_sigint": False,
+    }
 
 
 def first_line(error: Error) -> str:
@@ -78,11 +86,11 @@ class Chromium:
                 raise SurefootError(f"Cannot attach to a browser: {first_line(error)}. {advice}") from None
             self.context = self.browser.contexts[0]
             return
-        options = launch_options(chromium.executable_path)
+        options = launch_options(chromium.executable_path, headed=headed)
         if headed and sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
             raise SurefootError("There is no display to show a browser on. Run this on a desktop, or use --attach.")
         try:
-            self.browser = await chromium.launch(headless=not headed, **options)
+            self.browser = await chromium.launch(**options)
         except Error as error:
             cause = "its sandbox is not allowed here" if "sandbox" in error.message[:200] else first_line(error)
             advice = "Check that it starts by itself, or set SUREFOOT_BROWSER to another."
