@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The tests start surefoot hundreds of times.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test check browser
 

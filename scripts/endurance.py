@@ -112,7 +112,8 @@ def long(trial):
             memory[row] = round(psutil.Process(process.pid).memory_full_info().uss / 1e6)
             due.append(("/referrals", "/chart", "/api/encounters")[row // 100 % 3])
         if row in (len(trial.rows) // 3, 2 * len(trial.rows) // 3):
-            browser = psutil.Process(process.pid).children()[0].children()[0]  # the child of Playwright's driver
+            started = psutil.Process(process.pid).children(recursive=True)
+            browser = next(own for own in started if "chrom" in Path(own.exe()).name)
             threading.Timer(dice.uniform(0, 0.5), browser.kill).start()
     print(f"{trial.desk.sign_ins} sign-ins. Python's MB by row: {memory}")
 

@@ -1,4 +1,6 @@
 import itertools
+import os
+import signal
 import subprocess
 import textwrap
 import threading
@@ -42,12 +44,12 @@ def spare_browser(person, tmp_path_factory):
     flags += [f"--user-data-dir={tmp_path_factory.mktemp('profile')}", "--disable-popup-blocking", *options["args"]]
     flags += [] if options["chromium_sandbox"] else ["--no-sandbox"]
     with subprocess.Popen(
-        [options["executable_path"], *flags, "about:blank"], stderr=subprocess.PIPE, text=True
+        [options["executable_path"], *flags, "about:blank"], stderr=subprocess.PIPE, text=True, process_group=0
     ) as browser:
         address = next(line.split()[-1] for line in browser.stderr if line.startswith("DevTools listening"))
         threading.Thread(target=browser.stderr.read, daemon=True).start()
         yield address
-        browser.terminate()
+        os.killpg(browser.pid, signal.SIGTERM)  # it may be a script that has started the browser
 
 
 @pytest.fixture

@@ -58,8 +58,9 @@ def _picks(opener, typed, name):
         page.locator(opener).click()
         page.locator("input:focus").wait_for(state="attached")
         page.keyboard.type(typed)
-        page.locator("[role=option]:visible").filter(has_not_text=typed).first.wait_for(state="hidden")
-        page.locator("[role=option]:visible").filter(has_text=re.compile(f"^{name}$")).last.click()
+        offered = page.locator("[role=option]:visible:not(.choices__list--single *)")
+        offered.filter(has_not_text=typed).first.wait_for(state="hidden")
+        offered.filter(has_text=re.compile(f"^{name}$")).last.click()
 
     return move
 
@@ -121,9 +122,9 @@ WIDGETS = {
     ),
     "jqueryui": Widget(
         (JQUERY, "jquery-ui-dist/jquery-ui.min.js", "jquery-ui-dist/jquery-ui.min.css"),
-        _box("jqueryui", "Review", "jQuery('#jqueryui').datepicker({defaultDate: '05/02/2025'})"),
+        _box("jqueryui", "Review", "$('#jqueryui').datepicker({dateFormat: 'dd/mm/yy', defaultDate: '02/05/2025'})"),
         _clicks("#jqueryui", ".ui-datepicker a:text-is('23')"),
-        *("2025-05-23", "2027-02-03", "02/03/2027"),
+        *("2025-05-23", "2027-02-03", "03/02/2027"),
     ),
     "imask": Widget(
         ("imask/dist/imask.min.js",),

@@ -105,7 +105,8 @@ def closed_port():
     ],
 )
 def test_bad_input_gets_one_message_and_writes_nothing(folder, changed, arguments, env, message):
-    done = surefoot("run", folder, *(own() if callable(own) else own for own in arguments), **env)
+    given = (own() if callable(own) else own for own in arguments)
+    done = surefoot("run", folder, "--batch", "never run", *given, **env)
     assert (done.returncode, done.stdout, changed()) == (2, "", Changes())
     (line,) = done.stderr.splitlines()
     assert message in line and PASSWORD not in line

@@ -56,7 +56,16 @@ def _interpret(act: Act, kept: list[Act], following: Act | None) -> bool:
         if act.value != "Enter" or not (taken := _suggestion_taken(act, element, after)):
             return element.role != "select"
         act.verb, act.value, act.element, element = "click", None, taken, taken
+    act.element = element = _box_around(act, element) or element
     return _click(act, element, kept, following, after)
+
+
+def _box_around(act: Act, spot: Element) -> Element | None:
+    """A text box may be far narrower than what is drawn as one. A click on the blank beside it is a click on it."""
+    if spot.role != "spot" or spot.name or not spot.groups or act.sent:
+        return None
+    inside = [own for own in act.screen.elements if spot.groups[0] in own.groups and own.role not in ("spot", "text")]
+    return inside[0] if [own.role for own in inside] == ["textbox"] and inside[0].groups == spot.groups else None
 
 
 def _typing(act: Act, box: Element, kept: list[Act]) -> bool:

@@ -197,9 +197,10 @@ def _mark_segments(sight: Sight, buttons: list[Widget]) -> None:
 def _is_even(ink: Pixels, *, all_through: bool) -> bool:
     """Whether it looks the same upside down, as few icons do. Of a square only the rim counts: a tick does not."""
     if all_through:
-        moments = cv2.moments(ink)
+        soft = cv2.blur(ink, (2, 2), borderType=cv2.BORDER_CONSTANT)  # a thin ring falls unevenly on pixels
+        moments = cv2.moments(soft)
         turn = cv2.getRotationMatrix2D((moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]), 180, 1)
-        return bool((cv2.absdiff(ink, cv2.warpAffine(ink, turn, ink.shape[::-1])) > 100).mean() < 0.04)
+        return bool((cv2.absdiff(soft, cv2.warpAffine(soft, turn, ink.shape[::-1])) > 100).mean() < 0.04)
     rows, columns = np.flatnonzero(ink.max(axis=1) > 70), np.flatnonzero(ink.max(axis=0) > 70)
     drawn = ink[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].astype(np.int16)
     uneven = np.abs(drawn - drawn[::-1, ::-1]) > 100
