@@ -49,6 +49,12 @@ def test_a_row_that_changes_under_the_pointer_is_not_pressed(site, by_hand, halt
     halts(by_hand(APPROVING), {"name": "Ann Lee"}, "No such row", timeout=3)
 
 
+def test_a_unique_record_is_scrolled_to_past_rows_that_hold_its_words(site, by_hand, finishes):
+    site["/"] = STYLE + people(["Ann Lee Jr", *(f"Omar Eze {number}" for number in range(30)), "Ann Lee"])
+    finishes(by_hand(APPROVING.replace("$name}", "$name}\n        unique: true")), {"name": "Ann Lee"}, timeout=30)
+    assert site.written == [{"who": "Ann Lee"}]
+
+
 def test_a_delayed_filter_is_waited_for_beside_a_spinner_and_a_clock(site, by_hand, finishes):
     site["/"] = (
         STYLE

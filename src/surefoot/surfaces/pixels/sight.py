@@ -1,8 +1,8 @@
 """All that one picture shows, before any of it has a meaning."""
 
-import hashlib
 import statistics
-from collections import OrderedDict
+import zlib
+from collections import OrderedDict, deque
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -13,7 +13,8 @@ from surefoot.surfaces.pixels.box import Box, Pixels, around, whole
 from surefoot.surfaces.pixels.lines import Line, find_lines
 from surefoot.surfaces.pixels.shapes import Shapes, find_shapes
 
-_KEPT_PIXELS = 12_000_000
+_KEPT_PIXELS = 18_000_000
+_RECENT = 4  # pictures that stay, whether or not they have ever come twice
 
 
 @dataclass(eq=False)
@@ -84,17 +85,24 @@ class Sights:
     """The latest pictures, each taken apart once: every row of a sheet passes the same screens."""
 
     def __init__(self) -> None:
-        self._kept: OrderedDict[bytes, Sight] = OrderedDict()
+        self._kept: OrderedDict[int, Sight] = OrderedDict()
+        self._asked: deque[int] = deque(maxlen=200)
+        self._latest: tuple[Pixels, Sight] | None = None
 
     def of(self, picture: Pixels) -> Sight:
+        if self._latest and self._latest[0] is picture:
+            return self._latest[1]
         for sight in self._kept.values():
             if sight.picture is picture:
                 return sight
-        key = hashlib.sha256(np.ascontiguousarray(picture).data).digest()
-        if key not in self._kept:
+        key = zlib.crc32(np.ascontiguousarray(picture).data)
+        self._asked.append(key)
+        if key not in self._kept or not np.array_equal(self._kept[key].picture, picture):
             shapes = find_shapes(picture)
             self._kept[key] = Sight(picture, shapes, find_lines(shapes))
+        self._latest = picture, self._kept[key]
         self._kept.move_to_end(key)
         while len(self._kept) > 2 and sum(own.shapes.grey.size for own in self._kept.values()) > _KEPT_PIXELS:
-            self._kept.popitem(last=False)
+            passing = (own for own in list(self._kept)[:-_RECENT] if self._asked.count(own) < 2)
+            del self._kept[next(passing, next(iter(self._kept)))]
         return self._kept[key]

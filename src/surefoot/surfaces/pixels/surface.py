@@ -88,7 +88,7 @@ class PixelSurface:
     def _with_the_rest(self, view: View, frame: Frame, hints: Hints) -> View:
         """The view, with what lies beyond the screen if that may matter."""
         sight = self._looking.sights.of(frame)
-        if self._eyes.changes == self._swept or (hints.unique and all(_shown(view.layout.sight, hints))):
+        if self._eyes.changes == self._swept or _is_enough(view.layout.sight, hints):
             return view
         layout = lay_out(sight, []) if self._scroller.has_scrolled else view.layout
         tables = [table for table in layout.tables if hints.choosing and may_go_on(table, sight)]
@@ -99,12 +99,10 @@ class PixelSurface:
         if not tables and not is_stale and not (hints.again and not all(_shown(view.layout.sight, hints))):
             return view
         table = max(tables, key=lambda own: own.box.area, default=None)
-        swept = self._scroller.sweep(
-            frame, table, lambda seen: hints.unique and all(_shown(seen, hints)), back=not hints.choosing
-        )
+        swept = self._scroller.sweep(frame, table, lambda seen: _is_enough(seen, hints), back=not hints.choosing)
         if table and swept is frame:
             self._fixed = [*self._fixed[-20:], _look_of(table.box.grown(40).of(frame))]
-        self._swept = self._eyes.changes
+        self._swept = None if _is_enough(self._looking.sights.of(swept), hints) else self._eyes.changes
         return self._looking.view(swept)
 
     def act(self, action: Action, guard: Guard) -> None:
@@ -205,6 +203,15 @@ def _shown(sight: Sight, hints: Hints) -> list[bool]:
     """For each wanted text, whether all its words are somewhere in the picture."""
     shown = skeleton(" ".join(line.text for line in sight.texts))
     return [all(skeleton(word) in shown for word in text.split()) for text in hints.wanted]
+
+
+def _is_enough(sight: Sight, hints: Hints) -> bool:
+    """Whether a record that has no twin seems to be in the picture. If that was wrong, the next look sees all."""
+    if not hints.unique or not hints.choosing:
+        return hints.unique and all(_shown(sight, hints))
+    words = {skeleton(word) for text in hints.wanted for word in text.split()}
+    lines = (set(map(skeleton, line.text.split())) for line in sight.texts)
+    return not hints.again and words == {word for line in lines if line <= words for word in line}
 
 
 def _look_of(picture: Frame) -> bytes:
