@@ -141,3 +141,10 @@ def test_a_folder_stored_in_format_1_opens_whole(tmp_path):
     assert "Save Encounter" in stored.evidence["click | Save Encounter | "].beside
     shutil.copy(STORED / "recording.jsonl", tmp_path)
     assert compile_folder(tmp_path).inputs == stored.inputs == ("patient", "note")
+
+
+def test_a_contract_stored_in_format_1_opens_whole_and_compiles_again(tmp_path):
+    stored = surefoot.load(STORED / "checked")
+    assert dump(stored) == (STORED / "checked/workflow.yaml").read_text("utf-8")
+    shutil.copy(STORED / "checked/recording.jsonl", tmp_path)
+    assert stored.contract and compile_folder(tmp_path).contract == stored.contract

@@ -29,8 +29,8 @@ class Landmarks:
                 if picture is not None:
                     self._icons[path.stem] = picture
         self._prompts: dict[Box, str] = {}
-        with contextlib.suppress(OSError, ValueError, TypeError, AttributeError):
-            stored = json.loads((folder / _PROMPTS).read_bytes())
+        with contextlib.suppress(OSError, ValueError, TypeError, AttributeError, KeyError):
+            stored = json.loads((folder / _PROMPTS).read_bytes())["boxes"]
             self._prompts = {Box(*map(int, box)): name for name, box in stored.items()}
 
     def icon(self, line: Line, picture: Pixels) -> tuple[str, bool] | None:
@@ -62,7 +62,7 @@ class Landmarks:
 
     def keep_prompts(self, names: set[str]) -> None:
         if kept := {name: box for box, name in self._prompts.items() if name in names}:
-            self._write(_PROMPTS, json.dumps(kept).encode())
+            self._write(_PROMPTS, json.dumps({"format": 1, "boxes": kept}).encode())
 
     def _write(self, name: str, content: bytes) -> None:
         try:
