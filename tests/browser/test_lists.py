@@ -56,6 +56,18 @@ def test_halts_when_a_slow_timer_brings_a_twin(site, by_hand, finishes, halts):
     halts(by_hand(FLAG), {"name": "Ann Lee"}, "2 rows match", timeout=10)
 
 
+def test_a_timer_that_outlasted_one_row_is_waited_for_in_the_next(site, by_hand, replay):
+    twin = json.dumps(rows([(9, "Ann Lee")]))
+    script = f"""<script>const pump = (end, then) => setTimeout(() => Date.now() < end ? pump(end, then) : then());
+    const twin = () => document.querySelector("tbody").insertAdjacentHTML("beforeend", {twin});
+    pump(0, async () => pump(Number(await (await fetch("/wait")).text()) + Date.now(), twin))</script>"""
+    waits = iter(["100000", "800"])
+    site["/"] = table([(1, "Ann Lee"), (2, "Omar Ito")], script)
+    site["/wait"] = lambda _: site.closing.wait(0.5) or next(waits)
+    _, second = replay(by_hand(FLAG), {"name": "Omar Ito"}, {"name": "Ann Lee"}, timeout=4)
+    assert "2 rows match" in second.reason and flagged(site) == [2]
+
+
 def test_half_an_emoji_on_the_page_is_no_obstacle(site, by_hand, finishes):
     site["/"] = table([(1, "Ann Lee")], "<p id=cut></p><script>cut.textContent = '\\\\ud83d 😀'.slice(0, -1)</script>")
     finishes(by_hand(FLAG), {"name": "Ann Lee"})

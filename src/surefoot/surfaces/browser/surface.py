@@ -49,7 +49,8 @@ class BrowserSurface:
         self._traffic = Traffic(self._chromium, gate, login)
         self._pages: list[Page] = []  # the task's tab, then those that it opened
         self._frames: dict[str, Frame] = {}
-        self._background: set[str] = set()
+        self._idle: set[str] = set()  # timers that bring nothing
+        self._endless: set[str] = set()  # work that outlasted a wait, until it is seen to end
         self._acted_at = time.monotonic()
         self._dialogs = Dialogs()
         self._chromium.call(self._start())
@@ -83,13 +84,14 @@ class BrowserSurface:
         frames = self._page.frames
         if self._traffic.refused:
             raise SurefootError("The app refused the user name and password. Check `http_user` and the secret.")
-        asked = json.dumps(asdict(hints) | {"background": list(self._background)})
+        asked = json.dumps(asdict(hints) | {"background": [*self._idle, *self._endless]})
         looks = await asyncio.gather(*(self._look(frame, asked) for frame in frames))
         self._frames = {look.document: frame for frame, look in zip(frames, looks, strict=True) if look}
         for look in filter(None, looks):
-            self._background = (self._background | set(look.idle)) - set(look.answered)
+            self._idle |= set(look.idle)
+            self._endless -= set(look.answered)
             if time.monotonic() - self._acted_at > _PATIENCE * self._timeout:
-                self._background |= set(look.lingering)
+                self._endless |= set(look.lingering)
         top, *inner = (look.screen if look else Screen(loading=True) for look in looks)
         return joined(top, [*inner, Screen(elements=tuple(self._dialogs.alerts))])
 

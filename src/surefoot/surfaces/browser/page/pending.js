@@ -9,7 +9,7 @@ const POLL_GRACE = 250; // a request taken for a poll gets this long to prove th
 const jobs = new Set();
 /** Requests made since the last action. The same one again is a poll. @type {Set<string>} */
 const asked = new Set();
-/** Paths that have answered, and the keys of the requests to them. @type {Set<string>} */
+/** Work known to end: paths that have answered, the requests to them, and timers that were not set again. @type {Set<string>} */
 const answered = new Set();
 /** Timers that keep firing without adding to the page. @type {Set<string>} */
 const idleTimers = new Set();
@@ -83,9 +83,13 @@ function watchTimers() {
     if (typeof handler !== "function" || Number(delay) > LONGEST_TIMER) return later(handler, delay, ...given);
     const key = `timer ${Number(delay) || 0} ${digest(String(handler).slice(0, 200))}`;
     const slow = Number(delay) > SHORT_TIMER;
+    const run = () => {
+      handler.apply(window, given);
+      if (!answered.has(key) && ![...jobs].some((job) => job.key === key)) answered.add(key);
+    };
     const id = later(() => {
       end(id);
-      if (!Number(delay) || idleTimers.has(key)) return void handler.apply(window, given);
+      if (!Number(delay) || idleTimers.has(key)) return run();
       const [size, sent] = [sizeOfPage(), requests];
       const past = history.get(key);
       const idle = past && size <= past.size ? past.idle + 1 : 0;
@@ -99,7 +103,7 @@ function watchTimers() {
           judged();
         }, 50);
       }
-      handler.apply(window, given);
+      run();
     }, delay);
     ends.set(id, begin(key, { timer: true, slow }));
     return id;
