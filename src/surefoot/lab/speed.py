@@ -15,7 +15,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-from surefoot.lab import arms, check_speed, script, sheet_speed
+from surefoot.lab import arms, check_speed, floor, script, sheet_speed
 from surefoot.lab.clinic import PASSWORD, Clinic
 from surefoot.lab.clinic.truth import changes, snapshot
 from surefoot.replay.context import Context, Stage
@@ -56,6 +56,7 @@ class Speed:
     machine: str
     rows: int
     sides: dict[str, Side]
+    floor: dict[str, float]
     long_list_step: dict[str, float]
     help_seconds: float
     check_milliseconds: dict[int, float]  # what the check and the ledger take of a row, by the size of the tables
@@ -69,13 +70,14 @@ def measure(folder: Path, workflows: arms.Workflows, rows: int, advance: Callabl
     sides = _interleaved(folder, workflows, rows, advance)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(**launch_options(playwright.chromium.executable_path))
+        least = floor.measure(folder / "floor", browser.new_page(viewport=arms.VIEWPORT), _EXTRA_PATIENTS)
         steps = _long_list(folder, workflows["browser"], browser.new_page(viewport=arms.VIEWPORT))
         machine = f"{platform.system()}, {os.cpu_count()} cores, Python {platform.python_version()}"
         machine += f", Playwright {version('playwright')}, Chromium {browser.version}, surefoot {version('surefoot')}"
     ask_help = partial(subprocess.run, [sys.executable, "-m", "surefoot", "--help"], capture_output=True, check=True)
     help_seconds = statistics.median(_timed(ask_help) for _ in range(_REPEATS))
     parts = help_seconds, check_speed.measure(folder, workflows["browser"]), sheet_speed.measure(folder)
-    return Speed(machine, rows, sides, steps, *parts)
+    return Speed(machine, rows, sides, least, steps, *parts)
 
 
 def _interleaved(folder: Path, workflows: arms.Workflows, rows: int, advance: Callable[[], object]) -> dict[str, Side]:
