@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable
 # The tests start surefoot hundreds of times.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -8,7 +9,7 @@ unexport PYTHONDONTWRITEBYTECODE
 demo: browser
 	$(BIN)/surefoot demo
 
-test: browser .venv/.dev node_modules
+test: .venv/.dev browser node_modules
 	@scripts/install-test-servers
 	$(BIN)/pytest -q -n 2 --dist worksteal
 
@@ -24,12 +25,13 @@ browser: .venv/.installed
 
 .venv/.installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[all]'
+	$(INSTALL) '.[all]'
 	touch $@
 
-.venv/.dev: .venv/.installed
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[all,dev]'
-	touch $@
+.venv/.dev: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(INSTALL) '.[all,dev]'
+	touch .venv/.installed $@
 
 node_modules: package.json
 	npm install --no-audit --no-fund --no-package-lock
