@@ -35,5 +35,6 @@ def until(
         except NotSent as why:
             reason = str(why)
         if time.monotonic() > deadline:
-            raise Halt(reason or f"The page was still loading after {timeout:g} s. If it is slow, raise --timeout.")
+            slow = f"The page was still loading after {timeout:g} s. If it is slow, raise --timeout."
+            raise Halt(f"{reason} {slow}".strip() if screen.loading or not reason else reason)
         hints = replace(hints, again=True)
