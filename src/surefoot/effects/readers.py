@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from surefoot.effects.api import Api
 from surefoot.effects.database import Database
 from surefoot.effects.rows import Reader
 from surefoot.workflow.contract import Source
@@ -12,4 +11,8 @@ ADVICE = "Check its address and password, or give another with --database or --a
 
 
 def reader_of(source: Source, secrets: Mapping[str, str], timeout: float) -> Reader:
-    return Api(source, secrets, timeout) if source.kind == "api" else Database(unmasked(source, secrets), timeout)
+    if source.kind == "api":
+        from surefoot.effects.api import Api  # httpx is slow to load
+
+        return Api(source, secrets, timeout)
+    return Database(unmasked(source, secrets), timeout)
