@@ -11,7 +11,7 @@ demo: browser
 
 test: .venv/.dev browser node_modules
 	@scripts/install-test-servers
-	$(BIN)/pytest -q -n 2 --dist worksteal
+	$(BIN)/pytest -q -n 3 --dist worksteal
 
 check: .venv/.dev node_modules
 	$(BIN)/ruff check .

@@ -1,4 +1,4 @@
-"""The least that the clinic's task can cost: its page loads, clicks and text, with nothing found and nothing checked."""
+"""The least that the clinic's task can cost: its page loads, clicks and text, with no look and no check."""
 
 import contextlib
 import statistics
@@ -54,7 +54,7 @@ def _picture(session: CDPSession) -> None:
 
 
 def measure(folder: Path, page: Page, extra_patients: int) -> dict[str, float]:
-    """By surface, as a multiple of the name-filtered script's time. Pixels add a picture for each click, and the end."""
+    """By surface, as a multiple of the name-filtered script's time. Pixels add pictures."""
     with Clinic(folder, extra_patients=extra_patients) as clinic:
         script.sign_in(page, clinic.url)
         blind, session = _Blind(page, clinic.url), page.context.new_cdp_session(page)
