@@ -149,6 +149,7 @@ def test_a_demonstration_that_scrolls_to_its_record_keeps_the_titles(site, show,
 
     def task(page):
         page.mouse.move(400, 300)
+        page.screenshot()  # a person sees the page before they scroll
         for turn in 1, 2, 3:
             page.mouse.wheel(0, 300)
             page.wait_for_function(
@@ -162,6 +163,18 @@ def test_a_demonstration_that_scrolls_to_its_record_keeps_the_titles(site, show,
     assert workflow.steps[0].target.row == {"Name": "$name"}
     finishes(workflow, {"name": "Guest 29"})
     assert site.written == [{"who": "Guest 29"}]
+
+
+def test_a_row_of_a_list_whose_titles_never_showed_is_not_kept_by_its_position(site, show):
+    site["/"] = STYLE + people([f"Guest {number}" for number in range(2, 34)]) + "<script>scrollTo(0, 2000)</script>"
+
+    def task(page):
+        page.screenshot()
+        page.get_by_role("row").filter(has_text="Guest 32").get_by_text("Approve").click()
+        page.get_by_text("Saved").wait_for()
+
+    with pytest.raises(SurefootError, match="let its titles show"):
+        show(task, name="Guest 32")
 
 
 def test_an_app_that_is_down_is_one_clear_error(site, show):

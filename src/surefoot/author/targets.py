@@ -34,6 +34,7 @@ def aimed(
     raise SurefootError(
         f"Nothing on the screen tells the {element.role} {quoted(element.name)} from the others like it. "
         "Record again, and choose it by something that a person can read."
+        + " In a list, let its titles show before you scroll." * act.screen.optical
     )
 
 
@@ -81,8 +82,14 @@ def _candidates(
         roles = roles_for(replace(step, target=Target(name)))
         twins = [other for other in act.screen.elements if other.role in roles and other.name == element.name]
         twins = [other for other in twins if not pick or pick.group.ref in other.groups]
-        if element in twins:
+        if element in twins and (pick or not _may_be_rows(act, twins, known)):
             yield Target(name, row=own_row, which=f"{twins.index(element) + 1} of {len(twins)}")
+
+
+def _may_be_rows(act: Act, twins: Sequence[Element], known: Sequence[Known]) -> bool:
+    """On pixels, a list whose titles were out of sight is only a run of texts, with a control for each."""
+    bare = (own.value for own in act.screen.elements if own.place in ("text", "list"))
+    return act.screen.optical and (len(twins) > 2 or any(binding.whole(text, known) for text in bare))
 
 
 def _is_data(act: Act, element: Element, group: Group, name: str) -> bool:
