@@ -21,6 +21,7 @@ LOOKS = {
     "plain": ("", {}),
     "dark": ("<style>:root { color-scheme: dark }</style>", {}),
     "serif": ("<style>html body { font: 16px DejaVu Serif }</style>", {}),
+    "dark borders": ("<style>button { border: 1px solid #444; border-radius: 2px; padding: 6px 12px }</style>", {}),
     "125%": ("", {"density": 1.25}),
     "doubled": ("", {"density": 2}),
     "JPEG": ("", {"quality": 80}),

@@ -142,8 +142,10 @@ def _posts(upright: Any, sideways: Any, grey: Pixels, rules: list[Box], unit: fl
         ):
             meets = (aside <= 0) & (gap <= 1) & (gap >= -6)
             turns = (aside > -2) & (aside <= reach) & (gap >= -3) & (gap <= reach) & (abs(aside - gap) <= 4 * unit)
-            for rule in (rules[index] for index in np.flatnonzero(meets | turns)[:2]):
-                if not _ends_in_the_open(grey, post, outside):
+            corners = (aside >= 0) & (aside <= 2) & (gap < 0)
+            for index in np.flatnonzero(meets | turns)[:2]:
+                rule = rules[index]
+                if corners[index] or not _ends_in_the_open(grey, post, outside):
                     x = min(max(post.x, rule.left), rule.right - 1)
                     links.append(around((Box(post.left, end, post.right, end), Box(x, rule.top, x + 1, rule.bottom))))
         ends = {link.y < post.y for link in links}
