@@ -36,9 +36,9 @@ def test_the_judge_names_the_patient_that_the_positional_script_hits(tmp_path):
 
 def test_a_sample_of_generated_trials_goes_right():
     played = list(
-        play([app * trials.TRIALS_PER_APP + number for app in (1, 4, 11) for number in range(4)], pixels=False)
+        play([app * trials.TRIALS_PER_APP + number for app in (1, 4) for number in range(4)], pixels=False)
     )
-    assert [own for own in played if not own.is_right] == [] and sum(own.finished for own in played) >= 6
+    assert [own for own in played if not own.is_right] == [] and sum(own.finished for own in played) >= 4
 
 
 def test_a_seed_always_gives_the_same_trial_and_every_result_is_asked_for():

@@ -1,16 +1,15 @@
-import json
+from concurrent.futures import ThreadPoolExecutor
 
-import commands
+from surefoot.lab import faults
+from surefoot.lab.audit.cases import Case
 
 
-def test_surefoot_with_the_database_is_never_silently_wrong_where_the_script_is_five_times():
-    done = commands.surefoot("bench", "faults", "--json")
-    report = json.loads(done.stdout)
-    checked = {cell["fault"]: cell for cell in report["results"] if cell["arm"] == "with_database"}
-    assert (done.returncode, len(checked)) == (0, 9)
-    assert report["silent_wrong"] == {"with_database": 0, "without_database": 3, "pixels": 0, "script": 5}
-    fooled = [cell["fault"] for cell in report["results"] if cell["arm"] == "script" and cell["silently_wrong"]]
-    assert fooled == ["partial", "optimistic", "duplicate", "double", "stale"]
-    right = {fault for fault, cell in checked.items() if cell["truth"] == "right"}
-    verified = {fault for fault, cell in checked.items() if cell["said"] == "verified"}
-    assert right == verified == {"ok", "idempotent", "timeout", "double"}
+def test_surefoot_with_the_database_is_not_silently_wrong_where_the_script_is(tmp_path):
+    """Two of the nine faults. The benchmark has them all."""
+    with ThreadPoolExecutor() as pool:  # a thread on which no Playwright runs yet
+        cells = pool.submit(list, faults.measure(tmp_path, [Case("duplicate"), Case("timeout")])).result()
+    said = {(own.arm, own.fault): own.said for own in cells}
+    assert [said[arm, "duplicate"] for arm in ("pixels", "script")] == ["refuted", "success"]
+    assert said["with_database", "timeout"] == said["pixels", "timeout"] == "verified"
+    assert not [own for own in cells if own.silently_wrong and own.arm in ("with_database", "pixels")]
+    assert [own.fault for own in cells if own.silently_wrong and own.arm == "script"] == ["duplicate"]
