@@ -35,9 +35,7 @@ def test_the_judge_names_the_patient_that_the_positional_script_hits(tmp_path):
 
 
 def test_a_sample_of_generated_trials_goes_right():
-    played = list(
-        play([app * trials.TRIALS_PER_APP + number for app in (1, 4) for number in range(4)], pixels=False)
-    )
+    played = list(play([app * trials.TRIALS_PER_APP + number for app in (1, 4) for number in range(4)], pixels=False))
     assert [own for own in played if not own.is_right] == [] and sum(own.finished for own in played) >= 4
 
 

@@ -34,7 +34,8 @@ def aimed(
     raise SurefootError(
         f"Nothing on the screen tells the {element.role} {quoted(element.name)} from the others like it. "
         "Record again, and choose it by something that a person can read."
-        + " In a list, let its titles show before you scroll." * act.screen.optical
+        + " In a list, let its titles show before you scroll."
+        * act.screen.optical
     )
 
 
