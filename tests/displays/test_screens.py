@@ -32,6 +32,7 @@ def test_types_as_written_under_a_german_layout(seat, kind):
     at.screen.run("setxkbmap", "de")
     display = at.connect()
     display.click(*at.box)
+    at.window.comes_to("focus", ".box")
     text = "Łyz/: YZ@€{\\~^`'\"<.,-_ äÖß José Núñez łódź Жук Ωμ 王"
     display.type(text)
     at.window.comes_to(".box get", text)
@@ -41,6 +42,7 @@ def test_types_a_first_character_that_the_layout_lacks(seat, kind):
     at = seat(kind)
     display = at.connect()
     display.click(*at.box)
+    at.window.comes_to("focus", ".box")
     display.type("Łukasz Z\u0307ak")
     at.window.comes_to(".box get", "Łukasz Żak")
 
@@ -49,6 +51,7 @@ def test_a_line_break_is_never_typed_as_enter(seat, kind):
     at = seat(kind)
     display = at.connect()
     display.click(*at.box)
+    at.window.comes_to("focus", ".box")
     with pytest.raises(NotSent, match="line break"):
         display.type("one\ntwo")
     with pytest.raises(NotSent, match="no key 'F99'"):
@@ -62,6 +65,7 @@ def test_says_when_the_screen_has_gone(seat, kind):
     at = seat(kind)
     display = at.connect()
     display.click(*at.box)
+    at.window.comes_to("focus", ".box")
     at.screen.server.terminate()
     at.screen.server.wait()
     with pytest.raises(SurefootError, match="rows that are left"):

@@ -149,12 +149,10 @@ def test_a_demonstration_that_scrolls_to_its_record_keeps_the_titles(site, show,
 
     def task(page):
         page.mouse.move(400, 300)
-        page.screenshot()  # a person sees the page before they scroll
-        for turn in 1, 2, 3:
-            page.mouse.wheel(0, 300)
-            page.wait_for_function(
-                f"scrollY >= Math.min({300 * turn}, document.documentElement.scrollHeight - innerHeight)"
-            )
+        # In small turns: on a busy machine the recorder's pictures lag behind this player.
+        for top in 4, 8, 12, 16, *range(100, 1000, 100):
+            page.mouse.wheel(0, top - page.evaluate("scrollY"))
+            page.wait_for_function(f"scrollY >= Math.min({top}, document.documentElement.scrollHeight - innerHeight)")
             page.screenshot()
         page.get_by_role("row").filter(has_text="Guest 32").get_by_text("Approve").click()
         page.get_by_text("Saved").wait_for()
