@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from surefoot.surfaces.pixels.landmarks import Landmarks
-from surefoot.surfaces.pixels.sight import Sights
+from surefoot.surfaces.pixels.sights import Sights
 from surefoot.surfaces.pixels.view import Purpose, view_of
 
 

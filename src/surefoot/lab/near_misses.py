@@ -20,7 +20,7 @@ from surefoot.match.find import CLICKABLE, Found, find
 from surefoot.screen import Screen
 from surefoot.surfaces.browser.chromium import launch_options
 from surefoot.surfaces.pixels.landmarks import Landmarks
-from surefoot.surfaces.pixels.sight import Sights
+from surefoot.surfaces.pixels.sights import Sights
 from surefoot.surfaces.pixels.view import Purpose, view_of
 from surefoot.workflow import template
 from surefoot.workflow.misread import skeleton

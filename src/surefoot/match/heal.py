@@ -30,7 +30,7 @@ _NEUTRAL = frozenset(_NEUTRAL_NOUNS.split())
 def meaning(name: str) -> list[str]:
     """The words of a name, less decoration such as `+` or `…`, with synonyms made equal."""
     spaced = normal(name).replace("login", "log in").split()
-    bare = (word.strip("+…→›»✓✔.:*") for word in spaced)
+    bare = (word.strip("+…→›»>✓✔.:*") for word in spaced)
     return [_SYNONYMS.get(word, word) for word in bare if word]
 
 

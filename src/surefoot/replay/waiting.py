@@ -34,7 +34,8 @@ def until(
             deadline, reason = time.monotonic() + timeout, ""
         except NotSent as why:
             reason = str(why)
-        if time.monotonic() > deadline:
+        # Reading a new screen can use up the time, and only a second look at pixels scrolls through all of it.
+        if time.monotonic() > deadline and (hints.again or screen.loading or not screen.optical):
             slow = f"The page was still loading after {timeout:g} s. If it is slow, raise --timeout."
             raise Halt(f"{reason} {slow}".strip() if screen.loading or not reason else reason)
         hints = replace(hints, again=True)

@@ -55,7 +55,7 @@ def split_at_walls(sight: Sight, tier: list[Line], walls: list[int], *, flush: b
 
 
 def columns_of(
-    titles: list[Line], bodies: list[list[Line]], walls: list[int], span: Box, *, clips: bool
+    sight: Sight, titles: list[Line], bodies: list[list[Line]], walls: list[int], span: Box, *, clips: bool
 ) -> list[Column]:
     """`clips` if no wall shows where a cell's text is cut off."""
     lines = [line for body in bodies for line in body]
@@ -63,7 +63,7 @@ def columns_of(
         spans = [Box(left, 0, right, 1) for left, right in itertools.pairwise(walls)]
         spans = [own for own in spans if any(own.has(line.box.x, 0) for line in (*titles, *lines))]
     else:
-        spans = _widened(_by_white_space(titles, bodies), span)
+        spans = _widened(_by_white_space(sight, titles, bodies), span)
     return [
         Column(
             own.left,
@@ -80,8 +80,11 @@ def _name(title: Line) -> str:
     return re.sub(r"^[^\w#]+|[^\w#).%]+$| \(\d+\)", "", as_title(title.text))
 
 
-def _by_white_space(titles: list[Line], bodies: list[list[Line]]) -> list[Box]:
-    """A run of ink without a title is a column if most rows have it. Otherwise it goes with the cell before it."""
+def _by_white_space(sight: Sight, titles: list[Line], bodies: list[list[Line]]) -> list[Box]:
+    """A run of ink without a title is a column if most rows have it. Otherwise it goes with the cell before it.
+
+    So does one that is close behind that cell, unless it is a link in each row and the cell is plain.
+    """
     spans = [Box(title.box.left, 0, title.box.right, 1) for title in titles]
     loose = []
     for line in sorted((line for body in bodies for line in body), key=lambda line: -line.box.width):
@@ -105,6 +108,8 @@ def _by_white_space(titles: list[Line], bodies: list[list[Line]]) -> list[Box]:
         )
         before = [index for index, own in enumerate(spans[: len(titles)]) if own.left < run.left]
         is_tail = before and run.left - spans[before[-1]].right < 2 * titles[0].ascent
+        if is_tail and count == len(bodies):
+            is_tail = _links(sight, bodies, run) < count or _links(sight, bodies, spans[before[-1]]) > 0
         if is_bare and len(bodies) > 1 and count == len(bodies) and min(gaps) < 6 * titles[0].ascent:
             spans[nearest] = _with(spans[nearest], run)
         elif (before and (is_tail or 2 * count < len(bodies)) and run.right < titles[-1].box.left) or is_tail:
@@ -112,6 +117,10 @@ def _by_white_space(titles: list[Line], bodies: list[list[Line]]) -> list[Box]:
         else:
             spans.append(run)
     return sorted(spans)
+
+
+def _links(sight: Sight, bodies: list[list[Line]], span: Box) -> int:
+    return sum(sight.is_blue(line) for body in bodies for line in body if line.text and line.box.across(span) > 0)
 
 
 def _with(span: Box, box: Box) -> Box:

@@ -22,12 +22,13 @@ def misread_digit(line: Line) -> str:
     # A ring is measured along the middle of its stroke, so that bold type counts the same.
     rings = [
         (width + (stroke := (shapes[kin[3]][0][3] - height) / 2 + _ZOOM * line.weight / 4)) / (height + stroke)
-        for (_, _, width, height), kin in shapes
+        for (_, top, width, height), kin in shapes
         if kin[3] >= 0 and height >= 0.55 * tall and shapes[kin[3]][0][3] >= 0.88 * tall
+        if abs(2 * (top - shapes[kin[3]][0][1]) + height - shapes[kin[3]][0][3]) <= 0.15 * tall  # not a 6, a 9 or a b
     ]
     if "0" in text and sum(ring > 0.76 for ring in rings) > len(re.findall("[OQDÓÒÔÖÕ]", text)):
         return "A 0 in it is as round as an O."
-    if re.search(r"O\d|\dO", text) and sum(ring < 0.68 for ring in rings) > len(re.findall("[0bdpqgD]", text)):
+    if re.search(r"O\d|\dO", text) and sum(ring < 0.68 for ring in rings) > len(re.findall("[0D]", text)):
         return "An O in it is as narrow as a 0."
     bars = [
         1

@@ -1,6 +1,7 @@
 """Looks at a display until it is at rest. A caret, a clock or a spinner does not keep it from being so."""
 
 import time
+from collections.abc import Callable
 from typing import Any
 
 import cv2
@@ -16,8 +17,9 @@ _SMALL = 0.04  # of the screen
 
 
 class Eyes:
-    def __init__(self, display: Display) -> None:
-        self._display = display
+    def __init__(self, display: Display, expect: Callable[[Frame], None] = lambda _: None) -> None:
+        """`expect` is told of a new frame that may turn out to be at rest."""
+        self._display, self._expect = display, expect
         self._frame: Frame | None = None
         self._restless: Any = None
         self._moved: Any = None  # in cells, at the last look
@@ -62,6 +64,8 @@ class Eyes:
         began = time.monotonic()
         often = None
         while True:
+            if self._frame is not None and self._moved is not None and self._looks:
+                self._expect(self._frame)
             frame = self.look()
             if self._looks > 1 and time.monotonic() - self._changed_at >= quiet:
                 return frame
@@ -75,9 +79,9 @@ class Eyes:
             if time.monotonic() - began > limit:
                 return None
 
-    def change(self, limit: float) -> bool:
-        """Waits until something has changed, for at most `limit` seconds."""
+    def change(self, limit: float) -> Frame | None:
+        """The first frame in which something has changed. None if there is none within `limit` seconds."""
         began, count = time.monotonic(), self.changes
         while self.changes == count and time.monotonic() - began < limit:
             self.look()
-        return self.changes != count
+        return self._frame if self.changes != count else None

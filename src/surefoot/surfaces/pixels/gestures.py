@@ -15,7 +15,8 @@ from surefoot.surfaces.pixels.landmarks import Landmarks
 from surefoot.surfaces.pixels.layout import lay_out
 from surefoot.surfaces.pixels.panorama import Panorama
 from surefoot.surfaces.pixels.pointing import icon_at, thing_at
-from surefoot.surfaces.pixels.sight import Sight, Sights
+from surefoot.surfaces.pixels.sight import Sight
+from surefoot.surfaces.pixels.sights import Sights
 from surefoot.surfaces.pixels.view import Purpose, View, view_of
 from surefoot.surfaces.pixels.widgets import bullets
 from surefoot.workflow.misread import glyphs

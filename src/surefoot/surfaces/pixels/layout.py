@@ -24,6 +24,13 @@ class Layout:
 
 
 def lay_out(sight: Sight, typed_in: list[Box]) -> Layout:
+    if (key := tuple(typed_in)) not in sight.layouts:
+        sight.layouts[key] = _laid_out(sight, typed_in)
+    layout: Layout = sight.layouts[key]
+    return layout
+
+
+def _laid_out(sight: Sight, typed_in: list[Box]) -> Layout:
     dialog = _dialog(sight)
     over = sight.inside(dialog) if dialog else []
     tables = find_tables(sight, over) + find_tables(sight, [line for line in sight.lines if line not in over])
@@ -102,7 +109,9 @@ def _cards(sight: Sight, widgets: list[Widget], free: list[Line]) -> list[list[B
     return [
         sorted(panes, key=lambda pane: (pane.top, pane.left))
         for panes in kinds.values()
-        if len(panes) > 1 or any(own.role == "button" and panes[0].holds(own.box) for own in widgets)
+        if len(panes) > 1
+        or any(own.role == "button" and panes[0].holds(own.box) for own in widgets)
+        or 0 < sum(map(sight.is_blue, texts[panes[0]])) < len(texts[panes[0]])
     ]
 
 

@@ -1,5 +1,6 @@
 """Joins marks of ink into lines of text, and sets icons apart from them."""
 
+import itertools
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -175,7 +176,14 @@ def _clusters(marks: list[Box], gap: float) -> list[list[Box]]:
 
 
 def _parted(marks: list[Box], shapes: Shapes) -> list[tuple[list[Box], bool]]:
-    """The chain as its text, and the icons before and after that."""
+    """The chain as its text, and the icons before and after that. A run of ticks is parted at each."""
+    if ticks := _ticks(marks, shapes):
+        runs = itertools.groupby(_clusters(marks, 3 * shapes.unit), ticks.__contains__)
+        return [
+            part
+            for is_tick, run in runs
+            for part in ([(tick, True) for tick in run] if is_tick else [([*itertools.chain(*run)], False)])
+        ]
     icons: list[list[Box]] = []
     for end in 0, -1, 0, -1:
         for gap in 3 * shapes.unit, 1:
@@ -186,6 +194,19 @@ def _parted(marks: list[Box], shapes: Shapes) -> list[tuple[list[Box], bool]]:
                 marks = others
                 break
     return [*((icon, True) for icon in icons), *([(marks, False)] if marks else [])]
+
+
+def _ticks(marks: list[Box], shapes: Shapes) -> list[list[Box]]:
+    """Radio buttons or tick boxes of one size, where several stand in one line with their labels."""
+    clusters = _clusters(marks, 3 * shapes.unit)
+    boxes = [around(cluster) for cluster in clusters]
+    even = [box for box in boxes if box.height >= 10 * shapes.unit and abs(box.width - box.height) <= 2]
+    if len(even) < 2:
+        return []
+    ticks = [own for own, box in zip(clusters, boxes, strict=True) if box in even and outline(shapes.grey, box)]
+    letters = [mark for own in clusters if own not in ticks for mark in own]
+    ticks = [own for own in ticks if letters and _is_icon(own, letters, shapes)]
+    return ticks if len(ticks) > 1 and np.ptp([around(own).height for own in ticks]) <= 2 else []
 
 
 def _is_icon(cluster: list[Box], others: list[Box], shapes: Shapes) -> bool:

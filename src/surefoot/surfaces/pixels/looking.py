@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from surefoot.screen import Ref
-from surefoot.surfaces.pixels.box import Box, Pixels
+from surefoot.surfaces.pixels.box import Box, Pixels, whole
 from surefoot.surfaces.pixels.display import Display, Frame
 from surefoot.surfaces.pixels.entries import Entry, differ_by_a_caret
 from surefoot.surfaces.pixels.eyes import Eyes
 from surefoot.surfaces.pixels.landmarks import Landmarks
 from surefoot.surfaces.pixels.lines import lifted
 from surefoot.surfaces.pixels.scroller import Scroller
-from surefoot.surfaces.pixels.sight import Sights
+from surefoot.surfaces.pixels.sights import Sights
 from surefoot.surfaces.pixels.view import Purpose, View, view_of
 
 _PATIENCE = 1.5  # seconds
@@ -23,8 +23,8 @@ _PATIENCE = 1.5  # seconds
 class Looking:
     def __init__(self, display: Display, timeout: float, folder: Path) -> None:
         self._display = display
-        self.eyes = Eyes(display)
         self.sights = Sights()
+        self.eyes = Eyes(display, self.sights.expect)
         self.scroller = Scroller(display, self.eyes, self.sights, timeout)
         self.entries: list[Entry] = []
         self.purpose = Purpose()
@@ -60,8 +60,11 @@ class Looking:
 
     def changed(self, view: View, refs: list[Ref], frame: Frame) -> Ref | None:
         """The first of these things that does not read in this frame as it did in the view, or has moved."""
-        old, new = view.layout.sight.picture, self.scroller.picture(frame)
-        unsure = [ref for ref in refs if not _looks_the_same(view.spots[ref].reads, old, new)]
+        old, boxes = view.layout.sight.picture, {ref: view.spots[ref].reads for ref in refs}
+        if all(_looks_the_same(box.of(old), self.scroller.on_frame(box).of(frame)) for box in boxes.values()):
+            return None
+        new = self.scroller.picture(frame)
+        unsure = [ref for ref, box in boxes.items() if not _looks_the_same(box.of(old), box.of(new))]
         if not unsure:
             return None
         now = self.view(frame)
@@ -72,16 +75,13 @@ class Looking:
         return None
 
 
-def _looks_the_same(box: Box, old: Pixels, new: Pixels) -> bool:
+def _looks_the_same(before: Pixels, after: Pixels) -> bool:
     """The pointer may tint what it is over."""
-    before, after = box.of(old), box.of(new)
     if before.shape != after.shape or not before.size:
         return False
     if np.array_equal(before, after) or differ_by_a_caret(before[:, :, 1], after[:, :, 1]):
         return True
-    one, other = (
-        lifted(np.ascontiguousarray(own[:, :, 1]), Box(0, 0, box.width, box.height)) for own in (before, after)
-    )
+    one, other = (lifted(np.ascontiguousarray(own[:, :, 1]), whole(own)) for own in (before, after))
     return (
         abs(one.contrast - other.contrast) < 0.2 * one.contrast and np.abs(one.ink.astype(int) - other.ink).max() < 40
     )

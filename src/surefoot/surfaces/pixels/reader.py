@@ -3,6 +3,7 @@
 import hashlib
 import importlib.util
 import os
+import re
 import threading
 import unicodedata
 from collections import OrderedDict
@@ -24,6 +25,8 @@ _WAYS = ((30, 1.0), (36, 1.3), (26, 1.5))
 WAYS = range(len(_WAYS))
 _REMEMBERED = 20_000
 _TYPOGRAPHY = str.maketrans("‘’“”（），：；", "''\"\"(),:;")
+_DOT = re.compile(r"(?!(?<=l)·l)·")
+"""The spaces around it are read or not by chance. Only in Catalan is it part of a word."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,12 +43,14 @@ def read(ink: Pixels, way: int = 0) -> Reading:
     """`ink` is 0 for paper and 255 for full ink, and cropped to the line. A picture is read once in each way."""
     key = (hashlib.blake2b(ink.tobytes(), digest_size=16).digest(), ink.shape[1], way)
     with _lock:
-        if key not in _readings:
-            _readings[key] = _recognised(ink, *_WAYS[way])
-            if len(_readings) > _REMEMBERED:
-                _readings.popitem(last=False)
+        known, recogniser = _readings.get(key), _recogniser()
+    reading = known or _recognised(*recogniser, ink, *_WAYS[way])
+    with _lock:
+        _readings[key] = reading
         _readings.move_to_end(key)
-        return _readings[key]
+        if len(_readings) > _REMEMBERED:
+            _readings.popitem(last=False)
+    return reading
 
 
 @cache
@@ -65,8 +70,7 @@ def _recogniser() -> tuple[Any, list[str]]:
     return session, ["", *session.get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
 
 
-def _recognised(ink: Pixels, height: int, stretch: float) -> Reading:
-    session, alphabet = _recogniser()
+def _recognised(session: Any, alphabet: list[str], ink: Pixels, height: int, stretch: float) -> Reading:
     scale = min(height / ink.shape[0], height / 11)  # a word of small letters is not blown up to look like capitals
     size = (max(1, round(ink.shape[1] * scale * stretch)), max(1, round(ink.shape[0] * scale)))
     scaled = cv2.resize(ink, size, interpolation=cv2.INTER_CUBIC if scale > 1 else cv2.INTER_AREA)
@@ -85,7 +89,8 @@ def _recognised(ink: Pixels, height: int, stretch: float) -> Reading:
         if index:
             certainties[-1] = max(certainties[-1], float(odds[step, index]))
         previous = index
-    text = " ".join(unicodedata.normalize("NFC", "".join(characters)).translate(_TYPOGRAPHY).split())
+    text = _DOT.sub(" · ", unicodedata.normalize("NFC", "".join(characters)).translate(_TYPOGRAPHY))
+    text = " ".join(text.split())
     return Reading(
         text, min((own for own, char in zip(certainties, characters, strict=True) if char != " "), default=0)
     )

@@ -10,24 +10,14 @@ from surefoot.surfaces.pixels.box import Box, Pixels, around, whole
 from surefoot.surfaces.pixels.display import Display, Frame
 from surefoot.surfaces.pixels.eyes import Eyes
 from surefoot.surfaces.pixels.layout import lay_out
+from surefoot.surfaces.pixels.long_lists import LongList
 from surefoot.surfaces.pixels.panorama import Panorama
-from surefoot.surfaces.pixels.sight import Sight, Sights
-from surefoot.surfaces.pixels.tables import Table
+from surefoot.surfaces.pixels.sight import Sight
+from surefoot.surfaces.pixels.sights import Sights
 
 _TO_THE_TOP = -40  # notches
 _ANSWER = 0.3  # seconds that a screen is given to scroll, at the least
 _MOST_TURNS = 200
-
-
-def may_go_on(table: Table, sight: Sight) -> bool:
-    """A scroll bar is not always drawn, so only empty room under its last row shows that a list ends there."""
-    last = table.rows[-1].box
-    pane = sight.holder(around(line.box for row in table.rows[-2:] for cell in row.cells for line in cell))
-    if table.is_loose or len(sight.picture) - last.bottom < 1.5 * last.height:
-        return not table.is_loose
-    below = pane._replace(top=last.bottom + 2, bottom=last.bottom + round(1.5 * last.height))
-    has_room = pane != whole(sight.picture) and below.bottom < pane.bottom and not sight.inside(below)
-    return len(table.rows) > 3 and not (has_room and pane.width < last.width + 8 * sight.ascent)
 
 
 class Scroller:
@@ -63,11 +53,11 @@ class Scroller:
     def shows(self, box: Box) -> bool:
         return not self._panorama or not self._panorama.way_to(box)
 
-    def sweep(self, frame: Frame, table: Table | None, enough: Callable[[Sight], bool], *, back: bool) -> Frame:
-        """From the top to the bottom, or until a frame is `enough`, over this table or else over the page."""
+    def sweep(self, frame: Frame, over: LongList | None, enough: Callable[[Sight], bool], *, back: bool) -> Frame:
+        """From the top to the bottom, or until a frame is `enough`, over this list or else over the page."""
         anchor = self._anchor
-        if table or not self._panorama:
-            self._aim(self._sights.of(frame), table)
+        if over or not self._panorama:
+            self._aim(self._sights.of(frame), over)
         self.forget()
         for _ in range(_MOST_TURNS):
             if (places := _places(self._sights.of(frame))) in self._tops:
@@ -78,7 +68,7 @@ class Scroller:
             frame = moved
         panorama = Panorama(self._sights.of(frame))
         while not (panorama.window and enough(panorama.latest)):
-            notches = self._notches(0.7 * panorama.window.height) if panorama.window else self._first_turn(table)
+            notches = self._notches(0.7 * panorama.window.height) if panorama.window else self._first_turn(over)
             offset = panorama.offset
             if (moved := self._turn(frame, notches)) is None:
                 break
@@ -114,17 +104,17 @@ class Scroller:
         self.forget()
         raise NotSent("It could not be scrolled into view.")
 
-    def _first_turn(self, table: Table | None) -> int:
-        return self._notches(0.6 * table.box.height) if table else 1
+    def _first_turn(self, over: LongList | None) -> int:
+        return self._notches(0.6 * over.box.height) if over else 1
 
     def _notches(self, pixels: float) -> int:
         return max(1, int(pixels / self._notch[self._what])) if self._what in self._notch else 1
 
-    def _aim(self, sight: Sight, table: Table | None) -> None:
+    def _aim(self, sight: Sight, over: LongList | None) -> None:
         """The wheel changes some boxes, tabs and desktops. It goes to a blank spot that no box passes under."""
-        self._what = " ".join(title.text for title in table.titles) if table else ""
-        if table:
-            area = around(row.box for row in table.rows)
+        self._what = over.name if over else ""
+        if over:
+            area = over.records
         else:
             texts = [line.box for line in sight.texts] or [whole(sight.picture)]
             near = self.last_click or texts[len(texts) // 2]
@@ -138,7 +128,7 @@ class Scroller:
         def risk(spot: Box) -> tuple[bool, bool, bool, int]:
             under = [box for box in boxes if box.grown(8).across(spot) >= 0]
             is_inked = any(line.box.grown(8).holds(spot) for line in sight.lines)
-            return any(box.holds(spot) for box in under), is_inked and not table, bool(under), abs(spot.x - area.x)
+            return any(box.holds(spot) for box in under), is_inked and not over, bool(under), abs(spot.x - area.x)
 
         spot = min(spots or [area], key=risk)
         self._x, self._y = spot.x, spot.y
@@ -149,9 +139,10 @@ class Scroller:
         began = time.monotonic()
         self._display.scroll(self._x, self._y, notches)
         self._eyes.stir()
-        while self._eyes.change(began + max(_ANSWER, 3 * self._slowest) - time.monotonic()):
+        while (now := self._eyes.change(began + max(_ANSWER, 3 * self._slowest) - time.monotonic())) is not None:
             waited = time.monotonic() - began
-            now = self._eyes.at_rest(0, self._timeout)
+            if not self._sights.has(now):  # otherwise the list has stopped here before
+                now = self._eyes.at_rest(0, self._timeout)
             if now is not None and len(_places(self._sights.of(now)) - places) > 1:
                 self._slowest = max(0.7 * self._slowest, waited)
                 return now

@@ -186,14 +186,27 @@ def _joints(rest: Any, straight: Any, unit: float) -> Any:
 
 def _holes(walls: Any, unit: float) -> list[Box]:
     """The areas that walls enclose, if they are rectangles, be their corners round."""
-    found, family = cv2.findContours(walls, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    closed = cv2.copyMakeBorder(walls, 0, 0, 0, 1, cv2.BORDER_CONSTANT, value=(255,))
+    found, family = cv2.findContours(closed, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     holes = []
     for index, outline in enumerate(found):
         box = _box(outline)
         is_hole = family[0][index][3] >= 0 and min(box.width, box.height) >= 13 * unit
+        if is_hole and box.right > walls.shape[1]:
+            is_hole, box = _is_cut_off(box, walls, unit), box._replace(right=walls.shape[1])
         if is_hole and cv2.contourArea(outline) >= 0.8 * (box.width - 1) * (box.height - 1):
             holes.append(Box(box.left + 1, box.top + 1, box.right, box.bottom))
     return holes
+
+
+def _is_cut_off(hole: Box, walls: Any, unit: float) -> bool:
+    """Whether it is a box that runs off the right of the screen, as against a bar between longer walls."""
+    side = hole._replace(left=hole.left - 3, right=hole.left + 3)
+    beyond = (
+        side._replace(top=hole.top - 8, bottom=hole.top - 5),
+        side._replace(top=hole.bottom + 5, bottom=hole.bottom + 8),
+    )
+    return hole.height <= 120 * unit and not any(own.of(walls).any() for own in beyond)
 
 
 def _with_editors_whole(panes: list[Box], framed: list[Box]) -> tuple[list[Box], list[Box]]:

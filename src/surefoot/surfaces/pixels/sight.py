@@ -1,20 +1,15 @@
 """All that one picture shows, before any of it has a meaning."""
 
 import statistics
-import zlib
-from collections import OrderedDict, deque
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from surefoot.surfaces.pixels.box import Box, Pixels, around, whole
-from surefoot.surfaces.pixels.lines import Line, find_lines
-from surefoot.surfaces.pixels.shapes import Shapes, find_shapes
-
-_KEPT_PIXELS = 18_000_000
-_RECENT = 4  # pictures that stay, whether or not they have ever come twice
+from surefoot.surfaces.pixels.lines import Line
+from surefoot.surfaces.pixels.shapes import Shapes
 
 
 @dataclass(eq=False)
@@ -22,6 +17,7 @@ class Sight:
     picture: Pixels
     shapes: Shapes
     lines: list[Line]
+    layouts: dict[tuple[Box, ...], Any] = field(default_factory=dict)  # `lay_out` keeps its results here
 
     @cached_property
     def texts(self) -> list[Line]:
@@ -37,7 +33,7 @@ class Sight:
         """Smallest first. Neither a caret nor the highlight behind selected text parts a box in two, or is a pane."""
         panes = list(self.shapes.panes)
         for pane in sorted(own for own in panes if own.height < 4 * self.ascent):
-            texts = [line.box for line in self.inside(pane) if line.text and pane.right - line.box.right <= 3]
+            texts = [line.box for line in self.inside(pane) if line.text and _runs_into_the_end(line, pane)]
             if not texts or pane not in panes:
                 continue
             after = pane._replace(left=pane.right, right=pane.right)
@@ -76,33 +72,11 @@ class Sight:
         )
 
 
+def _runs_into_the_end(line: Line, pane: Box) -> bool:
+    """A narrow glyph such as a 1 has room after it."""
+    return pane.right - line.box.right <= (0.5 * line.ascent if pane.width - line.box.width <= line.ascent else 3)
+
+
 def apart(one: tuple[int, ...], other: tuple[int, ...]) -> int:
     """How far two colours are from each other."""
     return max(abs(own - theirs) for own, theirs in zip(one, other, strict=True))
-
-
-class Sights:
-    """The latest pictures, each taken apart once: every row of a sheet passes the same screens."""
-
-    def __init__(self) -> None:
-        self._kept: OrderedDict[int, Sight] = OrderedDict()
-        self._asked: deque[int] = deque(maxlen=200)
-        self._latest: tuple[Pixels, Sight] | None = None
-
-    def of(self, picture: Pixels) -> Sight:
-        if self._latest and self._latest[0] is picture:
-            return self._latest[1]
-        for sight in self._kept.values():
-            if sight.picture is picture:
-                return sight
-        key = zlib.crc32(np.ascontiguousarray(picture).data)
-        self._asked.append(key)
-        if key not in self._kept or not np.array_equal(self._kept[key].picture, picture):
-            shapes = find_shapes(picture)
-            self._kept[key] = Sight(picture, shapes, find_lines(shapes))
-        self._latest = picture, self._kept[key]
-        self._kept.move_to_end(key)
-        while len(self._kept) > 2 and sum(own.shapes.grey.size for own in self._kept.values()) > _KEPT_PIXELS:
-            passing = (own for own in list(self._kept)[:-_RECENT] if self._asked.count(own) < 2)
-            del self._kept[next(passing, next(iter(self._kept)))]
-        return self._kept[key]

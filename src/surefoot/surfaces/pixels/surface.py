@@ -14,8 +14,8 @@ from surefoot.surfaces.pixels.choosing import Choice
 from surefoot.surfaces.pixels.display import Display, Frame
 from surefoot.surfaces.pixels.filling import Filler
 from surefoot.surfaces.pixels.layout import lay_out
+from surefoot.surfaces.pixels.long_lists import long_lists
 from surefoot.surfaces.pixels.looking import Looking
-from surefoot.surfaces.pixels.scroller import may_go_on
 from surefoot.surfaces.pixels.sight import Sight
 from surefoot.surfaces.pixels.view import Purpose, View
 from surefoot.workflow.addresses import is_screen
@@ -50,11 +50,11 @@ class PixelSurface:
         self._awaited: _Awaited | None = None
         self._pointed: Ref = ""  # what the pointer is over, if we have not pressed it
         self._swept: int | None = None  # the count of changes when the last sweep ended
-        self._fixed: list[bytes] = []  # tables that were found not to scroll
+        self._fixed: list[bytes] = []  # lists that were found not to scroll
 
     def observe(self, hints: Hints) -> Screen:
         self._looking.purpose = Purpose(hints.wanted, in_rows=hints.records)
-        if hints.again and self._eyes.change(_AGAIN):
+        if hints.again and self._eyes.change(_AGAIN) is not None:
             hints = replace(hints, again=False)  # it is not worth scrolling while the screen is still coming
         while True:
             frame = self._eyes.at_rest(_CALM if hints.calm else 0, min(self._timeout, 3))
@@ -91,17 +91,17 @@ class PixelSurface:
         if self._eyes.changes == self._swept or _is_enough(view.layout.sight, hints):
             return view
         layout = lay_out(sight, []) if self._scroller.has_scrolled else view.layout
-        tables = [table for table in layout.tables if hints.choosing and may_go_on(table, sight)]
-        tables = [table for table in tables if _look_of(table.box.grown(40).of(frame)) not in self._fixed]
+        lists = long_lists(layout) if hints.choosing else []
+        lists = [own for own in lists if _look_of(own.box.grown(40).of(frame)) not in self._fixed]
         is_hidden = _shown(sight, hints) != _shown(view.layout.sight, hints)
         is_hidden = is_hidden or not all(self._scroller.shows(own.box) for own in self._looking.entries)
         is_stale = self._scroller.has_scrolled and (hints.choosing or hints.again or (hints.calm and is_hidden))
-        if not tables and not is_stale and not (hints.again and not all(_shown(view.layout.sight, hints))):
+        if not lists and not is_stale and not (hints.again and not all(_shown(view.layout.sight, hints))):
             return view
-        table = max(tables, key=lambda own: own.box.area, default=None)
-        swept = self._scroller.sweep(frame, table, lambda seen: _is_enough(seen, hints), back=not hints.choosing)
-        if table and swept is frame:
-            self._fixed = [*self._fixed[-20:], _look_of(table.box.grown(40).of(frame))]
+        largest = max(lists, key=lambda own: own.box.area, default=None)
+        swept = self._scroller.sweep(frame, largest, lambda seen: _is_enough(seen, hints), back=not hints.choosing)
+        if largest and swept is frame:
+            self._fixed = [*self._fixed[-20:], _look_of(largest.box.grown(40).of(frame))]
         self._swept = None if _is_enough(self._looking.sights.of(swept), hints) else self._eyes.changes
         return self._looking.view(swept)
 
@@ -115,7 +115,8 @@ class PixelSurface:
         frame = self._checked(view, action, guard)
         self._swept = None if action.verb != "hover" else self._swept
         self._send(view, action, frame)
-        self._eyes.stir()
+        if action.verb not in _TYPING:  # which has been watched since its last key
+            self._eyes.stir()
         self._awaited = None if action.verb in ("hover", "select") else _Awaited(action, view, time.monotonic())
 
     def _open(self, url: str) -> None:

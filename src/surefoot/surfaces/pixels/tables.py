@@ -59,7 +59,8 @@ def _underlines(rule: Box, line: Line) -> bool:
 def _table(sight: Sight, seed: Line, free: list[Line], span: Box, *, ruled: bool) -> Table | None:
     within = [line for line in free if span.left - 2 <= line.box.left and line.box.right <= span.right + 2]
     level = [line for line in within if line.box.is_level_with(seed.box) and _is_title(line)]
-    titles = sorted((line for line in level if _is_peer(seed, line, ruled=ruled)), key=lambda line: line.box.left)
+    peers = (line for line in level if _is_peer(seed, line, ruled=ruled) and not _are_apart(sight, seed, line))
+    titles = sorted(peers, key=lambda line: line.box.left)
     if len(titles) < 2:
         return None
     head = around(title.box for title in titles)
@@ -89,7 +90,7 @@ def _table(sight: Sight, seed: Line, free: list[Line], span: Box, *, ruled: bool
         for line in first
     ):
         return None
-    columns = columns_of(titles, bodies, walls, span, clips=not grid)
+    columns = columns_of(sight, titles, bodies, walls, span, clips=not grid)
     boxes = _bands(bodies, rules, above)
     rows = [
         Row(
@@ -105,6 +106,18 @@ def _is_peer(seed: Line, line: Line, *, ruled: bool) -> bool:
     if abs(seed.ascent - line.ascent) > 0.35 * max(seed.ascent, line.ascent) or abs(seed.paper - line.paper) > 60:
         return False
     return ruled or (abs(seed.contrast - line.contrast) <= 40 and 0.75 < seed.weight / line.weight < 1.33)
+
+
+def _are_apart(sight: Sight, one: Line, other: Line) -> bool:
+    """Whether one is in a card or a panel that the other is not in. The columns of a table begin at one height."""
+    if one is other:
+        return False
+    own = [
+        next((pane for pane in reversed(sight.panes) if pane.holds(inner.box) and not pane.holds(outer.box)), None)
+        for inner, outer in ((one, other), (other, one))
+    ]
+    is_tall = any(pane and pane.height > 6 * sight.ascent for pane in own)
+    return is_tall and not (own[0] and own[1] and abs(own[0].top - own[1].top) <= 4)
 
 
 def _extent(lines: list[Line]) -> Box:
