@@ -55,6 +55,14 @@ def test_a_unique_record_is_scrolled_to_past_rows_that_hold_its_words(site, by_h
     assert site.written == [{"who": "Ann Lee"}]
 
 
+def test_a_twin_card_below_the_fold_halts_the_row(site, by_hand, halts):
+    card = """<div style="border: 1px solid gray; width: 300px; margin: 8px; padding: 30px"><b>%s</b><p>Ashford</p>
+        <button onclick="save({card: %d})">Approve</button></div>"""
+    names = ["Ann Lee", *(f"Omar Eze {number}" for number in range(5)), "Ann Lee"]
+    site["/"] = STYLE + "".join(card % (name, number) for number, name in enumerate(names))
+    halts(by_hand(APPROVING.replace("Name:", "line 1:")), {"name": "Ann Lee"}, "2 rows match", timeout=30)
+
+
 def test_a_delayed_filter_is_waited_for_beside_a_spinner_and_a_clock(site, by_hand, finishes):
     site["/"] = (
         STYLE

@@ -1,10 +1,14 @@
 """From a picture to a screen: the same roles and names, however the page is drawn."""
 
+import cv2
+import numpy as np
 import pytest
 
 from surefoot.lab import near_misses
 from surefoot.match.find import CLICKABLE, Ambiguous, Found, Incomplete, Missing, find
 from surefoot.match.records import facts, on_record
+from surefoot.surfaces.pixels.layout import lay_out
+from surefoot.surfaces.pixels.sights import Sights
 from surefoot.workflow.misread import glyphs, skeleton
 from surefoot.workflow.model import Target
 
@@ -117,6 +121,68 @@ def test_a_card_is_a_record(see):
     assert isinstance(match, Found)
     assert match.record.kind == "card"
     assert match.element.ref == [own.ref for own in screen.elements if own.name == "Open"][1]
+
+
+def card(name, control="<button>Open</button>"):
+    return f"""<div style="border: 1px solid gray; width: 260px; margin: 8px 0; padding: 8px; line-height: 1.5">
+        <b>{name}</b><br>6890 · Porto<br>{control}</div>"""
+
+
+SMALL = "<style>html body { font: 15px Liberation Sans } button, input { font: inherit }</style>"
+
+
+def test_cards_and_the_panel_beside_them_are_no_table(see):
+    panel = "<div style='padding-top: 17px; line-height: 1.5'><b>Omar Eze</b><br>Number 85<br>Dunmore</div>"
+    screen = see(f"{SMALL}<main style='display: flex; gap: 24px'><div>{card('Ann Lee') * 3}</div>{panel}</main>")
+    assert [group.kind for group in screen.groups] == ["card"] * 3
+
+
+def test_the_one_card_that_a_search_leaves_is_a_record_and_its_number_is_sure(see):
+    screen = see(SMALL + card("Ann Lee", "<a href=#>Open</a>"), "6890")
+    assert isinstance(find(screen, Target("Open", row={"line 2": "6890 · $*"}), CLICKABLE), Found)
+
+
+def test_a_longer_number_before_a_separator_is_no_rival(see):
+    screen = see(SMALL + card("Ann Lee") + card("Omar Eze").replace("6890", "68901"), "6890")
+    match = find(screen, Target("Open", row={"line 2": "6890 · $*"}), CLICKABLE)
+    assert match.record.fields[0].value == "Ann Lee"
+
+
+@pytest.mark.parametrize("rows", [1, 2])
+def test_links_close_behind_the_last_column_are_no_part_of_it(see, rows):
+    people = [(*person, "<a href=#>View</a>") for person in PEOPLE[::2][:rows]]
+    screen = see(table(people, "table td, table th { padding: 5px 9px; border-bottom: 1px solid gray }"))
+    assert [row["City"] for row in cells(screen)] == [person[2] for person in people]
+
+
+def test_radio_buttons_close_together_keep_their_own_labels(see):
+    kinds = ["Phone", "Letter", "Visit"]
+    screen = see(SMALL + "<p>" + " ".join(f"<label><input type=radio> {kind}</label>" for kind in kinds))
+    assert [own.name for own in screen.elements if own.role == "radio"] == kinds
+
+
+def test_a_box_that_runs_off_the_screen_is_a_box(see):
+    screen = see("<p style='margin-left: 500px'>Memo<br><input style='width: 400px; font: inherit'>")
+    assert [own.name for own in screen.elements if own.role == "textbox"] == ["Memo"]
+
+
+def test_a_bevel_is_no_letter_of_its_button(see):
+    pressed = "<button style='background: navy; color: white'>Very late</button>"
+    screen = see(f"{SMALL}<h1>Register</h1><h2>Keiko Eriksen</h2><p><button>Early</button> {pressed}")
+    assert [own.name for own in screen.elements if own.role == "button"] == ["Early", "Very late"]
+
+
+def test_a_caret_does_not_cut_the_box_that_was_typed_in(easel):
+    easel[1].set_content(f"{SMALL}<p>Remark<br><input size=34 style='caret-animation: manual'>")
+
+    def boxes(typed_in):
+        picture = cv2.imdecode(np.frombuffer(easel[1].screenshot(caret="initial"), np.uint8), cv2.IMREAD_COLOR_RGB)
+        return [own.box for own in lay_out(Sights().of(picture), typed_in).widgets]
+
+    easel[1].focus("input")
+    (empty,) = boxes([])
+    easel[1].fill("input", "Moved to flat 4b 3551")
+    assert boxes([empty]) == [empty]
 
 
 def test_letters_among_digits_are_not_taken_for_the_number(see):

@@ -13,6 +13,7 @@ from surefoot.lab import script
 from surefoot.lab.clinic import Clinic
 
 _ROWS = 30
+_GUARDED = 3  # pictures: two that agree, to know that the screen is at rest, and one more just before the click
 _BUTTONS = ("Open", "New Encounter", "Triage", "Save Encounter")
 
 
@@ -46,22 +47,24 @@ class _Blind:
         self._page.mouse.click(*self._points[name])
 
 
-def _picture(session: CDPSession) -> None:
+def _pictures(session: CDPSession, count: int) -> None:
     for _ in range(100):
         with contextlib.suppress(Error):  # a new page has none until it is first drawn
             session.send("Page.captureScreenshot", {"format": "png", "optimizeForSpeed": True})
-            return
+            if not (count := count - 1):
+                return
 
 
 def measure(folder: Path, page: Page, extra_patients: int) -> dict[str, float]:
-    """By surface, as a multiple of the name-filtered script's time. Pixels add pictures."""
+    """As multiples of the name-filtered script's time. Pixels add one picture a click, or what guards need."""
     with Clinic(folder, extra_patients=extra_patients) as clinic:
         script.sign_in(page, clinic.url)
         blind, session = _Blind(page, clinic.url), page.context.new_cdp_session(page)
         ways = {
             "by name": partial(script.add_encounter, page, clinic.url, clinic.patients[0], "Seen"),
             "browser": partial(blind.row, lambda: None),
-            "pixels": partial(blind.row, partial(_picture, session)),
+            "pixels": partial(blind.row, partial(_pictures, session, 1)),
+            "guarded pixels": partial(blind.row, partial(_pictures, session, _GUARDED)),
         }
         seconds: dict[str, list[float]] = {name: [] for name in ways}
         for _ in range(_ROWS):

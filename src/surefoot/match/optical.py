@@ -6,22 +6,27 @@ from collections.abc import Sequence
 from surefoot.screen import Field
 from surefoot.workflow import template
 from surefoot.workflow.misread import skeleton
-from surefoot.workflow.text import fits
+from surefoot.workflow.text import SEPARATOR, fits
 from surefoot.workflow.words import quoted
 
 
 def could_be(pattern: str, cell: Field) -> bool:
     """Whether a cell that really holds this bound template might have been read as this one was."""
+    return any(_could_read_as(pattern, reading, cut=cell.cut) for reading in (cell.value, *cell.readings))
+
+
+def _could_read_as(pattern: str, text: str, *, cut: bool) -> bool:
+    """Where the same separators were read, `12 · $*` is compared piece by piece, so that it is not `121 · Cork`."""
+    meant, seen = SEPARATOR.split(pattern), SEPARATOR.split(text)
+    if not cut and len(meant) > 1 and meant[1::2] == seen[1::2] and template.has_wildcard(pattern):
+        return all(_could_read_as(*pair, cut=False) for pair in zip(meant[::2], seen[::2], strict=True))
     parts = [skeleton(part) if kind == "text" else None for kind, part in template.parts(pattern)]
     whole = "".join(".*" if part is None else re.escape(part) for part in parts)
     start = parts[0] or "" if parts else ""
-    for reading in map(skeleton, (cell.value, *cell.readings)):
-        if re.fullmatch(whole, reading, re.DOTALL):
-            return True
-        # The last letter before a cut may be half of one.
-        if cell.cut and (start.startswith(reading[:-1]) or (len(parts) > 1 and reading.startswith(start))):
-            return True
-    return False
+    if re.fullmatch(whole, reading := skeleton(text), re.DOTALL):
+        return True
+    # The last letter before a cut may be half of one.
+    return cut and (start.startswith(reading[:-1]) or (len(parts) > 1 and reading.startswith(start)))
 
 
 def is_sure(pattern: str, cell: Field) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from playwright.sync_api import Page
+from playwright.sync_api import Locator, Page
 
 from surefoot.batch.runner import Batch
 from surefoot.errors import SurefootError
@@ -112,7 +112,9 @@ def _demonstrate(design: Design, shown: Trial, page: Page) -> None:
         page.keyboard.type(str(getattr(target, design.keys[-1])))
         with page.expect_navigation():
             page.keyboard.press("Enter")
-    page.locator(f"[href$='/{target.id}'], [onclick*='id={target.id}']").click()
+    opener = page.locator(f"[href$='/{target.id}'], [onclick*='id={target.id}']")
+    _wheel_to(page, opener)
+    opener.click()
     if design.widget == "select":
         page.get_by_label("Kind").select_option(shown.kind)
     elif design.widget:
@@ -121,3 +123,13 @@ def _demonstrate(design: Design, shown: Trial, page: Page) -> None:
     page.keyboard.type(shown.note)
     page.locator("#go").click()
     page.get_by_text(design.said).wait_for()
+
+
+def _wheel_to(page: Page, control: Locator) -> None:
+    """Playwright would jump there, and click before it has been drawn. A person can do neither."""
+    page.mouse.move(20, 300)
+    while control.evaluate("own => own.getBoundingClientRect().bottom > innerHeight"):
+        top = page.evaluate("scrollY")
+        page.mouse.wheel(0, 100)
+        page.wait_for_function("top => scrollY > top", arg=top)
+        page.screenshot(caret="initial")

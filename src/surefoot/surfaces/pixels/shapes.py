@@ -46,7 +46,7 @@ def find_shapes(frame: Pixels) -> Shapes:
     straight = level | _posts(upright, sideways, grey, _outlines(level), unit)
     walls = straight if noisy else straight | _joints(_over(steps, 7) & ~straight, straight, unit)
     sealed = _morph(walls, cv2.MORPH_CLOSE, (3, 3))
-    marks = _outlines(ink & ~sealed)
+    marks = [mark for mark in _outlines(ink & ~sealed) if not _is_bevel(mark, sealed, unit)]
     panes, gutters = _with_editors_whole(_holes(sealed, unit), _holes(_morph(sealed, cv2.MORPH_OPEN, (2, 2)), unit))
     return Shapes(
         grey,
@@ -78,6 +78,14 @@ def _is_noisy(both_ways: Any, strong: Any) -> bool:
     """JPEG leaves speckles a few pixels away from each edge."""
     speckles = _over(both_ways, 2) & cv2.bitwise_not(cv2.dilate(strong, np.ones((5, 5), np.uint8)))
     return bool(cv2.countNonZero(speckles) > 0.07 * cv2.countNonZero(strong))
+
+
+def _is_bevel(mark: Box, walls: Pixels, unit: float) -> bool:
+    """The inner edge of a thick border, or a caret: a hairline from one wall to the next."""
+    if mark.width > 2 + unit or mark.height < 15:
+        return False
+    ends = mark._replace(top=mark.top - 1, bottom=mark.top), mark._replace(top=mark.bottom, bottom=mark.bottom + 1)
+    return all(end.of(walls).any() for end in ends)
 
 
 def _is_trim(mark: Box, grey: Pixels, unit: float) -> bool:

@@ -33,7 +33,7 @@ class Sight:
         """Smallest first. Neither a caret nor the highlight behind selected text parts a box in two, or is a pane."""
         panes = list(self.shapes.panes)
         for pane in sorted(own for own in panes if own.height < 4 * self.ascent):
-            texts = [line.box for line in self.inside(pane) if line.text and _runs_into_the_end(line, pane)]
+            texts = [line.box for line in self.inside(pane) if line.text and pane.right - line.box.right <= 3]
             if not texts or pane not in panes:
                 continue
             after = pane._replace(left=pane.right, right=pane.right)
@@ -70,11 +70,6 @@ class Sight:
         return any(
             max(red, green) - blue > 12 and (abs(red - green) > 8 or red - blue > 25) for red, green, blue in colours
         )
-
-
-def _runs_into_the_end(line: Line, pane: Box) -> bool:
-    """A narrow glyph such as a 1 has room after it."""
-    return pane.right - line.box.right <= (0.5 * line.ascent if pane.width - line.box.width <= line.ascent else 3)
 
 
 def apart(one: tuple[int, ...], other: tuple[int, ...]) -> int:

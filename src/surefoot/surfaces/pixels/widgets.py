@@ -45,7 +45,7 @@ def text_of(lines: list[Line]) -> str:
 def find_widgets(sight: Sight, cells: list[Box], typed_in: list[Box]) -> list[Widget]:
     """`cells` are panes that only give a table its shape. `typed_in` are known to take text."""
     widgets: list[Widget] = []
-    for pane in sight.panes:
+    for pane in _with_boxes_whole(sight.panes, typed_in):
         if pane in cells or any(
             pane.holds(other.box) and (other.lines or other.box.width > 4 * sight.ascent) for other in widgets
         ):
@@ -61,6 +61,15 @@ def find_widgets(sight: Sight, cells: list[Box], typed_in: list[Box]) -> list[Wi
     found = [tick for tick in ticks if tick and not any(own.meets(tick.box) for own in (*typed_in, *lows))]
     # A pane that holds ticks is a group of them, and no box to type in.
     return [own for own in widgets if not any(tick.label and own.box.holds(tick.label.box) for tick in found)] + found
+
+
+def _with_boxes_whole(panes: list[Box], typed_in: list[Box]) -> list[Box]:
+    """A caret that is as tall as its box cuts that in two."""
+    for box in typed_in:
+        parts = [pane for pane in panes if box.grown(2).holds(pane) and pane.height >= box.height - 6]
+        if len(parts) == 2 and parts[0].across(parts[1]) <= 0 and around(parts).is_near(box, 6):
+            panes = sorted([*(pane for pane in panes if pane not in parts), around(parts)], key=lambda pane: pane.area)
+    return panes
 
 
 def _widget(sight: Sight, pane: Box, typed_in: list[Box]) -> Widget | None:
