@@ -161,6 +161,12 @@ def test_radio_buttons_close_together_keep_their_own_labels(see):
     assert [own.name for own in screen.elements if own.role == "radio"] == kinds
 
 
+def test_buttons_over_radio_buttons_are_no_table(see):
+    radios = " ".join(f"<label><input type=radio> {kind}</label>" for kind in ("Late", "Early", "Very late"))
+    screen = see(f"{SMALL}{LOOKS['dark'][0]}<p><button>Submit</button> <button>Clear</button><p>{radios}")
+    assert [own.name for own in screen.elements if own.role == "button"] == ["Submit", "Clear"]
+
+
 def test_a_box_that_runs_off_the_screen_is_a_box(see):
     screen = see("<p style='margin-left: 500px'>Memo<br><input style='width: 400px; font: inherit'>")
     assert [own.name for own in screen.elements if own.role == "textbox"] == ["Memo"]

@@ -4,7 +4,6 @@ import datetime
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
-from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Literal
@@ -16,7 +15,7 @@ from surefoot.lab.generated.trials import TRIALS_PER_APP
 
 _AT_ONCE = 3
 """Generated apps. A row that must halt waits out its timeout, so one alone would leave the machine idle."""
-_SEEDS_A_TASK = 4 * TRIALS_PER_APP
+_SEEDS_A_TASK = 2 * TRIALS_PER_APP
 
 
 @dataclass(frozen=True)
@@ -48,9 +47,7 @@ class Results:
 def measure(folder: Path, plan: Plan, tell: Callable[[str], None]) -> Results:
     workflows = arms.recorded(folder)
     tell("Generated drift")
-    generated = _generated(range(plan.seed, plan.seed + plan.trials), pixels=False)
-    if "pixels" in workflows:
-        generated += _generated(range(plan.seed, plan.seed + plan.pixel_trials), pixels=True)
+    generated = _generated(plan.seed, {False: plan.trials, True: plan.pixel_trials * ("pixels" in workflows)})
     tell("The matrix and the schedule")
     runs = list(drift.runs(folder, workflows, plan.runs))
     tell("The faults")
@@ -62,10 +59,15 @@ def measure(folder: Path, plan: Plan, tell: Callable[[str], None]) -> Results:
     return Results(1, str(datetime.date.today()), plan, runs, generated, cells, timing, scaling)
 
 
-def _generated(seeds: range, *, pixels: bool) -> list[Played]:
-    parts = [seeds[start : start + _SEEDS_A_TASK] for start in range(0, len(seeds), _SEEDS_A_TASK)]
-    with ProcessPoolExecutor(_AT_ONCE - pixels, get_context("spawn")) as pool:
-        return [played for part in pool.map(partial(_played, pixels=pixels), parts) for played in part]
+def _generated(first: int, counts: dict[bool, int]) -> list[Played]:
+    """`counts` are by whether they are on pixels."""
+    with ProcessPoolExecutor(_AT_ONCE, get_context("spawn")) as pool:
+        parts = [
+            pool.submit(_played, range(first, first + count)[start : start + _SEEDS_A_TASK], pixels=pixels)
+            for pixels, count in counts.items()
+            for start in range(0, count, _SEEDS_A_TASK)
+        ]
+        return [played for part in parts for played in part.result()]
 
 
 def _played(seeds: Sequence[int], *, pixels: bool) -> list[Played]:

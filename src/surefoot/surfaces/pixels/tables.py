@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from surefoot.surfaces.pixels.box import Box, around
 from surefoot.surfaces.pixels.columns import Column, columns_of, split_at_walls, walls_between
-from surefoot.surfaces.pixels.lines import Line
+from surefoot.surfaces.pixels.lines import Line, outline
 from surefoot.surfaces.pixels.sight import Sight
 from surefoot.workflow.misread import skeleton
 
@@ -90,6 +90,10 @@ def _table(sight: Sight, seed: Line, free: list[Line], span: Box, *, ruled: bool
         for line in first
     ):
         return None
+    if len(bodies) == 1 and len(first) <= sum(
+        bool(outline(sight.shapes.grey, own.box)) for own in bodies[0] if own.is_icon
+    ):
+        return None  # choices, each with its radio button or tick box
     columns = columns_of(sight, titles, bodies, walls, span, clips=not grid)
     boxes = _bands(bodies, rules, above)
     rows = [
