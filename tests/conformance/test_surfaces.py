@@ -66,6 +66,8 @@ def test_nothing_is_pressed_once_the_guarded_cell_has_changed(stand):
 def test_a_fill_replaces_the_old_text_and_is_read_back(stand):
     stand.show("<label>Note <input size=40 value='old words' onkeydown='event.key == `Enter` && tell(value)'></label>")
     text = 'Zoë owes $1,250.00: "call" #10'
+    # A busy program may miss the key for which a VNC server first changes its layout. A replay then fills once more.
+    stand.do(Target("Note"), Action("fill", value="older wërds"), BOX)
     stand.do(Target("Note"), Action("fill", value=text), BOX)
     stand.wait(holds("Note", text))
     stand.do(Target("Note"), Action("press", value="Enter"), BOX)

@@ -181,6 +181,7 @@ class BrowserSurface:
                 await (keyboard.insert_text(piece) if piece in ("\n", "\t") else keyboard.type(piece))
         elif action.verb == "upload":
             async with self._page.expect_file_chooser(timeout=self._timeout * 500) as opened:
+                await self._page.evaluate("0")  # Playwright does not wait until the page knows that it is listening
                 await mouse.click(point["x"], point["y"])
             await (await opened.value).set_files(action.value)
         elif action.verb == "press":
