@@ -55,6 +55,13 @@ def test_a_unique_record_is_scrolled_to_past_rows_that_hold_its_words(site, by_h
     assert site.written == [{"who": "Ann Lee"}]
 
 
+def test_a_clock_does_not_put_off_the_scrolling(site, by_hand, finishes):
+    clock = "<p id=clock></p><script>setInterval(() => clock.textContent = Math.floor(Date.now() / 200), 20)</script>"
+    site["/"] = STYLE + clock + people(["Ann", "Lee", *(f"Omar Eze {number}" for number in range(30)), "Ann Lee"])
+    finishes(by_hand(APPROVING.replace("$name}", "$name}\n        unique: true")), {"name": "Ann Lee"}, timeout=8)
+    assert site.written == [{"who": "Ann Lee"}]
+
+
 def test_a_twin_card_below_the_fold_halts_the_row(site, by_hand, halts):
     card = """<div style="border: 1px solid gray; width: 300px; margin: 8px; padding: 30px"><b>%s</b><p>Ashford</p>
         <button onclick="save({card: %d})">Approve</button></div>"""

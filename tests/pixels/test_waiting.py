@@ -1,12 +1,18 @@
-"""When the waiting loop gives up."""
+"""When a wait gives up."""
 
+import time
 from types import SimpleNamespace
 
+import cv2
+import numpy as np
 import pytest
 
 from surefoot.errors import NotSent
 from surefoot.replay.waiting import Halt, until
 from surefoot.screen import Hints, Screen
+from surefoot.surfaces.pixels import scroller
+from surefoot.surfaces.pixels.eyes import Eyes
+from surefoot.surfaces.pixels.sights import Sights
 
 
 def only_whole(screen):
@@ -24,3 +30,29 @@ def test_a_screen_that_never_comes_to_rest_is_named_as_the_cause():
     surface = SimpleNamespace(observe=lambda _: Screen(optical=True, loading=True))
     with pytest.raises(Halt, match="still loading"):
         until(surface, Hints(), -1, only_whole)
+
+
+def test_a_list_is_not_taken_for_ended_when_reading_a_clock_used_up_the_wait(monkeypatch):
+    def drawn(clock, offset):
+        frame = np.full((300, 400, 3), 255, np.uint8)
+        for place, text in enumerate([clock, *(f"Order {number}" for number in range(100, 112))]):
+            cv2.putText(frame, text, (20, 30 + 30 * place - offset), cv2.FONT_HERSHEY_SIMPLEX, 0.6, (0, 0, 0))
+        return frame
+
+    top, ticked, scrolled = drawn("10:00", 0), drawn("10:45", 0), drawn("10:45", 100)
+    coming, late = [top], [0]
+
+    def scroll(x, y, notches):
+        if notches > 0 and coming[0] is top:
+            coming[:] = [ticked, ticked, scrolled]
+
+    def frame():
+        late[0] += coming[0] is ticked
+        return coming.pop(0) if len(coming) > 1 else coming[0]
+
+    monkeypatch.setattr(scroller, "time", SimpleNamespace(monotonic=lambda: time.monotonic() + late[0]))
+    display = SimpleNamespace(scroll=scroll, frame=frame)
+    eyes = Eyes(display)
+    assert (
+        scroller.Scroller(display, eyes, Sights(), 5).sweep(eyes.look(), None, lambda _: False, back=False) is scrolled
+    )

@@ -139,10 +139,17 @@ class Scroller:
         began = time.monotonic()
         self._display.scroll(self._x, self._y, notches)
         self._eyes.stir()
-        while (now := self._eyes.change(began + max(_ANSWER, 3 * self._slowest) - time.monotonic())) is not None:
+        is_last = False
+        while not is_last:
+            # A slow picture, or reading a clock's tick, can use up the wait. Only a look begun after it may end a list.
+            is_last = time.monotonic() - began > max(_ANSWER, 3 * self._slowest)
+            changes = self._eyes.changes
+            seen = self._eyes.look()
+            if self._eyes.changes == changes:
+                continue
             waited = time.monotonic() - began
-            if not self._sights.has(now):  # otherwise the list has stopped here before
-                now = self._eyes.at_rest(0, self._timeout)
+            # A picture that is known is one at which the list has stopped before.
+            now = seen if self._sights.has(seen) else self._eyes.at_rest(0, self._timeout)
             if now is not None and len(_places(self._sights.of(now)) - places) > 1:
                 self._slowest = max(0.7 * self._slowest, waited)
                 return now

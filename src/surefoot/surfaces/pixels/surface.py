@@ -54,8 +54,7 @@ class PixelSurface:
 
     def observe(self, hints: Hints) -> Screen:
         self._looking.purpose = Purpose(hints.wanted, in_rows=hints.records)
-        if hints.again and self._eyes.change(_AGAIN) is not None:
-            hints = replace(hints, again=False)  # it is not worth scrolling while the screen is still coming
+        before = self._view if hints.again and self._eyes.change(_AGAIN) is not None else None
         while True:
             frame = self._eyes.at_rest(_CALM if hints.calm else 0, min(self._timeout, 3))
             if frame is None:
@@ -64,6 +63,9 @@ class PixelSurface:
             if (wait := self._left_to_wait(view, hints)) <= 0:
                 break
             self._eyes.change(wait)
+        # It is not worth scrolling while the screen is still coming. A clock changes it too, but adds no line.
+        if before and len(before.layout.sight.lines) != len(view.layout.sight.lines):
+            hints = replace(hints, again=False)
         self._view = view = self._with_the_rest(view, frame, hints)
         elements = tuple(
             replace(own, checked=None) if own.ref == self._pointed and own.role == "button" else own
