@@ -43,13 +43,17 @@ class Chaos:
         self.frozen = {}  # process: when
         self.takeovers = []  # seconds from a kill in mid-commit until its row had an outcome
         self.orphans = {}  # owner: when it was killed
+        self.logs = {}  # process: path
         self.workers = [self.start() for _ in range(options.workers)]
 
     def start(self):
         command = [sys.executable, "-c", WORKER, str(self.options.takeover), "worker", "--ledger", self.url]
         env = os.environ | {"SUREFOOT_SECRET_PASSWORD": PASSWORD, "TMPDIR": str(self.folder)}
-        with (self.folder / "workers.log").open("a") as log:
-            return subprocess.Popen(command, env=env, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+        path = self.folder / f"worker-{len(self.logs)}.log"
+        with path.open("a") as log:
+            worker = subprocess.Popen(command, env=env, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+        self.logs[worker] = path
+        return worker
 
     def ask(self, query):
         return self.connection.execute(query).fetchall()
@@ -106,7 +110,8 @@ class Chaos:
             self.takeovers.append(time.monotonic() - self.orphans.pop(owner))
         for index, worker in enumerate(self.workers):
             if worker.poll() is not None:
-                self.counts["died"] += 1
+                # One that starts just as PostgreSQL is down is meant to say so and exit.
+                self.counts["died"] += not self.logs[worker].read_text().startswith("surefoot: Cannot use the ledger")
                 self.workers[index] = self.start()
 
     def close(self):
@@ -167,7 +172,7 @@ def main():
         states = dict(chaos.ask("select number, state from surefoot_rows"))
         result = {name: chaos.counts[name] for name in ("kills", "freezes", "restarts", "in_mid_commit", "died")}
         result |= judged(rows, states, changes(before, snapshot(clinic.database)))
-        log = (folder / "workers.log").read_text().splitlines()
+        log = [line for path in chaos.logs.values() for line in path.read_text().splitlines()]
         print(*(line for line in log if not line.endswith("verified")), sep="\n", file=sys.stderr)
     result |= {
         "slowest_takeover": round(max(chaos.takeovers, default=0), 1),
