@@ -44,6 +44,7 @@ class Chaos:
         self.takeovers = []  # seconds from a kill in mid-commit until its row had an outcome
         self.orphans = {}  # owner: when it was killed
         self.logs = {}  # process: path
+        self.met_outage = set()
         self.workers = [self.start() for _ in range(options.workers)]
 
     def start(self):
@@ -81,6 +82,7 @@ class Chaos:
 
     def strike(self, blow, sending, *, aimed):
         if blow == "restarts":
+            self.met_outage.update(self.workers)
             self.server.stop()
             self.server.start()
             self.connect()
@@ -111,7 +113,8 @@ class Chaos:
         for index, worker in enumerate(self.workers):
             if worker.poll() is not None:
                 # One that starts just as PostgreSQL is down is meant to say so and exit.
-                self.counts["died"] += not self.logs[worker].read_text().startswith("surefoot: Cannot use the ledger")
+                never_began = self.logs[worker].read_text().startswith("surefoot: Cannot use the ledger")
+                self.counts["died"] += not (never_began and worker in self.met_outage)
                 self.workers[index] = self.start()
 
     def close(self):
