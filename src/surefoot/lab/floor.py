@@ -55,6 +55,12 @@ def _pictures(session: CDPSession, count: int) -> None:
                 return
 
 
+def timed(work: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
 def measure(folder: Path, page: Page, extra_patients: int) -> dict[str, float]:
     """As multiples of the name-filtered script's time. Pixels add one picture a click, or what guards need."""
     with Clinic(folder, extra_patients=extra_patients) as clinic:
@@ -69,8 +75,6 @@ def measure(folder: Path, page: Page, extra_patients: int) -> dict[str, float]:
         seconds: dict[str, list[float]] = {name: [] for name in ways}
         for _ in range(_ROWS):
             for name, way in ways.items():
-                began = time.perf_counter()
-                way()
-                seconds[name].append(time.perf_counter() - began)
+                seconds[name].append(timed(way))
     usual = statistics.median(seconds.pop("by name"))
     return {name: statistics.median(own) / usual for name, own in seconds.items()}

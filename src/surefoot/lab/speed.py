@@ -6,7 +6,6 @@ import platform
 import statistics
 import subprocess
 import sys
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -75,7 +74,7 @@ def measure(folder: Path, workflows: arms.Workflows, rows: int, advance: Callabl
         machine = f"{platform.system()}, {os.cpu_count()} cores, Python {platform.python_version()}"
         machine += f", Playwright {version('playwright')}, Chromium {browser.version}, surefoot {version('surefoot')}"
     ask_help = partial(subprocess.run, [sys.executable, "-m", "surefoot", "--help"], capture_output=True, check=True)
-    help_seconds = statistics.median(_timed(ask_help) for _ in range(_REPEATS))
+    help_seconds = statistics.median(floor.timed(ask_help) for _ in range(_REPEATS))
     parts = help_seconds, check_speed.measure(folder, workflows["browser"]), sheet_speed.measure(folder)
     return Speed(machine, rows, sides, least, steps, *parts)
 
@@ -126,17 +125,11 @@ def _long_list(folder: Path, workflow: Workflow, page: Page) -> dict[str, float]
         for patient in clinic.patients[-100 : -100 + _REPEATS]:
             page.goto(f"{clinic.url}/referrals")
             page.screenshot()  # waits until the list is drawn
-            seconds["by name"].append(_timed(partial(script.open_patient, page, patient)))
+            seconds["by name"].append(floor.timed(partial(script.open_patient, page, patient)))
             page.get_by_role("heading", name=patient).wait_for()
             steps = Steps(Context(stage, {"patient": patient, "note": ""}), {})
             entrance.enter(steps)
             surface.screenshot()
-            seconds["browser"].append(_timed(partial(steps.do, workflow.steps[0])))
+            seconds["browser"].append(floor.timed(partial(steps.do, workflow.steps[0])))
             steps.do(workflow.steps[1])  # halts unless the right record has opened
     return {name: statistics.median(times) for name, times in seconds.items()}
-
-
-def _timed(work: Callable[[], object]) -> float:
-    began = time.perf_counter()
-    work()
-    return time.perf_counter() - began

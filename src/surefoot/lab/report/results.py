@@ -47,7 +47,8 @@ class Results:
 def measure(folder: Path, plan: Plan, tell: Callable[[str], None]) -> Results:
     workflows = arms.recorded(folder)
     tell("Generated drift")
-    generated = _generated(plan.seed, {False: plan.trials, True: plan.pixel_trials * ("pixels" in workflows)})
+    pixel_trials = plan.pixel_trials if "pixels" in workflows else 0
+    generated = _generated(range(plan.seed, plan.seed + plan.trials), range(plan.seed, plan.seed + pixel_trials))
     tell("The matrix and the schedule")
     runs = list(drift.runs(folder, workflows, plan.runs))
     tell("The faults")
@@ -59,13 +60,12 @@ def measure(folder: Path, plan: Plan, tell: Callable[[str], None]) -> Results:
     return Results(1, str(datetime.date.today()), plan, runs, generated, cells, timing, scaling)
 
 
-def _generated(first: int, counts: dict[bool, int]) -> list[Played]:
-    """`counts` are by whether they are on pixels."""
+def _generated(in_browser: range, on_pixels: range) -> list[Played]:
     with ProcessPoolExecutor(_AT_ONCE, get_context("spawn")) as pool:
         parts = [
-            pool.submit(_played, range(first, first + count)[start : start + _SEEDS_A_TASK], pixels=pixels)
-            for pixels, count in counts.items()
-            for start in range(0, count, _SEEDS_A_TASK)
+            pool.submit(_played, seeds[start : start + _SEEDS_A_TASK], pixels=pixels)
+            for seeds, pixels in ((in_browser, False), (on_pixels, True))
+            for start in range(0, len(seeds), _SEEDS_A_TASK)
         ]
         return [played for part in parts for played in part.result()]
 

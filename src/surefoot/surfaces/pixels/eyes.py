@@ -80,8 +80,9 @@ class Eyes:
                 return None
 
     def change(self, limit: float) -> Frame | None:
-        """The first frame in which something has changed. None if there is none within `limit` seconds."""
+        """The first frame in which something has changed. None if there is none in one look and `limit` seconds."""
         began, count = time.monotonic(), self.changes
+        self.look()
         while self.changes == count and time.monotonic() - began < limit:
             self.look()
         return self._frame if self.changes != count else None

@@ -143,9 +143,7 @@ class Scroller:
         while not is_last:
             # A slow picture, or reading a clock's tick, can use up the wait. Only a look begun after it may end a list.
             is_last = time.monotonic() - began > max(_ANSWER, 3 * self._slowest)
-            changes = self._eyes.changes
-            seen = self._eyes.look()
-            if self._eyes.changes == changes:
+            if (seen := self._eyes.change(0)) is None:
                 continue
             waited = time.monotonic() - began
             # A picture that is known is one at which the list has stopped before.
