@@ -67,16 +67,20 @@ def teach(
             lesson = teaching.lesson(new_inputs)
         except Unreadable as error:
             raise SurefootError(f"{error} Nothing was learned. Teach again when it can be read.") from None
-    return _proposed(workflow.folder / FILE, lesson)
+    return proposed(workflow.folder / FILE, lesson)[0]
 
 
-def _proposed(path: Path, lesson: Lesson) -> Proposal:
+def proposed(path: Path, lesson: Lesson) -> tuple[Proposal, Workflow]:
+    """The change to the workflow at `path`, and what that workflow would become."""
     with _draft_of(path) as draft:
         old = path.read_text("utf-8-sig")
         draft.write_text(new := amended(old, lesson), "utf-8")
         taught = load(draft)
-    difference = "\n".join(difflib.unified_diff(old.splitlines(), new.splitlines(), FILE, FILE, lineterm="", n=2))
-    return Proposal(path, new, difference, list(_remarks(taught, lesson)))
+    return Proposal(path, new, difference(old, new), list(_remarks(taught, lesson))), taught
+
+
+def difference(old: str, new: str) -> str:
+    return "\n".join(difflib.unified_diff(old.splitlines(), new.splitlines(), FILE, FILE, lineterm="", n=2))
 
 
 def save(proposal: Proposal) -> Path:

@@ -1,4 +1,4 @@
-"""Pure: what a person did at a halt, as an addition to the workflow. Nothing here can take a check away."""
+"""Pure: what was done at a halt, as an addition to the workflow. Nothing here can take a check away."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -38,6 +38,27 @@ def check_teachable(halt: Halted) -> None:
     elif not (isinstance(step, OnRecord) and step.places) or absence(context, step, halt.screen):
         return
     raise SurefootError(f"This row halts because of its record. {_ONLY_ITS_RECORD} Fix the sheet or the app.")
+
+
+def may_be_notice(halt: Halted) -> bool:
+    """Whether a dialog is open, or the screen is none of the task's own."""
+    own = (step.target and not absence(halt.context, step, halt.screen) for step in halt.context.workflow.steps)
+    return any("dialog" in element.sections for element in halt.screen.elements) or not any(own)
+
+
+def is_in_notice(halt: Halted, control: Element) -> bool:
+    """Whether the control is in a dialog, or on a screen that has nothing to do with the task or its record."""
+    known = binding.of_inputs({name: value for name, value in halt.context.values.items() if len(value) > 2})
+    of_record = any(binding.loose(element.name, known).of for element in halt.screen.elements)
+    has_dialog = any("dialog" in element.sections for element in halt.screen.elements)
+    return "dialog" in control.sections or (may_be_notice(halt) and not of_record and not has_dialog)
+
+
+def of_notice_that_stays(halt: Halted, acts: Sequence[Act]) -> Lesson:
+    """No later screen shows which text is the notice's own, so it is one of the titles over its control."""
+    titles = acts[0].element.sections if acts[0].element else ()
+    others = tuple(element for element in acts[0].screen.elements if element.name not in titles)
+    return _interruption(halt, acts, Screen(elements=others))
 
 
 def learned(halt: Halted, acts: Sequence[Act], last: Screen, inputs: Mapping[str, str], *, saved: bool) -> Lesson:

@@ -1,0 +1,97 @@
+"""Takes a row up to its halt with the gate shut. A person's lesson and a model's both begin there."""
+
+import contextlib
+from collections.abc import Mapping
+from dataclasses import replace
+
+from surefoot.author.teach import lesson
+from surefoot.effects.readers.choice import reader_of
+from surefoot.errors import SurefootError
+from surefoot.match.requests import SAFE_METHODS
+from surefoot.replay.context import Context, Environment
+from surefoot.replay.gate import RequestGate
+from surefoot.replay.row import CommitNotNeeded, Ending, Replayer
+from surefoot.replay.waiting import until
+from surefoot.screen import Hints, Screen
+from surefoot.surfaces.choice import Access, browser_for
+from surefoot.text import template
+from surefoot.text.normal import words
+from surefoot.text.secrets import Secrets, redacted
+from surefoot.text.values import Form, Value
+from surefoot.workflow.model import Workflow
+from surefoot.workflow.yaml.amend import Lesson
+
+_FORMS: dict[str, Form] = {"choose": "option", "tick": "yes or no"}
+
+
+class Halting:
+    """A browser in which nothing can be saved. Use it with `contextlib.closing`."""
+
+    halted: lesson.Halted
+
+    def __init__(self, workflow: Workflow, secrets: Secrets, access: Access, gate: RequestGate, timeout: float) -> None:
+        assert gate.shut
+        if workflow.pixels:
+            raise SurefootError(
+                "Teaching needs the request gate, which pixels lack. "
+                "Write the interruption, step or name in workflow.yaml, or record the task again."
+            )
+        self._workflow, self._secrets, self._gate = workflow, secrets, gate
+        self._surface = browser_for(workflow, access, gate, timeout)
+        self._env = Environment(workflow, self._surface, gate, secrets, timeout, dry_run=False)
+
+    def replay(self, row: Mapping[str, str]) -> Ending:
+        return Replayer(self._env).run(row, self._only_if_held)
+
+    def halt(self, row: Mapping[str, str]) -> str:
+        """Why the row halts."""
+        ending = self.replay(row)
+        if not ending.stop or not ending.reason or ending.held or self._tried_to_save():
+            raise SurefootError("This row gets to its commit without a halt, so there is nothing to teach. Run it.")
+        step, context = ending.stop
+        self.halted = lesson.Halted(step, context, self._look(context))
+        reason = redacted(ending.reason.finding(), self._secrets.values())
+        try:
+            lesson.check_teachable(self.halted)
+        except SurefootError as error:
+            raise SurefootError(f"{reason}\n{error}") from None
+        return reason
+
+    def _tried_to_save(self) -> bool:
+        return any(
+            request.method not in SAFE_METHODS and self._gate.is_commit(request) for request in list(self._gate.held)
+        )
+
+    def _only_if_held(self, *_: object) -> None:
+        """A commit is pressed only if the gate is sure to know its write."""
+        methods = [write.route.partition(" ")[0] for write in self._workflow.commits[0].writes]
+        if not methods or {"", *SAFE_METHODS} & set(methods):
+            raise CommitNotNeeded
+
+    def _look(self, context: Context) -> Screen:
+        hints = Hints(wanted=tuple(context.values.values()), records=True, calm=True)
+        return until(self._surface, hints, self._env.timeout, lambda screen: screen)
+
+    def _with_columns(self, learned: Lesson) -> Lesson:
+        """Where the system of record should show a new input: in the one column that is named like it or its box."""
+        if not (self._workflow.source and learned.inputs):
+            return learned
+        changes = [change for change in self._workflow.contract.changes if len(change.rows) == 1 and not change.removes]
+        with contextlib.closing(reader_of(self._workflow.source, self._secrets, self._env.timeout)) as reader:
+            free = [
+                (change.table, column)
+                for change in changes
+                for column in reader.table(change.table).columns
+                if column not in (*change.rows[0], *change.where, *change.ignore)
+            ]
+        found = {}
+        for step in learned.steps:
+            value = step.given or (step.target.name if step.target else "")
+            names = [*template.names(value), *([step.target.name] if step.target else ())]
+            fitting = [(table, column) for table, column in free if words(column) in map(words, names)]
+            if len(fitting) == 1 and set(template.names(value)) & set(learned.inputs):
+                found[fitting[0]] = Value(value, _FORMS.get(step.verb, ""))
+        return replace(learned, columns=found)
+
+    def close(self) -> None:
+        self._surface.close()
