@@ -13,10 +13,14 @@ from typing import Any
 from surefoot.author.compile.binding import check_inputs
 from surefoot.author.record import change_times, recording
 from surefoot.author.record.journal import Header, Journal
+from surefoot.author.record.pictures import FILE as PICTURES
+from surefoot.author.record.pictures import Pictures
+from surefoot.author.record.progress import Progress
 from surefoot.effects.proposal.columns import columns_in
 from surefoot.effects.proposal.relations import related
 from surefoot.effects.proposal.survey import Surveyor
 from surefoot.errors import SurefootError, Unreadable
+from surefoot.surfaces.browser.watcher import Watcher
 from surefoot.surfaces.choice import Access, Watching, watcher_for
 from surefoot.workflow import addresses
 from surefoot.workflow.model import FILE
@@ -29,8 +33,19 @@ def keep_aside(path: Path) -> Path:
 
 
 @contextlib.contextmanager
-def record(header: Header, folder: Path, secrets: dict[str, str], access: Access) -> Iterator[Watching]:
-    """Records while the block runs. The secrets that the person uses are added to `secrets`."""
+def record(
+    header: Header,
+    folder: Path,
+    secrets: dict[str, str],
+    access: Access,
+    *,
+    with_pictures: bool = False,
+    progress: Progress | None = None,
+) -> Iterator[Watching]:
+    """Records while the block runs. The secrets that the person uses are added to `secrets`.
+
+    With `progress`, a browser shows it in a bar.
+    """
     addresses.check_target(header.url)
     check_inputs(header.inputs)
     if os.path.exists(folder / FILE):  # noqa: PTH110 - Path.exists raises in a folder that cannot be entered
@@ -40,7 +55,8 @@ def record(header: Header, folder: Path, secrets: dict[str, str], access: Access
         surveyor = stack.enter_context(contextlib.closing(Surveyor(source, secrets))) if source else None
         typed = {name: value for name, value in secrets.items() if not source or name not in source.secrets}
         journal = _journal(folder, header, typed)
-        yield from _watched(journal, header, access, surveyor)
+        pictures = Pictures(folder, lambda: [*typed.values(), *journal.secrets.values()]) if with_pictures else None
+        yield from _watched(journal, header, access, surveyor, pictures, progress)
         secrets |= journal.secrets
 
 
@@ -50,12 +66,20 @@ def _journal(folder: Path, header: Header, secrets: Mapping[str, str]) -> Journa
         folder.mkdir(parents=True, exist_ok=True)
         if path.exists():
             keep_aside(path)
+        (folder / PICTURES).unlink(missing_ok=True)
         return Journal(path, header, secrets)
     except OSError as error:
         raise SurefootError(f"Cannot write in {folder}: {error.strerror}. Give another folder.") from None
 
 
-def _watched(journal: Journal, header: Header, access: Access, surveyor: Surveyor | None) -> Iterator[Watching]:
+def _watched(
+    journal: Journal,
+    header: Header,
+    access: Access,
+    surveyor: Surveyor | None,
+    pictures: Pictures | None,
+    progress: Progress | None,
+) -> Iterator[Watching]:
     path, values = journal.path, header.inputs.values()
     failures: list[OSError] = []
     one_at_a_time = threading.Lock()
@@ -63,7 +87,13 @@ def _watched(journal: Journal, header: Header, access: Access, surveyor: Surveyo
     def report(event: dict[str, Any]) -> None:
         try:
             with one_at_a_time:
-                journal.add(event)
+                for kept in progress.add(event) if progress else [event]:
+                    if kept["event"] != "picture":
+                        journal.add(kept)
+                    if pictures:
+                        pictures.add(kept)
+            if progress and progress.is_finished:
+                watcher.closed.set()
         except OSError as error:
             failures.append(error)
             watcher.closed.set()
@@ -71,6 +101,10 @@ def _watched(journal: Journal, header: Header, access: Access, surveyor: Surveyo
     try:
         watcher = watcher_for(header.url, access, report, path.parent, pixels=header.pixels)
         with contextlib.closing(watcher):
+            if pictures and isinstance(watcher, Watcher):
+                watcher.take_pictures()
+            if progress and isinstance(watcher, Watcher):
+                watcher.show_bar(progress.in_bar)
             watcher.open(header.url, values)
             with change_times.watched(surveyor, values, report) if surveyor else contextlib.nullcontext():
                 yield watcher
@@ -84,7 +118,7 @@ def _watched(journal: Journal, header: Header, access: Access, surveyor: Surveyo
     if failures:
         raise SurefootError(f"The recording stopped: cannot write {path}: {failures[0].strerror}.")
     if not journal.actions:
-        raise SurefootError("Nothing was done in the app. Record again, do the task once, then press Ctrl-C.")
+        raise SurefootError("Nothing was done in the app. Record again, and do the task once.")
 
 
 def _surveyed(surveyor: Surveyor, values: Collection[str]) -> dict[str, Any]:

@@ -51,9 +51,9 @@ def for_replay() -> str:
     return _joined("__surefoot", ("guard", "arming", "replay"))
 
 
-def for_recording(input_values: Iterable[str]) -> str:
+def for_recording(input_values: Iterable[str], *, with_bar: bool = False) -> str:
     return _joined(
         "__surefootRecorder",
-        ("hovering", "gestures", "record"),
+        ("hovering", "gestures", *(["bar"] if with_bar else []), "record"),
         f"const INPUT_VALUES = {json.dumps(list(input_values))};",
     )

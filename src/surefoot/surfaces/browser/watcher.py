@@ -17,9 +17,12 @@ from surefoot.errors import SurefootError
 from surefoot.screen import Reply, Request, Screen, joined
 from surefoot.surfaces.browser import script
 from surefoot.surfaces.browser.chromium import Chromium, first_line
+from surefoot.surfaces.browser.screencast import Screencast
 from surefoot.surfaces.browser.traffic import BINDING, Traffic
 
 _SCREEN = TypeAdapter(Screen)
+_LAST_LOOK = "window.__surefootBar?.(null), window.__surefootRecorder?.look()"
+"""It takes the bar away, since an attached browser's tab stays open."""
 
 
 class Watcher:
@@ -39,9 +42,20 @@ class Watcher:
         self._authorization = ""
         self._clock = 0.0  # the browser's clock less ours, in milliseconds
         self._host = ""  # the app's, once its page is open
+        self._screencast: Screencast | None = None
+        self._bar: Callable[[], object] | None = None
+        self._in_bar: object = None
+
+    def take_pictures(self) -> None:
+        """Before `open`. Each act is then followed by a `picture` event."""
+        self._screencast = Screencast(self._report)
+
+    def show_bar(self, state: Callable[[], object]) -> None:
+        """Before `open`. The bar shows what `state` gives after each event, and its buttons send `bar` events."""
+        self._bar = state
 
     def open(self, url: str, input_values: Iterable[str]) -> None:
-        self._chromium.call(self._open(url, script.for_recording(input_values)))
+        self._chromium.call(self._open(url, script.for_recording(input_values, with_bar=bool(self._bar))))
 
     def join(self, page: Page, input_values: Iterable[str]) -> None:
         """Watches a page that is open already, without its requests."""
@@ -99,6 +113,8 @@ class Watcher:
             session.on("Network.requestWillBeSentExtraInfo", self._on_headers)
             await session.send("Page.enable")
             await session.send("Network.enable", {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0})
+            if self._screencast:
+                await self._screencast.start(page, session)
 
     def _on_headers(self, sent: dict[str, Any]) -> None:
         """The browser's own password box is no part of the page. What was typed in it shows here."""
@@ -114,6 +130,7 @@ class Watcher:
 
     async def _on_event(self, source: dict[str, Any], payload: str) -> None:
         page, frame, event = source["page"], source["frame"], json.loads(payload)
+        box = event.pop("box", None)
         joins = page not in self._pages and bool(self._host) and urlsplit(page.url).netloc == self._host
         if joins or page in self._pages:
             if "screen" in event:
@@ -123,6 +140,19 @@ class Watcher:
             self._report(event)
         if joins:  # the person has opened the app in another tab
             await self._adopt(page)
+        if page in self._pages:
+            if self._screencast and box:
+                self._screencast.note(frame, event["at"], box)
+            await self._update_bar(frame if event["event"] == "bar" else None)
+
+    async def _update_bar(self, asking: Frame | None) -> None:
+        if not self._bar:
+            return
+        earlier, self._in_bar = self._in_bar, self._bar()
+        everywhere = [frame for page in self._pages if not page.is_closed() for frame in page.frames if frame.url]
+        frames = everywhere if self._in_bar != earlier else [asking] if asking else []
+        shown = (frame.evaluate("state => window.__surefootBar?.(state)", self._in_bar) for frame in frames)
+        await asyncio.gather(*shown, return_exceptions=True)  # a frame may be on its way out
 
     def _whole(self, page: Page, frame: Frame, screen: Screen) -> Screen:
         """This frame's screen, with the latest of the page's other frames."""
@@ -144,10 +174,12 @@ class Watcher:
         self._report({"event": "reply", "at": self._now(), "number": self._numbers.pop(id(request)), "reply": reply})
 
     async def _last_look(self) -> None:
+        if self._screencast:
+            await self._screencast.finish()
         for page in self._pages:
             for frame in page.frames:
                 with contextlib.suppress(Error, TimeoutError):
-                    found = await asyncio.wait_for(frame.evaluate("window.__surefootRecorder?.look()"), 2)
+                    found = await asyncio.wait_for(frame.evaluate(_LAST_LOOK), 2)
                     if found:
                         screen = self._whole(page, frame, _SCREEN.validate_json(found))
                         self._report({"event": "screen", "at": self._now(), "screen": screen})
