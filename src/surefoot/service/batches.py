@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from surefoot.batch.queue import submissions, tables
 from surefoot.errors import SurefootError
 from surefoot.ledger import owners
 from surefoot.ledger.entry import DONE, Entry
@@ -46,12 +45,18 @@ def status(which: BatchRef) -> Status:
         _check_named(ledger, which, list(batches))
         counts, now = batches.pop(ledger.batch, {}), ledger.store.now()
         states = [state for state in counts if state not in (*DONE, "queued", "cancelled")]
-        entries = [_as_it_stands(entry, now) for entry in ledger.in_states(*states)]
-        stopped = submissions.why_stopped(ledger) if "cancelled" in counts else ""
+        entries = [as_it_stands(entry, now) for entry in ledger.in_states(*states)]
+        stopped = _why_stopped(ledger) if "cancelled" in counts else ""
     totals: Counter[str] = Counter({state: count for state, count in counts.items() if state not in states})
     totals.update("under way" if entry.state == "sending" else entry.state for entry in entries)
     needy = [entry for entry in entries if entry.state != "sending"]
     return Status(ledger.workflow, ledger.batch, totals, needy, stopped, list(batches))
+
+
+def _why_stopped(ledger: Ledger) -> str:
+    from surefoot.batch.queue import submissions  # most ledgers have no queue, and need not wait for it to load
+
+    return submissions.why_stopped(ledger)
 
 
 def report(which: BatchRef, out: Path) -> tuple[Path, Path]:
@@ -61,7 +66,7 @@ def report(which: BatchRef, out: Path) -> tuple[Path, Path]:
     with _opened(which) as ledger:
         _check_named(ledger, which, list(ledger.totals()))
         now = ledger.store.now()
-        entries = [_as_it_stands(entry, now) for entry in ledger.entries()]
+        entries = [as_it_stands(entry, now) for entry in ledger.entries()]
         if not entries:
             raise SurefootError(f"No row of the batch {quoted(ledger.batch)} has been run or submitted.")
         try:
@@ -72,6 +77,8 @@ def report(which: BatchRef, out: Path) -> tuple[Path, Path]:
 
 def cancel(which: BatchRef) -> tuple[str, int]:
     """Takes the waiting rows out of the queue. Returns the batch's name, and how many there were."""
+    from surefoot.batch.queue import submissions, tables
+
     with _opened(which) as ledger:
         _check_named(ledger, which, list(ledger.totals()))
         if not tables.exist(ledger.store):
@@ -131,7 +138,8 @@ def _found(store: Store, workflow: str | None, batch: str | None) -> Ledger:
     raise SurefootError(f"Several batches fit: {names}. Give --batch, or the workflow's folder or id as DIR.")
 
 
-def _as_it_stands(entry: Entry, now: float) -> Entry:
+def as_it_stands(entry: Entry, now: float) -> Entry:
+    """A row that is being sent by a run that has died is halted or unknown."""
     if entry.state != "sending" or owners.is_at_work(entry, now):
         return entry
     if entry.unsent:

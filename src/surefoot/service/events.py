@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from surefoot.replay.result import Result
 
@@ -29,11 +30,19 @@ class SignInStarted:
 
 
 @dataclass(frozen=True)
+class SheetTaken:
+    """An unattended run begins."""
+
+    sheet: Path
+    rows: int
+
+
+@dataclass(frozen=True)
 class RowEnded:
     result: Result
     corrects: bool = False  # it replaces an earlier result for the same row
     batch: str | None = None  # named by a worker of a queue, which serves many
 
 
-Event = Notice | RecordingStarted | TeachingStarted | SignInStarted | RowEnded
+Event = Notice | RecordingStarted | TeachingStarted | SignInStarted | SheetTaken | RowEnded
 OnEvent = Callable[[Event], object]

@@ -40,9 +40,14 @@ class Secrets(dict[str, str]):
         self._ask = ask
 
     def __missing__(self, name: str) -> str:
-        if not (value := os.environ.get(variable(name)) or (self._ask and self._ask(name))):
+        if not (value := self.find(name)):
             raise SurefootError(f"The secret {name} is missing. Set it in the environment as {variable(name)}.")
-        self[name] = value
+        return value
+
+    def find(self, name: str) -> str:
+        """Empty if there is none."""
+        if value := self.get(name) or os.environ.get(variable(name)) or (self._ask(name) if self._ask else ""):
+            self[name] = value
         return value
 
     def require(self, names: Iterable[str]) -> dict[str, str]:
