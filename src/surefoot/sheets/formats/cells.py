@@ -2,24 +2,24 @@
 
 import re
 
-from surefoot.sheets.formats.grid import AS_TEXT, Cell, Number, Uncalculated, Unclear
+from surefoot.sheets.formats.grid import AS_TEXT, Cell, Number, Unclear, Unreadable, showing_error
 from surefoot.sheets.formats.numbers import formatted
 
 _ERROR = re.compile(
     r"#(N/A|DIV/0!|NAME\?|GETTING_DATA|"
     r"(NULL|VALUE|REF|NUM|SPILL|CALC|FIELD|BLOCKED|CONNECT|BUSY|UNKNOWN|PYTHON|ERROR)!)"
 )
-_SHORTENED = re.compile(r"-?\d([.,]\d+)?E\+(1[1-9]|[2-9]\d)")
+_SHORTENED = re.compile(r"-?\d([.,]\d+)?E\+0?(1[1-9]|[2-9]\d)")
 """How a spreadsheet shows a number of 12 digits or more, and saves it to CSV."""
 _FORMULA = re.compile(r"['\s]*(?!-[\d.,]+\Z)[=+\-@＝＋－＠]")
 
 
 def shown(cell: Cell) -> str:
-    if isinstance(cell, Uncalculated):
-        raise Unclear("is a formula without a saved result. Open the file in your spreadsheet, recalculate and save.")
+    if isinstance(cell, Unreadable):
+        raise Unclear(cell.problem)
     text = formatted(cell) if isinstance(cell, Number) else cell.replace("\r\n", "\n").replace("\r", "\n")
     if _ERROR.fullmatch(text):
-        raise Unclear(f"shows the error {text}. Fix its formula, or type the value.")
+        raise Unclear(showing_error(text).problem)
     if _SHORTENED.fullmatch(text):
         raise Unclear(f"shows {text}, a long number without its last digits. {AS_TEXT}")
     return text

@@ -3,6 +3,7 @@
 import csv
 import io
 import itertools
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,8 +11,11 @@ import webencodings
 
 from surefoot.errors import SurefootError
 from surefoot.sheets.formats.grid import TOP_LINES, Grid, Line
+from surefoot.sheets.formats.refusals import SAVE_AGAIN
 
 _SEPARATORS = ",;\t|"
+_MARKUP = re.compile(r"\s*<(\?xml|!doctype|html|head|meta|style|body|div|table)\b", re.IGNORECASE)
+"""Many apps export such a file under a name that ends in .xls."""
 
 
 def grids(path: Path, data: bytes) -> list[Grid]:
@@ -24,6 +28,8 @@ def grids(path: Path, data: bytes) -> list[Grid]:
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise SurefootError(f"{path}, line {line}: a NUL character, so it is damaged or is not UTF-8 text. {advice}")
+    if _MARKUP.match(text):
+        raise SurefootError(f"{path} is a web page or an XML file, whatever its name says. {SAVE_AGAIN}")
     return [
         Grid(
             list(itertools.islice(_lines(path, text[:100_000], separator, strict=False), TOP_LINES)),

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+MAX_CELLS = 5_000_000
 TOP_LINES = 21
 """How many filled lines are searched for the header."""
 
 AS_TEXT = "Format the column as Text, and type the value as the app should get it."
+HIDDEN_BY_FORMAT = "holds a number that its format hides. Give it a format that shows it, or empty the cell."
 
 
 class Unclear(Exception):
@@ -23,13 +25,23 @@ class Number(NamedTuple):
     from_1904: bool = False
 
 
-class Uncalculated(NamedTuple):
-    """A formula that was saved without its result."""
+class Unreadable(NamedTuple):
+    """A cell that is refused as an input. `problem` is the message of `Unclear`."""
 
-    formula: str
+    text: str
+    problem: str
 
 
-Cell = str | Number | Uncalculated
+def uncalculated(formula: str) -> Unreadable:
+    advice = "Open the file in your spreadsheet, recalculate and save it as xlsx."
+    return Unreadable(formula, f"is a formula without a saved result. {advice}")
+
+
+def showing_error(text: str) -> Unreadable:
+    return Unreadable(text, f"shows the error {text}. Fix its formula, or type the value.")
+
+
+Cell = str | Number | Unreadable
 
 
 class Line(NamedTuple):
@@ -43,11 +55,19 @@ class Line(NamedTuple):
 class Merged(NamedTuple):
     """A range of merged cells. Columns and rows count from 1."""
 
-    name: str
     left: int
     top: int
     right: int
     bottom: int
+
+    @property
+    def name(self) -> str:
+        return f"{_letters(self.left)}{self.top}:{_letters(self.right)}{self.bottom}"
+
+
+def _letters(column: int) -> str:
+    before, last = divmod(column - 1, 26)
+    return (_letters(before) if before else "") + chr(ord("A") + last)
 
 
 @dataclass(frozen=True)

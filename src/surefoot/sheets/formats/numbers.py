@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Context, Decimal
 
-from surefoot.sheets.formats.grid import AS_TEXT, Number, Unclear
+from surefoot.sheets.formats.grid import AS_TEXT, HIDDEN_BY_FORMAT, Number, Unclear
 from surefoot.text.quoting import quoted
 
 _LITERAL = r'"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]'
@@ -85,6 +85,8 @@ def _by_library(code: str, letters: str, from_1904: bool) -> Callable[[Decimal],
         code = re.sub(rf"({_LITERAL}|\.0)|[.,]", lambda found: found[1] or f"\\{found[0]}", code)
     ticks = _ticks_a_day(letters)
     conditional = bool(re.search(r"\[[<>=]", code))
+    sections = letters.split(";")
+    for_positive, for_negative, for_zero = [*sections, sections[0], sections[0]][:3]
     general = "general" in code.lower()
 
     def to_text(value: Decimal) -> str:
@@ -95,6 +97,10 @@ def _by_library(code: str, letters: str, from_1904: bool) -> Callable[[Decimal],
         text = str(format_value(value, code, date1904=from_1904)).strip()
         if text.startswith("###") or (general and "E+" in text):
             raise ValueError("the format has no room for it")
+        # 0 in `#.##` shows no digit. Read as empty, it would leave its field as it is.
+        section = for_positive if value > 0 else for_negative if value < 0 else for_zero
+        if not text or ("#" in section and not re.search(r"\d", text)):
+            raise Unclear(HIDDEN_BY_FORMAT)
         return text
 
     return to_text

@@ -14,7 +14,7 @@ from openpyxl.utils import get_column_letter
 from openpyxl.utils.datetime import MAC_EPOCH
 
 from surefoot.sheets.formats.cells import formula_escaped
-from surefoot.sheets.formats.grid import Cell, Number, Uncalculated
+from surefoot.sheets.formats.grid import Cell, Number, Unreadable
 
 _NOT_FOR_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 _NOT_FOR_A_NAME = re.compile(r"[\\*?:/\[\]]")
@@ -35,7 +35,7 @@ def xlsx_bytes(name: str, table: Iterator[Sequence[Cell]]) -> bytes:
             number = WriteOnlyCell(worksheet, cell.value)
             number.number_format = cell.format or "General"
             return number
-        text = cell.formula if isinstance(cell, Uncalculated) else cell
+        text = cell.text if isinstance(cell, Unreadable) else cell
         if not text:
             return None
         # A cell of the type "s" is never a formula. But reading drops the apostrophe of `'=1`, so that gets a second.

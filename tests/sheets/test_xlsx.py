@@ -7,7 +7,7 @@ from openpyxl.utils.datetime import MAC_EPOCH
 
 from surefoot import SurefootError
 from surefoot.sheets import sheet
-from surefoot.sheets.formats import workbook
+from surefoot.sheets.formats import files
 
 COLUMNS = ("mrn", "note")
 SHEET = "xl/worksheets/sheet1.xml"
@@ -80,13 +80,25 @@ def test_the_short_date_which_differs_by_country_reads_as_iso(read, saved_as):
     assert read(made) == [("2024-02-01", "2024-02-01 09:05")]
 
 
+def test_a_strict_workbook_reads_as_a_usual_one(read):
+    made = book(COLUMNS, [123, datetime.datetime(2024, 2, 1, 9, 5)], A2="00000", B2="dd.mm.yyyy hh:mm:ss")
+    made.iso_dates = True
+    usual, strict = "http://schemas.openxmlformats.org", "http://purl.oclc.org/ooxml"
+    rows = read(
+        made,
+        (f"{usual}/spreadsheetml/2006/main", f"{strict}/spreadsheetml/main"),
+        (f"{usual}/officeDocument/2006/relationships", f"{strict}/officeDocument/relationships"),
+        ("T09:05:00", "T09:04:59.99999999999840025"),
+    )
+    assert rows == [("00123", "01.02.2024 09:05:00")]
+
+
 def test_text_is_shown_in_its_format(read):
     assert read(book(COLUMNS, ["7", "x"], A2='"P-"@', B2="@")) == [("P-7", "x")]
 
 
 def test_shared_strings_are_joined_from_their_runs_without_the_phonetic_guide(read):
-    kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
-    listing = ("</Types>", f'<Override PartName="/xl/words.xml" ContentType="{kind}"/></Types>')
+    listing = ('styles" Target="styles.xml"', 'sharedStrings" Target="../xl/Words.xml"')
     runs = "<r><t>a_x000D_\n</t></r><r><t>_x005F_x0041_ _xD83D__xDE00_</t></r><rPh><t>guide</t></rPh>"
     words = f'<sst xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><si/><si>{runs}</si></sst>'
     rows = read(book(), listing, (NOTE, '<c r="B2" t="s"><v>1</v></c>'), parts={"xl/words.xml": words})
@@ -118,7 +130,7 @@ def test_a_formula_reads_as_its_saved_result(read, cell, text):
         (("</sheetData>", ""), "is damaged"),
         (('<row r="2"', '<row r="1"'), "is damaged"),
         (('r="B2"', 'r="A2"'), "is damaged"),
-        (("spreadsheetml.sheet.main", "wordprocessingml.document.main"), "another kind of file than xlsx"),
+        (('Target="xl/workbook.xml"', 'Target="docProps/app.xml"'), "is not an xlsx, xls or ods workbook"),
     ],
 )
 def test_a_workbook_that_could_be_misread_is_refused_with_the_cause(read, change, message):
@@ -165,8 +177,8 @@ def test_a_file_that_was_cut_short_is_refused(tmp_path):
 
 
 def test_a_small_file_that_unpacks_to_too_much_is_refused(read, monkeypatch):
-    with pytest.raises(SurefootError, match="unpacks to over 100 times its size"):
-        read(book(), parts={SHEET: " " * 1_000_000})
-    monkeypatch.setattr(workbook, "MAX_UNPACKED_BYTES", 1_000_000)
+    with pytest.raises(SurefootError, match="unpacks to over 500 times its size"):
+        read(book(), parts={SHEET: " " * 10_000_000})
+    monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", 1_000_000)
     with pytest.raises(SurefootError, match="unpacks to more than 1 MB"):
         read(book(), parts={SHEET: " " * 1_000_000})
