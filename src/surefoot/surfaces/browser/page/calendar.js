@@ -21,7 +21,7 @@ function allMonthNames() {
 function dayCells() {
   const numbers = descendantsOf(document.body).filter((el) => /^\d\d?[日일]?$/.test(ownText(el)));
   const numberIn = (/** @type {Element} */ el) => Number.parseInt(ownText(el), 10);
-  for (const [start, first] of numbers.entries()) {
+  for (const [start, first] of numbered(numbers)) {
     const days = numberIn(first) === 1 ? [first] : [];
     for (let next = start + 1; days.length && next < numbers.length; next++) {
       const isNextDay = (/** @type {number} */ index) => numbers[index] && numberIn(numbers[index]) === days.length + 1;
@@ -35,8 +35,8 @@ function dayCells() {
 
 /** The number of the one month that a text names, or 0. @param {string} text */
 function monthNamedIn(text) {
-  const numbered = [...text.matchAll(/(\d\d?) ?[月월]/g)];
-  if (numbered.length) return numbered.length === 1 ? Number(numbered[0][1]) : 0;
+  const inDigits = [...text.matchAll(/(\d\d?) ?[月월]/g)];
+  if (inDigits.length) return inDigits.length === 1 ? Number(inDigits[0][1]) : 0;
   const words = ` ${wordsOf(text).join(" ")} `;
   const isNamed = (/** @type {string} */ name) => /\p{L}/u.test(name) && words.includes(` ${name} `);
   const names = allMonthNames().find((language) => language.some(isNamed)) ?? [];

@@ -16,7 +16,9 @@ function note(el, suffix, read) {
 
 /** JSON without the halves of emoji that pages leave when they cut text short. @param {unknown} value */
 const serialise = (value) =>
-  JSON.stringify(value).replace(/\\\\|\\ud[89a-f]../g, (found) => (found[1] === "u" ? "?" : found));
+  withPlainJson(() => JSON.stringify(value)).replace(/\\\\|\\ud[89a-f]../g, (found) =>
+    found[1] === "u" ? "?" : found,
+  );
 
 /** @param {Part} part */
 const notePart = (part) => note(part.el, part.direct ? "o" : "t", () => readPart(part));

@@ -114,7 +114,7 @@ function labelledBy(el) {
 
 /** The nearest text just before (or after) an element, looking past wrappers. @param {Element} el @param {1 | -1} step */
 function neighbourOf(el, step) {
-  for (const [depth, inner] of chainOf(el).entries()) {
+  for (const [depth, inner] of numbered(chainOf(el))) {
     const parent = parentOf(inner);
     if (!parent || depth > 3) break;
     const nodes = nodesOf(parent);

@@ -1,6 +1,35 @@
 // The page as a person sees it: through shadow roots, without what is hidden.
 // The files in this folder are joined into one function scope; see script.py for the order.
 
+// Prototype and libraries like it give arrays another `reduce` and `entries`, so no file here calls those.
+
+/** @param {number[]} numbers */
+function sum(numbers) {
+  let total = 0;
+  for (const number of numbers) total += number;
+  return total;
+}
+
+/** @template T @param {T[]} items @returns {[number, T][]} */
+const numbered = (items) => items.map((item, index) => [index, item]);
+
+/**
+ * Such libraries also add a `toJSON` that turns arrays into texts, here and inside Playwright's bindings.
+ * @template T @param {() => T} work @returns {T}
+ */
+function withPlainJson(work) {
+  const added = [Array.prototype, Object.prototype].map((kind) => {
+    const descriptor = Object.getOwnPropertyDescriptor(kind, "toJSON");
+    if (descriptor) Reflect.deleteProperty(kind, "toJSON");
+    return { kind, descriptor };
+  });
+  try {
+    return work();
+  } finally {
+    for (const { kind, descriptor } of added) if (descriptor) Object.defineProperty(kind, "toJSON", descriptor);
+  }
+}
+
 /** @type {Map<Node, unknown>[]} */
 const memories = [];
 
@@ -98,7 +127,7 @@ const kidsOf = cached((/** @type {Element} */ el) => nodesOf(el).filter((node) =
 
 const sizeOf = cached(
   /** @param {Element} el @returns {number} */
-  (el) => kidsOf(el).reduce((sum, kid) => sum + sizeOf(kid), 1) + (thinnedLists.has(el) ? 1000 : 0),
+  (el) => 1 + sum(kidsOf(el).map(sizeOf)) + (thinnedLists.has(el) ? 1000 : 0),
 );
 
 /** @param {Element} el */
@@ -138,7 +167,8 @@ const proseOf = textReader((kid) => isBox(kid) || (roleOf(kid) === "button" && !
 const ownText = (el) =>
   tidy(
     nodesOf(el)
-      .reduce((text, node) => text + (node instanceof Text ? node.data : " "), "")
+      .map((node) => (node instanceof Text ? node.data : " "))
+      .join("")
       .replace(/\s+/g, " "),
   );
 

@@ -35,7 +35,10 @@ function deepText(node, pieces = []) {
   let text = "";
   if (node instanceof Text) text = node.data;
   else if (node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement) text = ` ${node.value} `;
-  else if (node instanceof Element) text = flatNodes(node).reduce((all, kid) => all + deepText(kid, pieces), "");
+  else if (node instanceof Element)
+    text = flatNodes(node)
+      .map((kid) => deepText(kid, pieces))
+      .join("");
   pieces.push(text);
   return text;
 }
@@ -85,7 +88,10 @@ function thinned(list, nodes) {
   const isSplit = listsBeside(list).length > 1;
   /** @param {Element} item */
   const textOfItem = (item) => {
-    if (isSplit) return rowsBeside(item).reduce((text, half) => `${text} ${deepText(half)}`, "");
+    if (isSplit)
+      return rowsBeside(item)
+        .map((half) => deepText(half))
+        .join(" ");
     return deep ? deepText(item) : (item.textContent ?? "");
   };
 
@@ -100,7 +106,7 @@ function thinned(list, nodes) {
   }
   if (matches.length > LONG_LIST) matches = matches.filter((item) => touched.has(item) || holdsWholeWords(item));
   thinning.truncated ||= matches.length > MATCHES_KEPT;
-  for (const [index, item] of matches.entries()) if (index < MATCHES_KEPT || touched.has(item)) kept.add(item);
+  for (const [index, item] of numbered(matches)) if (index < MATCHES_KEPT || touched.has(item)) kept.add(item);
   // A record's details may unfold in the item after it.
   const shown = items.filter((item, index) => kept.has(item) || touched.has(items[index - 1]));
   thinnedLists.add(list);

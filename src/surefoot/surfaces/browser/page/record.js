@@ -20,7 +20,7 @@ const now = Date.now;
 
 /** @param {string} event @param {object} details */
 function report(event, details) {
-  __surefootReport(serialise({ event, at: now(), ...details })).catch(() => {});
+  withPlainJson(() => __surefootReport(serialise({ event, at: now(), ...details }))).catch(() => {});
 }
 
 /** @param {Element | null} acted */

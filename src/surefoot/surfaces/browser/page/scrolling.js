@@ -20,7 +20,7 @@ const viewOf = cached((/** @type {Element} */ list) => {
     .map((row) => row.getBoundingClientRect())
     .filter((box) => box.height)
     .sort((one, other) => one.top - other.top);
-  const drawn = rows.reduce((sum, box) => sum + box.height, 0);
+  const drawn = sum(rows.map((box) => box.height));
   const span = rows.length ? rows[rows.length - 1].bottom - rows[0].top : 0;
   const holders = [...chainOf(list), scroller].filter((holder) => scroller.contains(holder)).slice(0, 6);
   const roomy = holders.some(
@@ -35,8 +35,8 @@ const viewOf = cached((/** @type {Element} */ list) => {
 function positionOf(row) {
   const { scroller, virtual } = viewOf(parentOf(row) ?? row);
   if (!virtual) return "";
-  const numbered = ["aria-rowindex", "aria-posinset", "data-index"].map((name) => attr(row, name)).find(Boolean);
-  return numbered ?? String(Math.round((row.getBoundingClientRect().top - originOf(scroller)) / 8));
+  const number = ["aria-rowindex", "aria-posinset", "data-index"].map((name) => attr(row, name)).find(Boolean);
+  return number ?? String(Math.round((row.getBoundingClientRect().top - originOf(scroller)) / 8));
 }
 
 /** @param {Element} list @param {string} name  what its rows call it */
@@ -54,7 +54,7 @@ function scrollOn(list) {
   const below = rows.filter((box) => box.bottom > origin + scroller.scrollTop);
   const last = below.find((box, index) => !below[index + 1] || below[index + 1].top - box.bottom > box.height);
   const top = virtual && last ? Math.max(last.top - origin, scroller.scrollTop + last.height) : scroller.scrollHeight;
-  scroller.scrollTo({ top, behavior: "instant" });
+  scroller.scroll({ top, behavior: "instant" });
   const drawing = begin("rows that come into view", { firm: true });
   requestAnimationFrame(() => requestAnimationFrame(() => requestAnimationFrame(drawing)));
   later(drawing, 200); // a tab in the background draws no frames

@@ -55,7 +55,7 @@ function looksLikeHeader(row) {
 const rowsIn = (el) => kidsOf(el).flatMap((kid) => (isRow(kid) ? [kid] : kid.localName === "table" ? [] : rowsIn(kid)));
 
 /** @param {Element} row */
-const widthOf = (row) => cellsOf(row).reduce((sum, cell) => sum + spanOf(cell), 0);
+const widthOf = (row) => sum(cellsOf(row).map(spanOf));
 
 /** The header of the rows directly inside this element. */
 const headerOver = cached(
@@ -74,7 +74,8 @@ const headerOver = cached(
       const over = all.filter((row) => Math.abs(row.getBoundingClientRect().left - left) < 4);
       const headers = over.length ? over : all;
       const titled = (/** @type {Element} */ row) => cellsOf(row).filter(titleOfColumn).length;
-      if (headers.length) return headers.reduce((best, row) => (titled(row) >= titled(best) ? row : best));
+      const most = Math.max(...headers.map(titled));
+      if (headers.length) return headers.findLast((row) => titled(row) === most) ?? null;
       if (rows.length > 1 && looksLikeHeader(rows[0])) return rows[0];
       // A scrolling body may have its header in a table of its own, just above.
       const above = chainOf(table)

@@ -9,6 +9,9 @@ const KEEP_ALIVE = [
 ];
 const ANSWER_GRACE = 500;
 
+/** @param {string} kind @param {string} url @param {string} text */
+const tellGate = (kind, url, text) => withPlainJson(() => __surefootTraffic(kind, url, text));
+
 /** @param {unknown} data */
 async function messageText(data) {
   return typeof data === "string" ? data : new Blob([/** @type {BlobPart} */ (data)]).text();
@@ -25,13 +28,13 @@ function holdMessages() {
     const data = typeof given === "string" ? given : new Blob([/** @type {BlobPart} */ (given)]);
     const end = begin(`a message to ${this.url}`);
     const answered = async (/** @type {MessageEvent} */ event) => {
-      await __surefootTraffic("received", this.url, await messageText(event.data));
+      await tellGate("received", this.url, await messageText(event.data));
       end();
     };
     // The gate is asked at once, so that a recording has the message beside the act that caused it.
     const verdict = messageText(data).then(async (text) => {
       const idle = KEEP_ALIVE.some((frame) => frame.test(text));
-      return { idle, admitted: idle || (await __surefootTraffic("message", this.url, text).catch(() => false)) };
+      return { idle, admitted: idle || (await tellGate("message", this.url, text).catch(() => false)) };
     });
     const pass = async () => {
       const { idle, admitted } = await verdict;
@@ -51,7 +54,7 @@ function reportCharset({ target }) {
   const charset = form && (form.acceptCharset.split(/[\s,]+/)[0] || document.characterSet);
   if (!charset || charset === charsetReported) return;
   charsetReported = charset;
-  __surefootTraffic("charset", "", charset).catch(() => {});
+  tellGate("charset", "", charset).catch(() => {});
 }
 
 // While a person teaches, the recorder's script runs beside the replay's.
