@@ -20,12 +20,15 @@ const cellsOf = cached(
 /** @param {Element} cell */
 const spanOf = (cell) => Math.max(1, Number(attr(cell, "colspan") || attr(cell, "aria-colspan")) || 1);
 
+/** Such as "(12)", "1–20 of 143" or "3 of 12". */
+const COUNT_IN_TITLE = / \(\d+\)| \(?(\d+ ?[-–] ?)?\d+ (\p{L}+|\/) \d[\d,.]*\)?$/u;
+
 /** A column's title, less sort arrows, sort ranks and counts. @param {Element} cell */
 function titleOfColumn(cell) {
   const lines = (proseOf(cell) || textOf(cell)).split("\n").filter((line) => /[\p{L}#]/u.test(line));
   return lines
     .join(" ")
-    .replace(/ \(\d+\)/, "")
+    .replace(COUNT_IN_TITLE, "")
     .replace(/^[^\p{L}\p{N}#]+|[^\p{L}\p{N}#).%]+$/gu, "");
 }
 
