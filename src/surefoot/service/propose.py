@@ -29,7 +29,8 @@ def look(
     workflow: Workflow, row: Mapping[str, str], uses: Sequence[Use], settings: Settings, secrets: Secrets
 ) -> AtHalt:
     """The screen at the row's halt, after these uses of its controls."""
-    with contextlib.closing(Proposing(workflow, row, secrets, settings.attach, settings.timeout)) as proposing:
+    secrets.require(settings.needed_secrets(workflow))
+    with contextlib.closing(Proposing(workflow, row, secrets, settings)) as proposing:
         reason = proposing.halt(row)
         proposing.do(uses)
     texts = (text for text in proposing.screen.elements if text.role == "text")
@@ -42,7 +43,8 @@ def propose(
 ) -> proposals.Pending:
     """Raises SurefootError, and keeps nothing, if a guard refuses the lesson or its rehearsal fails."""
     before = proposals.workflow_text(workflow.folder)
-    with contextlib.closing(Proposing(workflow, row, secrets, settings.attach, settings.timeout)) as proposing:
+    secrets.require(settings.needed_secrets(workflow))
+    with contextlib.closing(Proposing(workflow, row, secrets, settings)) as proposing:
         reason = proposing.halt(row)
         proposing.do(uses)
         try:

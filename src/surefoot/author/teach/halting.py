@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from surefoot.author.teach import lesson
+from surefoot.batch.settings import Settings
 from surefoot.effects.readers.choice import reader_of
 from surefoot.errors import SurefootError
 from surefoot.match.requests import SAFE_METHODS
@@ -29,7 +30,9 @@ class Halting:
 
     halted: lesson.Halted
 
-    def __init__(self, workflow: Workflow, secrets: Secrets, access: Access, gate: RequestGate, timeout: float) -> None:
+    def __init__(
+        self, workflow: Workflow, secrets: Secrets, access: Access, gate: RequestGate, settings: Settings
+    ) -> None:
         assert gate.shut
         if workflow.pixels:
             raise SurefootError(
@@ -37,8 +40,8 @@ class Halting:
                 "Write the interruption, step or name in workflow.yaml, or record the task again."
             )
         self._workflow, self._secrets, self._gate = workflow, secrets, gate
-        self._surface = browser_for(workflow, access, gate, timeout)
-        self._env = Environment(workflow, self._surface, gate, secrets, timeout, dry_run=False)
+        self._surface = browser_for(workflow, access, gate, settings.timeout)
+        self._env = Environment(workflow, self._surface, gate, secrets, settings.timeout, False, settings.files)
 
     def replay(self, row: Mapping[str, str]) -> Ending:
         return Replayer(self._env).run(row, self._only_if_held)

@@ -11,6 +11,7 @@ from surefoot.author.teach import controls, lesson
 from surefoot.author.teach.controls import Use
 from surefoot.author.teach.halting import Halting
 from surefoot.author.teach.known_requests import KnownRequestsGate, demonstrated
+from surefoot.batch.settings import Settings
 from surefoot.errors import StepError, SurefootError
 from surefoot.match.harmless import is_bare_post
 from surefoot.match.requests import SAFE_METHODS
@@ -31,12 +32,10 @@ class Proposing(Halting):
 
     screen: Screen
 
-    def __init__(
-        self, workflow: Workflow, row: Mapping[str, str], secrets: Secrets, attach: str | None, timeout: float
-    ) -> None:
-        self._access = Access(secrets.__getitem__, attach, apart=True)
+    def __init__(self, workflow: Workflow, row: Mapping[str, str], secrets: Secrets, settings: Settings) -> None:
+        self._settings, self._access = settings, Access(secrets.__getitem__, settings.attach, apart=True)
         self._row, self._strict = row, KnownRequestsGate(workflow, row, demonstrated(workflow))
-        super().__init__(workflow, secrets, self._access, self._strict, timeout)
+        super().__init__(workflow, secrets, self._access, self._strict, settings)
         self._acts: list[Act] = []
         self._inputs: dict[str, str] = {}
         self._is_untried = False
@@ -101,7 +100,7 @@ class Proposing(Halting):
             return Rehearsal("partial", "The notice stays until the app is told, so the lesson could not be tried.")
         gate = KnownRequestsGate(taught, self._row, self._strict.known)
         gate.is_learning = False
-        with contextlib.closing(Halting(taught, self._secrets, self._access, gate, self._env.timeout)) as fresh:
+        with contextlib.closing(Halting(taught, self._secrets, self._access, gate, self._settings)) as fresh:
             ending = fresh.replay({**self._row, **self._inputs})
         if ending.held:
             return Rehearsal("same", "The row got to its commit, and the write that was held back had its values.")

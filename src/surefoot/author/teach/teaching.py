@@ -11,6 +11,7 @@ from surefoot.author.record import recording
 from surefoot.author.record.journal import Header, Journal
 from surefoot.author.teach import lesson
 from surefoot.author.teach.halting import Halting
+from surefoot.batch.settings import Settings
 from surefoot.errors import Lost, StepError
 from surefoot.replay.gate import RequestGate
 from surefoot.screen import Screen
@@ -27,7 +28,7 @@ class Teaching(Halting):
 
     def __init__(self, workflow: Workflow, secrets: Secrets, attach: str | None, timeout: float) -> None:
         access = Access(secrets.__getitem__, attach, headed=True)
-        super().__init__(workflow, secrets, access, RequestGate(workflow, shut=True), timeout)
+        super().__init__(workflow, secrets, access, RequestGate(workflow, shut=True), Settings(timeout=timeout))
         self._acts: list[recording.Act] = []
 
     @contextlib.contextmanager

@@ -1,0 +1,109 @@
+"""One workflow as a tool: what the model is told about it, and one call of it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, get_args
+
+from mcp.types import CallToolResult, Tool, ToolAnnotations
+from pydantic import Field, create_model
+
+from surefoot.mcp import advice
+from surefoot.mcp.answers import TEXT, answer, answer_schema, list_of
+from surefoot.mcp.arguments import Arguments, checked, inputs_model, row_of, schema_of
+from surefoot.mcp.folders import Served
+from surefoot.reasons import Outcome, ProofKind
+from surefoot.replay.result import json_line
+from surefoot.service.warm import WarmRunner
+from surefoot.text.quoting import listed
+from surefoot.workflow import addresses
+from surefoot.workflow.model import Workflow
+
+_PROOFS = {"database": "the app's database", "api": "the app's API", "app": "what the app then shows of the record"}
+
+
+class WorkflowTool:
+    """For the workflow as it is now."""
+
+    def __init__(self, name: str, task: Served) -> None:
+        self._task, self.workflow = task, task.workflow
+        self._arguments = create_model("Arguments", __base__=inputs_model(self.workflow), **_options(self.workflow))
+        self.definition = Tool(
+            name=name,
+            title=task.folder.name,
+            description=_description(self.workflow),
+            input_schema=schema_of(self._arguments),
+            output_schema=_result_schema(),
+            annotations=_annotations(self.workflow),
+        )
+
+    def call(self, given: Mapping[str, object], runner: WarmRunner) -> CallToolResult:
+        task = self._task
+        arguments: Arguments = checked(self._arguments, given)
+        options = arguments.model_dump()
+        settings = replace(task.settings, dry_run=options["dry_run"])
+        result = runner.run(self.workflow, row_of(task, arguments), settings, task.secrets)
+        ending = (result.outcome, result.cause)
+        content = json_line(result) | {"written": advice.written(*ending), "advice": advice.advice(*ending)}
+        return answer(content, ("reason", "heals"), task.secrets.values(), failed=not result.ok)
+
+
+def _options(workflow: Workflow) -> dict[str, Any]:
+    def free(name: str) -> str:
+        return free(f"_{name}") if name in workflow.inputs else name
+
+    about = "Do every step and check up to the commit, and write nothing."
+    if workflow.pixels:
+        about = "Do every step and check up to the commit, and do not press it. An autosave cannot be held back."
+    return {"dry_run": (bool, Field(False, alias=free("dry_run"), description=about))}
+
+
+def _description(workflow: Workflow) -> str:
+    place = "on a screen" if addresses.is_screen(workflow.url) else f"in the app at {addresses.host(workflow.url)}"
+    steps = [
+        f"{number}. {step.describe({})}{' (this writes)' if step.commit else ''}"
+        for number, step in enumerate(workflow.steps, 1)
+    ]
+    return "\n".join(
+        [
+            f"Does this task once, {place}. A name after $ is an argument.",
+            *steps,
+            _about_proof(workflow),
+            "A call with the same values as an earlier one writes nothing more, so it is safe to send again.",
+        ]
+    )
+
+
+def _about_proof(workflow: Workflow) -> str:
+    if not workflow.proof:
+        return "Nothing proves the write, so the best outcome is `unverified`."
+    checks = f"The write is checked against {_PROOFS[workflow.proof]}"
+    if workflow.unchecked:
+        return f"{checks}, except for {listed(workflow.unchecked)}, so the best outcome is `unverified`."
+    return f"{checks}, and only then is it `verified`."
+
+
+def _annotations(workflow: Workflow) -> ToolAnnotations:
+    """A task counts as additive only if its contract says so, and has every write's outcome checked by that."""
+    changes = workflow.contract.changes if workflow.source else ()
+    only_adds = any(change.adds for change in changes) and not any(change.sets or change.removes for change in changes)
+    return ToolAnnotations(
+        read_only_hint=False,
+        destructive_hint=not only_adds or bool(workflow.unchecked),
+        idempotent_hint=True,
+        open_world_hint=True,  # others write in the app too, and results quote it
+    )
+
+
+def _result_schema() -> dict[str, Any]:
+    return answer_schema(
+        row={"type": "integer", "description": "Its number in the ledger."},
+        inputs={"type": "object"},
+        outcome=TEXT | {"enum": list(get_args(Outcome))},
+        reason=TEXT | {"description": "The step, what was seen there, and any near misses. It quotes the app."},
+        cause={"type": ["string", "null"], "description": "A stable code for the reason, such as record_missing."},
+        proof={"enum": [*get_args(ProofKind), None], "description": "What was read to judge the write."},
+        heals=list_of(step={"type": "integer"}, was=TEXT, now=TEXT),
+        seconds={"type": "number"},
+        written=TEXT | {"enum": list(get_args(advice.Written))},
+        advice=TEXT | {"description": "What to do next, in surefoot's own words."},
+    )
