@@ -38,7 +38,8 @@ function reportAction(event, el, details = {}) {
   noteArrivals();
   for (const cause of event === "click" ? hoversFor(el) : [])
     report("hover", { target: refOf(cause), screen: snapshot(cause) });
-  report(event, { target: refOf(el), screen: snapshot(el), width: window === window.top ? innerWidth : 0, ...details });
+  const where = { width: window === window.top ? innerWidth : 0, box: el.getBoundingClientRect() };
+  report(event, { target: refOf(el), screen: snapshot(el), ...where, ...details });
   pointedAt = null;
   actedOn = el;
   adjusting = event === "adjust";
