@@ -11,6 +11,8 @@ from surefoot.author.compile.folder import draft_in, save
 from surefoot.author.compile.summary import summary
 from surefoot.author.record import recorder, recording
 from surefoot.author.record.journal import Header
+from surefoot.author.record.progress import Progress
+from surefoot.author.rehearse import last
 from surefoot.author.rehearse.looks import also_asked, looks_in
 from surefoot.author.rehearse.rehearsal import Play, Rehearsal, held_pager, judged, repaired
 from surefoot.author.rehearse.replaying import replayed
@@ -43,10 +45,20 @@ def find_secrets(header: Header, names: Sequence[str], secrets: Secrets) -> None
 
 
 def record(
-    header: Header, folder: Path, secrets: Secrets, attach: str | None, on_event: OnEvent, stop: threading.Event
+    header: Header,
+    folder: Path,
+    secrets: Secrets,
+    attach: str | None,
+    on_event: OnEvent,
+    stop: threading.Event,
+    progress: Progress | None = None,
 ) -> None:
-    """Records until the person closes the window or `stop` is set. The secrets that they use are added to `secrets`."""
-    with recorder.record(header, folder, secrets, Access(secrets.__getitem__, attach, headed=True)) as watcher:
+    """Records until the person closes the window or `stop` is set. The secrets that they use are added to `secrets`.
+
+    With `progress`, the browser has a bar that shows it.
+    """
+    access = Access(secrets.__getitem__, attach, headed=True)
+    with recorder.record(header, folder, secrets, access, with_pictures=True, progress=progress) as watcher:
         on_event(RecordingStarted(watcher.hint, in_window=not is_screen(header.url)))
         while not (watcher.closed.wait(0.05) or stop.is_set()):
             pass
@@ -84,7 +96,9 @@ def compile_recording(
             rehearsal = Rehearsal("skipped", str(error))
     workflow = save(workflow)
     sections = summary(workflow) | {"left_out": [*draft.left_out, *_held(draft, workflow)]}
-    return Compiled(workflow, sections, _without_secrets(rehearsal, secrets))
+    rehearsal = _without_secrets(rehearsal, secrets)
+    last.keep(folder, rehearsal, sections["left_out"])
+    return Compiled(workflow, sections, rehearsal)
 
 
 def rehearse(workflow: Workflow, given: Mapping[str, str], settings: Settings, secrets: Secrets) -> Rehearsal:

@@ -78,7 +78,7 @@ def compiled(recorded: Recording) -> Draft:
     binding.check_inputs(recorded.inputs)
     given, recorded = recorded.inputs, replace(recorded, inputs=_with_file_names(recorded))
     inputs = binding.of_inputs(recorded.inputs)
-    left_out: list[str] = []
+    left_out = list(recorded.left_out)
     meant = intent.meant(recorded.acts, left_out)
     setup, acts = signing_in.split(meant, inputs)
     url, start = recorded.url, acts[0].screen.address if setup and acts else ""

@@ -9,6 +9,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from surefoot.author.record.undoing import without_undone
 from surefoot.effects.proposal.columns import Columns
 from surefoot.effects.proposal.survey import Survey
 from surefoot.errors import SurefootError
@@ -113,6 +114,7 @@ class Recording:
     source: Source | None = None
     survey: Survey | None = None
     columns: Columns = field(default_factory=Columns)
+    left_out: list[str] = field(default_factory=list)  # what the person took back, or did during a pause
     failure: str = "The recorder was stopped before it could compare the system of record."  # why there is no survey
 
 
@@ -137,8 +139,8 @@ def _lines(path: Path) -> Iterator[dict[str, Any]]:
 
 
 def assembled(header: dict[str, Any], events: list[dict[str, Any]]) -> Recording:
-    events = sorted(events, key=lambda event: event["at"])
-    recording = Recording(header["url"], header["inputs"], [], [], header.get("pixels", False))
+    events, left_out = without_undone(sorted(events, key=lambda event: event["at"]))
+    recording = Recording(header["url"], header["inputs"], [], [], header.get("pixels", False), left_out=left_out)
     recording.source = TypeAdapter(Source | None).validate_python(header.get("source"))
     recording.ended = events[-1]["at"] / 1000 if events else 0
     acts = recording.acts
