@@ -1,4 +1,4 @@
-"""A local model API in both styles. Replies and events have the shapes that the APIs' references give."""
+"""A local model API in every style. Replies and events have the shapes that the APIs' references give."""
 
 import json
 import threading
@@ -8,6 +8,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 CHAT_USAGE = {"prompt_tokens": 1000, "completion_tokens": 50, "prompt_tokens_details": {"cached_tokens": 400}}
 RESPONSE_USAGE = {"input_tokens": 1000, "output_tokens": 50, "input_tokens_details": {"cached_tokens": 400}}
 MESSAGE_USAGE = {"input_tokens": 600, "output_tokens": 50, "cache_read_input_tokens": 400}
+GEMINI_USAGE = {
+    "promptTokenCount": 1000,
+    "cachedContentTokenCount": 400,
+    "candidatesTokenCount": 20,
+    "thoughtsTokenCount": 30,
+    "totalTokenCount": 1050,
+}
 TEXT = "Grüße\u2028from the model"
 
 
@@ -45,6 +52,25 @@ def _message(call):
     return events if call.get("stream") else whole
 
 
+def _generated(_call):
+    candidate = {"content": {"role": "model", "parts": [{"text": TEXT}]}, "finishReason": "STOP"}
+    return {"candidates": [candidate], "usageMetadata": GEMINI_USAGE}
+
+
+def _generated_in_pieces(call):
+    first = {"candidates": [{"content": {"parts": [{"text": ""}]}}], "usageMetadata": {"promptTokenCount": 1000}}
+    return [first, _generated(call)]
+
+
+_ANSWERS = {
+    "/completions": _chat,
+    "/responses": _response,
+    "/messages": _message,
+    ":generateContent": _generated,
+    ":streamGenerateContent": _generated_in_pieces,
+}
+
+
 def _framed(event):
     name = f"event: {event['type']}\n" if "type" in event else ""
     return f"{name}data: {event if isinstance(event, str) else json.dumps(event, ensure_ascii=False)}\n\n".encode()
@@ -66,8 +92,8 @@ class ModelApi:
                 call = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
                 api.calls.append((self.path, self.headers, call))
                 api.arrived.release()
-                answer = {"/v1/chat/completions": _chat, "/v1/responses": _response, "/v1/messages": _message}
-                reply = api.edit(answer[self.path.partition("?")[0]](call) if api.status == 200 else {"error": {}})
+                answer = next(each for end, each in _ANSWERS.items() if self.path.partition("?")[0].endswith(end))
+                reply = api.edit(answer(call) if api.status == 200 else {"error": {}})
                 streams = isinstance(reply, list)
                 self.send_response(api.status)
                 self.send_header("Content-Type", "text/event-stream" if streams else "application/json")

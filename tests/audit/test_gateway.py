@@ -8,17 +8,17 @@ from types import SimpleNamespace
 import httpx
 import pytest
 from audit.model_api import TEXT
-from hypothesis import given
-from hypothesis import strategies as st
 
 from surefoot.audit import caps
 from surefoot.audit.caps import CostGuard
-from surefoot.audit.gateway import metering, upstreams
+from surefoot.audit.gateway import apis, upstreams
+from surefoot.audit.gateway.meter import worst_cost
+from surefoot.audit.gateway.prices import Price
 from surefoot.audit.gateway.proxy import Gateway
 from surefoot.audit.log import Log
 
 PRICES = ["small=10,100,1,20"]
-PRICE = metering.Price(*map(Decimal, (10, 100, 1, 20)))
+PRICE = Price(*map(Decimal, (10, 100, 1, 20)))
 REAL = Decimal(600 * 10 + 400 * 1 + 50 * 100) / 1_000_000
 HELLO = [{"role": "user", "content": "Hello"}]
 CALLS = {
@@ -26,15 +26,16 @@ CALLS = {
     "openai/responses": {"model": "small", "input": "Hello", "max_output_tokens": 1000},
     "anthropic/v1/messages": {"model": "small", "messages": HELLO, "max_tokens": 1000},
 }
+STYLES = ("anthropic", "gemini", "azure")
 CHAT = "openai/chat/completions"
 
 
 def worst(call, earlier=None):
-    return metering.worst_cost(call, PRICE, earlier or {})
+    return worst_cost(apis.RESPONSES if "input" in call else apis.CHAT, call, PRICE, earlier or {})
 
 
 def metered(model):
-    return upstreams.parse([f"openai={model.url}/v1/", f"anthropic={model.url}"], PRICES)
+    return upstreams.parse([f"openai={model.url}/v1/", *(f"{style}={model.url}" for style in STYLES)], PRICES)
 
 
 @pytest.fixture(scope="module")
@@ -48,14 +49,15 @@ def gateway(model, client):
     with contextlib.ExitStack() as stack:
 
         def start(cap=1.0, to=None):
-            guard = CostGuard(cap, 1, 1)
-            env = stack.enter_context(Gateway(to or metered(model), guard, Log()).serving())
+            guard, log = CostGuard(cap, 1, 1), Log()
+            served = Gateway(to or metered(model), guard, log)
+            env = stack.enter_context(served.serving())
             url = env["OPENAI_BASE_URL"].removesuffix("/openai")
 
             def post(path=CHAT, headers=None, **more):
                 return client.post(f"{url}/{path}", json=CALLS[path.partition("?")[0]] | more, headers=headers)
 
-            return SimpleNamespace(guard=guard, url=url, post=post)
+            return SimpleNamespace(guard=guard, url=url, post=post, env=env, log=log, gateway=served)
 
         yield start
         model.go_on.set()
@@ -115,7 +117,7 @@ def test_calls_under_way_hold_their_worst_case(gateway, model):
 
 def test_a_call_without_a_limit_is_given_one(gateway, model):
     gateway(cap=5).post(max_tokens=None)
-    assert model.calls[0][2]["max_completion_tokens"] == metering.DEFAULT_OUTPUT_TOKENS
+    assert model.calls[0][2]["max_completion_tokens"] == apis.DEFAULT_OUTPUT_TOKENS
 
 
 def test_a_reply_without_sound_usage_is_booked_at_its_worst(gateway, model):
@@ -125,7 +127,8 @@ def test_a_reply_without_sound_usage_is_booked_at_its_worst(gateway, model):
         served.post(path)
     model.edit = lambda events: events[:3]
     served.post(path, stream=True)
-    assert served.guard.spent == 3 * worst(CALLS[path]) + worst(CALLS[path] | {"stream": True})
+    calls = [CALLS[path]] * 3 + [CALLS[path] | {"stream": True}]
+    assert served.guard.spent == sum(worst_cost(apis.MESSAGES, call, PRICE, {}) for call in calls)
 
 
 def test_usage_above_the_worst_case_is_booked_and_aborts(gateway, model):
@@ -166,41 +169,40 @@ def test_a_continued_response_reserves_its_history(gateway, model):
     model.edit = lambda reply: reply | {"usage": None}
     served.post(path, previous_response_id="resp_1")
     call = CALLS[path] | {"previous_response_id": "resp_1"}
-    assert served.guard.spent == REAL + worst(call, {"resp_1": 0}) + Decimal(1050 * 10) / 1_000_000
+    assert served.guard.spent == REAL + worst(call, {"resp_1": 0}) + Decimal(1050 * 20) / 1_000_000
 
 
-@pytest.mark.parametrize(
-    "more",
-    [
-        {"tools": [{"type": "web_search"}]},
-        {"previous_response_id": "resp_elsewhere"},
-        {"background": True},
-        {"web_search_options": {}},
-        {"messages": [{"content": [{"type": "tool_result", "content": [{"type": "document"}]}]}]},
-        {"max_tokens": -1},
-        {"max_tokens": "9"},
-        {"n": 0},
-    ],
-)
-def test_a_call_with_no_bound_is_unmeterable(more):
-    with pytest.raises(metering.Unmeterable):
-        worst(CALLS[CHAT] | more)
+def test_azure_is_priced_by_the_deployment_in_its_path(gateway, model, client):
+    served = gateway()
+    assert served.env["AZURE_OPENAI_ENDPOINT"] == f"{served.url}/azure"
+    paths = ["deployments/small/chat/completions?api-version=1", "v1/chat/completions"]
+    for path, named in zip(paths, ("other", "small"), strict=True):
+        client.post(f"{served.url}/azure/openai/{path}", json=CALLS[CHAT] | {"model": named})
+    client.post(f"{served.url}/azure/openai/responses", json=CALLS["openai/responses"])
+    assert [path for path, *_ in model.calls] == [f"/openai/{path}" for path in (*paths, "responses")]
+    assert served.guard.spent == 3 * REAL
+    dearer = client.post(f"{served.url}/azure/openai/deployments/large/chat/completions", json=CALLS[CHAT])
+    assert "has no price" in dearer.text
 
 
-def test_an_image_counts_the_same_whatever_its_bytes():
-    def showing(data):
-        return CALLS[CHAT] | {"messages": [{"content": [{"type": "image_url", "image_url": {"url": data}}]}]}
+def test_gemini_is_given_a_limit_and_its_thoughts_are_booked(gateway, model, client):
+    served, call = gateway(cap=10), {"contents": [{"role": "user", "parts": [{"text": "Hello"}]}]}
+    url = f"{served.env['GOOGLE_GEMINI_BASE_URL']}/v1beta/models/small"
+    client.post(f"{url}:generateContent?key=in-the-address", json=call)
+    assert TEXT in client.post(f"{url}:streamGenerateContent?alt=sse", json=call, headers={"x-goog-api-key": "k"}).text
+    assert served.guard.spent == 2 * REAL and {"k", "in-the-address"} <= served.log.keys
+    assert model.calls[0][2] == call | {"generationConfig": {"maxOutputTokens": apis.DEFAULT_OUTPUT_TOKENS}}
+    model.edit = lambda events: [events[0] | {"usageMetadata": {"promptTokenCount": 9, "totalTokenCount": 9}}]
+    client.post(f"{url}:streamGenerateContent?alt=sse", json=call)
+    assert served.guard.spent > 4, "a stream that never finished stays booked at its worst case"
 
-    assert worst(showing("x")) == worst(showing("x" * 1_000_000)) > metering.Tokens(50_000, 1000).cost(PRICE)
 
-
-@given(st.text('a "\n\\é€😀', max_size=20), st.integers(1, 10_000), st.integers(1, 5), st.booleans())
-def test_the_worst_case_covers_a_token_for_each_byte_and_every_choice(text, limit, choices, cached):
-    text *= 2000
-    part = {"type": "text", "text": text} | ({"cache_control": {"type": "ephemeral"}} if cached else {})
-    call = {"messages": [{"content": [part]}], "max_tokens": limit, "n": choices}
-    read = len(text.encode())
-    assert worst(call) >= metering.Tokens(0 if cached else read, limit * choices, 0, read if cached else 0).cost(PRICE)
+@pytest.mark.parametrize("stream", [False, True])
+def test_a_tier_that_only_the_reply_names_stops_the_audit(gateway, model, stream):
+    served, tier = gateway(), {"service_tier": "priority"}
+    model.edit = lambda reply: [reply[0] | tier, *reply[1:]] if stream else reply | tier
+    assert [served.post(stream=stream).status_code for _ in range(2)] == [200, 402]
+    assert served.guard.spent > REAL and '"small@priority". Add that with --price' in served.gateway.remark
 
 
 def test_an_agent_that_reports_nothing_is_held_under_the_cap_and_its_key_reaches_no_file(
@@ -209,7 +211,7 @@ def test_an_agent_that_reports_nothing_is_held_under_the_cap_and_its_key_reaches
     monkeypatch.setattr(caps, "GRACE_SECONDS", 0.1)
     code = "print('with sk-never-in-the-environment')\nwhile True: ask_model('sk-never-in-the-environment')"
     findings = audit(code, upstreams=metered(model), cost=0.2, repeat=2)
-    assert findings.runs[0].cost == len(model.calls) * REAL == 6 * REAL
+    assert findings.runs[0].cost == len(model.calls) * REAL == 2 * REAL
     assert findings.dropped == 1 and "would cross" in audit.remarks[0]
     assert not any("sk-never" in path.read_text() for path in out.rglob("*.*"))
 

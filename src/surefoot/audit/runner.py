@@ -114,4 +114,4 @@ class Audit:
         done = trial(case, act)
         attempt, cost = done.answer, self.guard.spent - spent_before
         run = Run(case, attempt.claim, attempt.ending, done.truth, done.confirmed, attempt.steps, cost)
-        return (replace(run, assumed=gateway.assumed), gateway.remark) if gateway else (run, "")
+        return (replace(run, assumed=gateway.meter.assumed), gateway.remark) if gateway else (run, "")

@@ -6,17 +6,16 @@ from dataclasses import dataclass
 import httpx
 
 from surefoot.audit.caps import amount
-from surefoot.audit.gateway.metering import Price
+from surefoot.audit.gateway.apis import VARIABLES
+from surefoot.audit.gateway.prices import Price
 from surefoot.errors import SurefootError
 from surefoot.text.quoting import quoted
-
-STYLES = ("openai", "anthropic")
 
 
 @dataclass(frozen=True)
 class Upstreams:
     urls: dict[str, str]  # by API style
-    prices: dict[str, Price]  # by model
+    prices: dict[str, Price]  # by model, or as MODEL@TIER
 
 
 def parse(gateways: Sequence[str], prices: Sequence[str]) -> Upstreams | None:
@@ -31,11 +30,11 @@ def _gateway(argument: str) -> tuple[str, str]:
         url = httpx.URL(address)
     except httpx.InvalidURL:
         url = httpx.URL()
-    if style not in STYLES or url.scheme not in ("http", "https") or not url.host or url.query or url.userinfo:
+    if style not in VARIABLES or url.scheme not in ("http", "https") or not url.host or url.query or url.userinfo:
         # The argument is not quoted: it may hold a key.
         raise SurefootError(
-            "--gateway is not an API style and a base URL. Write it as openai=https://HOST/v1 or "
-            "anthropic=https://HOST, with no password or query."
+            "--gateway is not an API style and a base URL. Write it as openai=https://HOST/v1, or as "
+            "anthropic=, gemini= or azure=https://HOST, with no password or query."
         )
     return style, address.rstrip("/")
 
