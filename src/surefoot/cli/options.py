@@ -27,7 +27,7 @@ Timeout = Annotated[
     float, typer.Option(metavar="SECONDS", help="How long one step, or the check after a commit, may wait.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON lines on stdout.")]
-Rows = Annotated[Path | None, typer.Option(metavar="FILE", help="CSV, TSV or xlsx, with a column for each input.")]
+Rows = Annotated[Path | None, typer.Option(metavar="FILE", help="CSV, xlsx, xls or ods, with a column per input.")]
 Rate = Annotated[float | None, typer.Option(metavar="ROWS", help="At most this many rows a minute, over all workers.")]
 
 

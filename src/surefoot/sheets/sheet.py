@@ -1,4 +1,4 @@
-"""Rows from a CSV, TSV or xlsx file, as people save them. The whole file is checked before the first row runs."""
+"""Rows from a text file or a workbook, as people save them. The whole file is checked before the first row runs."""
 
 import bisect
 import re
@@ -7,19 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from surefoot.errors import SurefootError
-from surefoot.sheets.formats import delimited
+from surefoot.sheets.formats import files
 from surefoot.sheets.formats.cells import formula_unescaped, shown
-from surefoot.sheets.formats.grid import TOP_LINES, Cell, Grid, Line, Unclear
+from surefoot.sheets.formats.grid import MAX_CELLS, TOP_LINES, Cell, Grid, Line, Unclear
 from surefoot.text.normal import normal
 from surefoot.text.quoting import listed, quoted
 from surefoot.text.words import word_set
 
 MAX_BYTES = 50_000_000
 MAX_ROWS = 200_000
-MAX_CELLS = 5_000_000
 
-_ZIP = b"PK\x03\x04"
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _GAPS = re.compile(r"[ _-]+")
 
 
@@ -70,13 +67,7 @@ def _grids(path: Path) -> list[Grid]:
         raise SurefootError(f"Cannot read {path}: {error.strerror}. Check the name after --rows.") from None
     if len(data) > MAX_BYTES:
         raise SurefootError(f"{path} is larger than {MAX_BYTES // 1_000_000} MB. Split it.")
-    if data.startswith(_OLD_OFFICE):
-        raise SurefootError(f"{path} is an old xls file, or has a password. Save it as xlsx, without a password.")
-    if data.startswith(_ZIP):
-        from surefoot.sheets.formats import workbook
-
-        return workbook.grids(path, data)
-    return delimited.grids(path, data)
+    return files.grids(path, data)
 
 
 def _header(path: Path, grids: Sequence[Grid], columns: Sequence[str]) -> tuple[Grid, Line]:
@@ -136,6 +127,9 @@ def _data(path: Path, grid: Grid, lines: Sequence[Line], header: Line, columns: 
                 continue
             problem = f"a second header, which differs from that in {_unit(grid)} {header.number}"
             raise SurefootError(f"{_place(path, grid, line)}: {problem}. Keep one table with one header.")
+        if grid.separator and len(line.cells) < width:
+            advice = f"Keep the {grid.separator!r} of each empty cell, and delete any line that is no row."
+            raise SurefootError(f"{_place(path, grid, line)}: fewer cells than columns. {advice}")
         if line.hidden:
             advice = "Show all rows to run them all, or copy the visible ones to a new file."
             raise SurefootError(f"{_place(path, grid, line)} is hidden or filtered out. {advice}")
