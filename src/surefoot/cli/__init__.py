@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import typer
 
-from surefoot.cli import audit, authoring, batches, bench, running
+from surefoot.cli import audit, authoring, batches, bench, mcp, running
 from surefoot.errors import SurefootError
 
 app = typer.Typer(
@@ -34,6 +34,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "submit": batches.submit,
     "worker": batches.worker,
     "cancel": batches.cancel,
+    "mcp": mcp.mcp,
     "audit": audit.audit,
 }
 for name, command in _COMMANDS.items():

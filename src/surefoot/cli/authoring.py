@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from surefoot.cli.mcp import review_proposals
 from surefoot.cli.options import (
     Api,
     Attach,
@@ -146,7 +147,10 @@ def teach(
     attach: Attach = None,
     as_json: Json = False,
 ) -> None:
-    """Open the app where a row halts, and show what to do there. Nothing is written."""
+    """Open the app where a row halts, and show what to do there. Nothing is written.
+
+    If a model has proposed a lesson, this asks you about that one instead.
+    """
     from surefoot.batch.settings import Settings
     from surefoot.cli.printing import Printer
     from surefoot.cli.terminal import interruptible, pairs, secrets_at_hand
@@ -155,6 +159,8 @@ def teach(
     from surefoot.workflow.yaml.read import load
 
     workflow, given = Addresses(url).applied_to(load(folder)), pairs(inputs)
+    if row is None and not given and review_proposals(workflow.folder, Printer(as_json=as_json)):
+        return
     values = service.halted_row(workflow, given, row, ledger, batch)
     new_inputs = {name: value for name, value in given.items() if name not in workflow.inputs}
     printer, settings, secrets = Printer(as_json=as_json), Settings(timeout=timeout, attach=attach), secrets_at_hand()
