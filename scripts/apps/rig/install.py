@@ -67,6 +67,15 @@ def npm(*pins):
     return cached("npm", pins, build) / "node_modules"
 
 
+def npm_files(pin):
+    """The files of one package that comes ready built, without its dependencies."""
+
+    def build(folder):
+        call("tar", "-xzf", call("npm", "pack", "--silent", pin, cwd=folder).strip(), cwd=folder)
+
+    return cached("npm", pin, build) / "package"
+
+
 def bundled(modules, source):
     """The folder that holds `app.js`, built from this JSX by the esbuild in these node_modules."""
 

@@ -55,6 +55,11 @@ def start_mariadb(app):
     return port
 
 
+def load_mariadb(app, script):
+    """Runs a script of SQL in the database that `start_mariadb` has made."""
+    app.run("mariadb", "--no-defaults", f"--socket={app.folder}/mariadb/socket", "office", input=script)
+
+
 def start_postgres(app):
     """Makes the empty database `postgres`, sets `app.database`, and returns the port."""
     if not (programs := max(Path("/usr/lib/postgresql").glob("*/bin"), default=None)):

@@ -1,0 +1,28 @@
+"""For widget kits, which are no apps by themselves: a page of customers, over json-server."""
+
+import json
+
+from apps.rig import install
+from apps.rig.data import PEOPLE
+
+BUILDER = "esbuild@0.25.10", "json-server@0.17.4"
+PAGE = """<!doctype html><meta charset="utf-8"><title>Office</title><link rel="stylesheet" href="app.css">
+<div id="root"></div><script src="app.js"></script>"""
+
+
+def serve_kit(app, packages, source, **fields):
+    """Each customer has the `fields` beside the person's own."""
+    modules = install.npm(*packages, *BUILDER)
+    app.copy(install.bundled(modules, source), "public")
+    app.write("public/index.html", PAGE)
+    serve_customers(app, modules, **fields)
+
+
+def serve_customers(app, modules, **fields):
+    store = app.write("store.json", json.dumps({"customers": [person | fields for person in PEOPLE]}))
+    app.serve(modules / ".bin/json-server", "--host", "127.0.0.1", "--port", app.port, store)
+
+
+def read_store(app):
+    customers = json.loads((app.folder / "store.json").read_text(encoding="utf-8"))["customers"]
+    return {customer["id"]: customer for customer in customers}
