@@ -81,7 +81,7 @@ class PhpLdapAdmin(App):
         person.click("input[value='Update Object']")
         person.wait_for("table.result_table")
         person.click("input[value='Update Object']")
-        person.wait_for("table.sysmsg")
+        person.wait_for("tr.updated")
 
     def records(self):
         text = self.run(self.root / "usr/sbin/slapcat", "-f", "slapd.conf", "-o", "ldif-wrap=no")

@@ -118,6 +118,14 @@ def test_a_number_sign_in_the_sheet_need_not_be_in_the_list():
     ]
 
 
+@pytest.mark.parametrize(("given", "typed", "then"), [("#16", "16", "17"), ("16", "#16", "#17")])
+def test_a_number_is_typed_with_or_without_its_sign_as_demonstrated(given, typed, then):
+    search = Screen(elements=(Element("box", "textbox", "Search"),))
+    acts = [Act("fill", search, search.element("box"), typed), *opening([{"No": "16"}, {"No": "17"}], page())[0]]
+    step = Phrasing(acts, find_subject(acts, binding.of_inputs({"no": given})), "", Notation()).steps[0]
+    assert template.plain(template.bind(step.value, {"no": given.replace("6", "7")})) == then
+
+
 def test_a_record_is_not_known_by_a_sentence_of_its_description():
     sentence = "The printer on the second floor jams twice a day."
     rows = [{"About": sentence, "Asset": "printer-2"}, {"About": "Other.", "Asset": "desk-9"}]
@@ -162,6 +170,15 @@ def test_a_second_control_of_the_same_name_is_told_from_the_demonstrated_one():
     assert on_another_record([link("/issues/16/edit")], link("/issues/5/edit"), link("/issues/7/edit")) is None
     assert on_another_record([button("Details")], button("Note 1"), button("Details")) == "Details"
     assert on_another_record([button("Details")], button("Note 1"), button("Note 2")) is None
+
+
+def test_a_count_in_a_name_may_come_and_go():
+    def tab(name, title="Sections"):
+        return Element(name, "tab", name, sections=(title,))
+
+    assert on_another_record([tab("Notes")], tab("Files (2)"), tab("Notes (2)")) == "Notes (2)"
+    assert on_another_record([tab("Notes\n3")], tab("Notes")) == "Notes"
+    assert on_another_record([tab("Notes")], tab("Notes (2)", "Trash"), tab("Notes 2")) is None
 
 
 def test_like_controls_in_two_records_are_never_told_apart_by_where_they_stand():

@@ -11,7 +11,7 @@ from surefoot.reasons import Cause
 from surefoot.screen import Element, Field, Group, Ref, Screen
 from surefoot.text.normal import fits, normal
 from surefoot.text.quoting import listed, quoted
-from surefoot.text.template import escape, plain
+from surefoot.text.template import ANY_NUMBER, escape, plain
 from surefoot.workflow.model import Evidence
 from surefoot.workflow.parts import BOXES, Target
 
@@ -230,12 +230,22 @@ def counterparts(screen: Screen, target: Target) -> list[Match]:
     return [match for match in matches if not isinstance(match, Missing)]
 
 
+def _recounted(screen: Screen, target: Target, evidence: Evidence) -> Found | None:
+    """`Notes` is `Notes (2)` on a record that has some, and the other way round."""
+    bare = likeness.without_count(target.name.replace(ANY_NUMBER, "0"))
+    named = [element for element in screen.elements if likeness.without_count(escape(element.name)) == bare]
+    control = None if target.row else likeness.as_demonstrated(screen, named, evidence)
+    return Found(control) if control else None
+
+
 def _healed(screen: Screen, target: Target, evidence: Evidence, missing: Missing) -> Match:
     old = plain(target.name)
     if evidence.adds_or_edits and not screen.optical:  # on pixels no gate would hold the write of another form
         others = counterparts(screen, target)
         if len(others) == 1 and isinstance(others[0], Found):
             return replace(others[0], healed_from=old)
+    if recounted := _recounted(screen, target, evidence):
+        return recounted
     same_role = [element for element in screen.elements if element.role == evidence.role]
     if missing.record:  # its other links may be its own data, which differs from the demonstrated record's
         data = {normal(field.value) for field in missing.record.fields if evidence.role == "link"}

@@ -1,11 +1,20 @@
 """Which control is the demonstrated one, where a record's own data has changed what its page offers."""
 
+import re
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
 from surefoot.screen import Element, Screen
-from surefoot.text.normal import fits
+from surefoot.text.normal import fits, normal
 from surefoot.workflow.model import Evidence
+
+COUNTER = re.compile(r"(?<=[^\W\d][ \n]\()\d+(?=\)$)|(?<=[^\W\d]\n)\d+$")
+"""A count in a control's name, as in `Inbox (3)`."""
+
+
+def without_count(name: str) -> str:
+    """An app may leave out a count of nothing."""
+    return normal(COUNTER.sub("", name).removesuffix("()"))
 
 
 def path_of(control: Element) -> str:

@@ -102,9 +102,16 @@ def form_of(meant: str, found: str, notation: Notation, *, is_number: bool = Fal
     else:
         forms = ["number", ""] if is_number else ["", "number", "number with comma", "hours", "phone", "time"]
         forms += ["any case"] if found in (meant.upper(), meant.lower()) else []
-        forms += ["masked"] if re.fullmatch(r"(?=.*\d)[^\W_]{4,}", meant) and len(found) > len(meant) else []
+        is_masked = re.fullmatch(r"(?=.*\d)[^\W_]{4,}", meant) and len(found) > len(meant)
+        forms += ["masked"] if is_masked or differ_by_number_sign(meant, found) else []
     strict = Notation(dates=notation.dates, mark=notation.mark, typed=True)
     return next((form for form in forms if same_value(meant, found, form, strict)), None)
+
+
+def differ_by_number_sign(one: str, other: str) -> bool:
+    """Whether they are one number, written as `#16` and as `16`."""
+    number, signed = sorted((one, other), key=len)
+    return number.isdigit() and signed == f"#{number}"
 
 
 def is_respelled(meant: str, found: str, order: str | None = None, *, is_number: bool = False) -> bool:
@@ -154,8 +161,8 @@ def _exact(text: str) -> str:
 
 
 def _unmasked(text: str) -> str:
-    """A code without the spaces, hyphens and slashes that a mask puts between its groups."""
-    return re.sub(r"(?<=[^\W_])[ /-](?=[^\W_])", "", text).upper()
+    """A code without the spaces, hyphens and slashes that a mask puts between its groups, or the `#` of a number."""
+    return re.sub(r"(?<=[^\W_])[ /-](?=[^\W_])|^#(?=\d+$)", "", text).upper()
 
 
 def _same_quantity(meant: str, found: str, form: Form, mark: Mark) -> bool:

@@ -1,6 +1,5 @@
 """One act as one step, with the demonstration's values turned into names."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from urllib.parse import urlsplit
@@ -11,10 +10,11 @@ from surefoot.author.compile.notation import date_spelling, shown_as
 from surefoot.author.compile.subject import Subject
 from surefoot.author.record.recording import Act
 from surefoot.match.find import Missing, find
+from surefoot.match.likeness import COUNTER
 from surefoot.screen import Element
 from surefoot.text import template
 from surefoot.text.normal import normal
-from surefoot.text.values import DATE_FORMS, Notation, yes_or_no
+from surefoot.text.values import DATE_FORMS, Notation, differ_by_number_sign, yes_or_no
 from surefoot.workflow import evidence, steps
 from surefoot.workflow.model import Evidence
 from surefoot.workflow.parts import Question, Target
@@ -24,8 +24,6 @@ _BY_NAME_ALONE: dict[str, type[steps.ControlStep]] = {
     kind.verb: kind
     for kind in (steps.Click, steps.DoubleClick, steps.RightClick, steps.Hover, steps.Choose, steps.Tick, steps.Untick)
 }
-_COUNTER = re.compile(r"(?<=[^\W\d][ \n]\()\d+(?=\)$)|(?<=[^\W\d]\n)\d+$")
-"""A count in a control's name, as in `Inbox (3)`."""
 _SHORTEST = 3
 """A shorter value may stand inside a name by chance."""
 
@@ -164,7 +162,7 @@ class Phrasing:
             chosen = self._chosen(act, control.name)
             if template.names(chosen):
                 return chosen
-        return _COUNTER.sub(template.ANY_NUMBER, template.escape(control.name))
+        return COUNTER.sub(template.ANY_NUMBER, template.escape(control.name))
 
     def _was_entered_elsewhere(self, index: int, button: Element) -> bool:
         """Whether the button only happens to read like an input that was typed or chosen at another place."""
@@ -187,7 +185,7 @@ class Phrasing:
         text = act.value or ""
         searched = None if act.input else self._searched_for(index, text)
         if given := binding.whole(text, [*filter(None, [searched]), *self._inputs_of(act)]) or searched:
-            return given.stand_in
+            return binding.exact(text, [given]) if differ_by_number_sign(text, given.value) else given.stand_in
         copied = [cell for cell in cells if cell.is_telling and not cell.hidden]
         known = [*(given for given in self._inputs_of(act) if len(given.value) > 1), *copied]
         if not act.before.strip() or act.before not in text:

@@ -187,7 +187,7 @@ def evidence_for(act: Act, step: ControlStep, pick: identity.Pick | None, record
 
 def _with_likeness(evidence: Evidence, act: Act, element: Element, target: Target, record: Sequence[Known]) -> Evidence:
     """Adds what tells a button or link from others that another record's page may have, if it does so on this one."""
-    if element.role not in ("button", "link") or not act.is_click:
+    if element.role not in ("button", "link", "tab", "menuitem") or not act.is_click:
         return evidence
     values = {name: known.value for known in record for name in template.names(known.stand_in)}
     segments = likeness.path_of(element).split("/")
