@@ -6,7 +6,7 @@ Code decides by a reason's `cause`, never by its words. Causes are part of the p
 from dataclasses import dataclass, replace
 from typing import Literal
 
-Outcome = Literal["verified", "unverified", "skipped", "halted", "refuted", "unknown"]
+Outcome = Literal["verified", "unverified", "read", "skipped", "halted", "refuted", "unknown"]
 ProofKind = Literal["database", "api", "app"]
 
 Cause = Literal[
@@ -16,6 +16,8 @@ Cause = Literal[
     "record_unclear",
     "pager_held",
     "wrong_record",
+    "record_exists",
+    "condition_unmet",
     # A control or a value
     "control_missing",
     "control_ambiguous",
@@ -23,6 +25,8 @@ Cause = Literal[
     "empty_input",
     "bad_value",
     "value_changed",
+    "output_missing",
+    "download_failed",
     # The app and the surface
     "step_failed",
     "timeout",
@@ -36,6 +40,7 @@ Cause = Literal[
     "not_confirmed",
     "interrupted",
     "partly_written",
+    "lines_left",
     # The proof
     "proof_unreadable",
     "proof_incomplete",
@@ -99,6 +104,8 @@ _ADVICE: dict[Cause, str] = {
     "written_elsewhere": "If this is another copy of the app, give a new --batch.",
     "demonstration_unclear": "Run it again when that can be read.",
     "stopped": "Run the sheet again.",
+    "record_exists": "Change the record in the app, or give this row another key.",
+    "output_missing": "",
     "repeated_row": "",
     "resolved": "",
 }
@@ -129,7 +136,7 @@ class Reason:
         """The finding, and what to do next about a row with this outcome."""
         if self.cause == "not_recorded":  # an earlier release stored only the words, with their advice
             return self.seen
-        if outcome in ("unknown", "refuted") and self.cause != "repeated_row":
+        if outcome in ("unknown", "refuted") and self.cause not in ("repeated_row", "lines_left"):
             return _lines(self.finding(), _SETTLE)
         usual = _AFTER_A_STEP if self.doing else _AFTER_A_HALT
         return _lines(self.finding(), _ADVICE.get(self.cause, usual if outcome == "halted" else ""))

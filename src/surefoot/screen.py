@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Literal, Protocol, runtime_checkable
 
 Ref = str
@@ -138,6 +139,10 @@ def joined(top: Screen, frames: list[Screen]) -> Screen:
     )
 
 
+EVERY_RECORD = ""
+"""Among the wanted texts of `Hints`. It has no words, so every record holds them all."""
+
+
 @dataclass(frozen=True, slots=True)
 class Hints:
     """Lets a surface skip work. It must still report everything that could match."""
@@ -255,6 +260,18 @@ class Fetching(Protocol):
 
     def fetch(self, exchange: Exchange) -> Exchange:
         """The same read with a new answer, in the present session. Raises Unreadable."""
+
+
+@dataclass(frozen=True)
+class Downloaded:
+    name: str  # as the app gave it
+    path: Path  # where it is until the surface closes
+
+
+@runtime_checkable
+class Downloading(Protocol):
+    def downloaded(self) -> Downloaded | None:
+        """Waits for the file that the last action fetched. None if none comes. Raises Halt if it breaks off."""
 
 
 class Gate(Protocol):

@@ -9,9 +9,10 @@ from surefoot.batch.session import Session
 from surefoot.clock import Clock
 from surefoot.effects.agreement import spelling_for
 from surefoot.effects.app import judge
+from surefoot.effects.app.lines import judged_lines
 from surefoot.effects.app.shown import Shown, shown_in
 from surefoot.effects.app.view import View
-from surefoot.effects.check import Intent, Verdict, awaited
+from surefoot.effects.check import Existing, Intent, Verdict, awaited
 from surefoot.effects.difference import Difference
 from surefoot.effects.judge import Others
 from surefoot.errors import Unreadable
@@ -19,8 +20,9 @@ from surefoot.match.requests import is_look
 from surefoot.screen import Exchange, Request
 from surefoot.text import template
 from surefoot.text.normal import normal
-from surefoot.workflow import blanks
-from surefoot.workflow.looks import Look
+from surefoot.text.values import Notation
+from surefoot.workflow import blanks, layout, rows
+from surefoot.workflow.looks import Look, Shows
 from surefoot.workflow.model import Workflow
 
 BY_SCRIPT = "X-Requested-With"
@@ -37,9 +39,9 @@ class AppChecker:
     def before(self, values: Mapping[str, str], codes: Mapping[str, Iterable[str]] | None = None) -> Intent | None:
         """The page has mostly made the read itself. To make it again now could spoil a token in the open form."""
         spelling = spelling_for(self._workflow.notation, {})
-        looks = [look for whole in self._workflow.looks if (look := bound(whole, values)).shows]
+        looks = self._looks(values)
         self._exchanges = [self._kept(look) or self._session.fetch(self._made_anew(look)) for look in looks]
-        keys = {normal(values[name]) for name in self._workflow.keys & set(self._workflow.inputs)}
+        keys = {normal(values[name]) for name in self._workflow.keys & self._workflow.own(values).keys()}
         views = []
         for look, exchange in zip(looks, self._exchanges, strict=True):
             answer = shown_in(exchange.media, exchange.answer)
@@ -49,11 +51,15 @@ class AppChecker:
             elsewhere = tuple(judge.count_elsewhere(shows, answer, spelling) for shows in look.shows)
             shown_keys = tuple(sorted(key for key in keys if _mentions(answer, key)))
             views.append(View(look, tuple(shown for shown in answer if shown.place in places), elsewhere, shown_keys))
-        self._open_for = Intent((), spelling, tuple(views), {name: values[name] for name in self._workflow.inputs})
+        self._open_for = Intent((), spelling, tuple(views), self._workflow.own(values))
         return self._open_for
 
     def after(self, intent: Intent, others: Others = tuple, *, fresh: bool = True, patience: float = 0) -> Verdict:
         return awaited(lambda: self._read(intent), patience, self._clock)
+
+    def _looks(self, values: Mapping[str, str]) -> list[Look]:
+        lists, count = self._workflow.lists, rows.line_count(values)
+        return [look for whole in self._workflow.looks if (look := bound(for_lines(whole, lists, count), values)).shows]
 
     def _kept(self, look: Look) -> Exchange | None:
         """The page's latest read of this kind. Of several, one whose answer has the look's places comes first."""
@@ -79,7 +85,7 @@ class AppChecker:
             with contextlib.suppress(Unreadable):  # the app may have signed us out
                 return self._verdict(intent)
         self._open_for = None
-        self._session.open_record(intent.row)
+        self._session.open_record(intent.row, self._workflow)
         self._exchanges = [self._kept(view.look) or self._made_anew(view.look) for view in intent.views]
         self._open_for = intent
         return self._verdict(intent)
@@ -91,13 +97,16 @@ class AppChecker:
             answer = shown_in(fetched.media, fetched.answer)
             if not all(_mentions(answer, key) for key in view.keys):
                 raise Unreadable(f"The app's answer to {exchange.request.route} no longer shows the record.")
-            for shows, elsewhere in zip(view.look.shows, view.elsewhere, strict=True):
-                findings.append(judge.judge(shows, view.before, answer, intent.spelling, elsewhere))
+            findings += findings_in(view, answer, intent.spelling)
         return verdict_of(findings)
 
     def can_tell(self, values: Mapping[str, str]) -> bool:
         """Nothing is known of a record until the steps have opened it."""
         return False
+
+    def existing(self, values: Mapping[str, str], codes: Mapping[str, Iterable[str]]) -> Existing | None:
+        """It is a step that looks for a record with the new one's key."""
+        return None
 
     def shows(self, values: Mapping[str, str]) -> bool | None:
         return None
@@ -105,6 +114,23 @@ class AppChecker:
     def late_duplicates(self, intent: Intent, others: Others) -> Iterator[Difference]:
         """No record is opened a second time for the closing sweep."""
         return iter(())
+
+
+def findings_in(view: View, answer: Sequence[Shown], spelling: Notation) -> list[judge.Finding]:
+    """The lines of a task are judged together, since two may be equal, and there must be no other."""
+    single = [pair for pair in zip(view.look.shows, view.elsewhere, strict=True) if not pair[0].line]
+    findings = [judge.judge(shows, view.before, answer, spelling, elsewhere) for shows, elsewhere in single]
+    of_lines = [shows for shows in view.look.shows if shows.line]
+    return [*findings, judged_lines(of_lines, view.before, answer, spelling)] if of_lines else findings
+
+
+def for_lines(look: Look, lists: tuple[str, ...], count: int) -> Look:
+    def expected(shows: Shows) -> list[Shows]:
+        is_of_line = set(template.names(shows.value.text)) & set(lists)
+        lines = range(1, count + 1)
+        return [replace(layout.in_line(shows, lists, line), line=line) for line in lines] if is_of_line else [shows]
+
+    return replace(look, shows=tuple(each for shows in look.shows for each in expected(shows)))
 
 
 def verdict_of(findings: Sequence[judge.Finding]) -> Verdict:

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
+from typing import NoReturn
 
 from surefoot.batch.app_check import AppChecker
+from surefoot.batch.new_record_check import NewRecordChecker
 from surefoot.batch.outcome import Facts, Proof, Steps, outcome_of
 from surefoot.clock import SYSTEM_CLOCK, Clock
 from surefoot.effects import difference
-from surefoot.effects.check import Checker, Verdict
+from surefoot.effects.check import Checker, Existing, Verdict
 from surefoot.effects.judge import Others
 from surefoot.errors import Halt, NotSent, StepError, Unreadable
 from surefoot.ledger import owners
@@ -22,6 +24,7 @@ from surefoot.text.quoting import listed
 from surefoot.workflow import addresses
 from surefoot.workflow.contract import Change
 from surefoot.workflow.model import Workflow
+from surefoot.workflow.rows import Output
 
 
 class TakenOver(Halt):
@@ -50,12 +53,17 @@ class CommitProtocol:
         self._unchecked = workflow.unchecked
         self._earlier = EarlierRows(workflow, ledger)
         self._has_one_write = sum(len(step.writes) or 1 for step in workflow.commits) == 1
+        # A part sees only the head of a record that is there already, and must not add lines to somebody else's.
+        self._can_be_same = not (self._unchecked or workflow.is_part)
+        self._only_adds = not (workflow.keys or workflow.creates or workflow.is_part)
 
     def new_entry(self, number: int, row: Mapping[str, str]) -> Entry:
         return Entry(self._workflow.fingerprint(row), number, row, "halted", app=self._app)
 
     def standing(self, new: Entry, *, dry_run: bool) -> Entry | None:
         """What to report for a row that must not be sent. None for one that may be."""
+        if not self._workflow.commits:
+            return None
         entry = self._ledger.get(new.fingerprint)
         while entry and self._is_at_work(entry):
             self._clock.sleep(0.02)
@@ -63,14 +71,21 @@ class CommitProtocol:
         if entry is None or entry.state in UNSENT:
             if earlier := self._as_sent_before(new, dry_run):
                 return earlier
+            if self._only_adds and (filled := self._earlier.with_fewer_cells(new.inputs)):
+                seen = f"A row with these values was written while {listed(filled)} was empty. This would add a second."
+                return replace(new, why=Reason("record_exists", seen))
             was_tried = entry and entry.cause not in (None, "demonstration_unclear")
             return None if was_tried else self._demonstrated(new, dry_run)
-        if not dry_run:
+        is_other_row = bool(self._workflow.creates) and not self._workflow.asks_the_same(entry.inputs, new.inputs)
+        if not dry_run and not is_other_row:
             self._ledger.renumber(entry, new.number)
         entry = replace(entry, number=new.number, heals=())
         if entry.state == "sending" and entry.unsent and self._is_absent(entry):
             stopped = replace(entry, state="halted", why=Reason("stopped"), intent=None, unsent=False)
             return None if dry_run or self._ledger.take_back(entry, stopped) else self.standing(new, dry_run=dry_run)
+        if is_other_row:
+            seen = f"An earlier row had this {listed(self._workflow.creates)} with other values, and is {entry.state}."
+            return replace(new, why=Reason("record_exists", seen))
         if entry.state in ("sending", "unknown"):
             return self.reconcile(entry, dry_run=dry_run) or self.standing(new, dry_run=dry_run)
         return entry if entry.state == "refuted" else self._done(entry)
@@ -107,12 +122,20 @@ class CommitProtocol:
 
     def _demonstrated(self, new: Entry, dry_run: bool) -> Entry | None:
         """The row that the person demonstrated is written already, unless the system of record no longer shows it."""
-        if not self._workflow.is_demonstrated(new.inputs) or self._ledger.batch != DEFAULT_BATCH:
+        if self._ledger.batch != DEFAULT_BATCH:
+            return None
+        if not self._workflow.is_demonstrated(new.inputs):
+            if self._workflow.has_demonstrated_key(new.inputs) and not self._workflow.source:
+                return replace(
+                    new, why=Reason("record_exists", "The demonstration created this record, with other values.")
+                )
             return None
         try:
             if self._checker and self._checker.shows(self._workflow.as_shown(new.inputs)) is False:
                 return None
-            entry = replace(new, state="skipped", why=Reason("demonstrated"))
+            entry = replace(
+                new, state="skipped", why=Reason("demonstrated"), outputs=self._workflow.demonstrated_outputs
+            )
         except Unreadable as error:
             entry = replace(new, why=Reason("demonstration_unclear", str(error)))
         if not dry_run:
@@ -150,13 +173,13 @@ class CommitProtocol:
         return now if dry_run or self._ledger.amend(self._to_keep(now), "unknown") else None
 
     def foresee(self, new: Entry) -> Entry | None:
-        """The outcome of a row that would not get past its commit. On a shared screen such a row must not begin."""
-        if not (self._checker and self._checker.can_tell(new.inputs) and addresses.is_screen(self._workflow.url)):
+        """The outcome of a row that would not get past its commit, if the system of record alone can tell."""
+        if not (self._checker and self._checker.can_tell(new.values)):
             return None
         try:
-            self.intend(new, new.inputs, {}, dry_run=True)
+            self.intend(new, new.values, {}, dry_run=True)
         except CommitNotNeeded as why:
-            return replace(new, state="skipped", why=Reason("already_set", str(why)))
+            return self.with_outputs(replace(new, state="skipped", why=Reason("already_set", str(why))), why.outputs)
         except StepError as why:
             return replace(new, why=Reason(why.cause, str(why)))
         return None
@@ -166,6 +189,8 @@ class CommitProtocol:
         entry = replace(new, began=self._ledger.store.now())
         if self._checker:
             try:
+                if existing := self._checker.existing(values, codes):
+                    self._refuse_second(existing)
                 entry = replace(entry, intent=self._checker.before(values, codes))
             except Unreadable:
                 raise
@@ -182,6 +207,17 @@ class CommitProtocol:
             raise TakenOver
         return entry
 
+    def _refuse_second(self, existing: Existing) -> NoReturn:
+        if existing.is_same and self._can_be_same:
+            raise CommitNotNeeded(f"{existing.seen} It has these values, so nothing was sent.", existing.outputs)
+        raise Halt(f"{existing.seen} It is not known to have this row's other values.", "record_exists")
+
+    def with_outputs(self, entry: Entry, read: Mapping[str, Output]) -> Entry:
+        """What the entry has already stands."""
+        outputs = {name: read[name] for name in self._workflow.outputs if name in read}
+        others = {name: value for name, value in read.items() if name not in outputs and isinstance(value, str)}
+        return replace(entry, outputs={**outputs, **entry.outputs}, remembered={**others, **entry.remembered})
+
     def release(self, entry: Entry) -> Entry | None:
         """Called as the gate is about to let the row's first write out. None if the row is no longer ours."""
         released = replace(entry, unsent=False, ended=max(self._deadline(), entry.ended + 1))
@@ -192,6 +228,14 @@ class CommitProtocol:
 
     def conclude(self, entry: Entry, ending: Ending) -> Entry:
         """The outcome of a row that has been through the app."""
+        entry = self.with_outputs(entry, ending.outputs)
+        if isinstance(self._checker, NewRecordChecker):
+            if ending.reason and ending.reason.cause == "record_exists":
+                if self._can_be_same and self._checker.has(self._workflow.as_shown(entry.values)):
+                    same = Reason("already_set", f"{ending.reason.seen} It has these values, so nothing was sent.")
+                    return replace(entry, state="skipped", why=same)
+            elif entry.intent:
+                entry = replace(entry, intent=replace(entry.intent, row={**entry.values, **entry.intent.row}))
         seen = replace(
             entry,
             why=ending.reason,
@@ -216,13 +260,25 @@ class CommitProtocol:
         entry = replace(entry, proof=None if proof in ("none", "unreadable", "untouched") else self._workflow.proof)
         state, cause = outcome_of(Facts(steps, sent, proof, self._has_one_write or entry.all_taken))
         if state in ("verified", "unverified") and proof != "none":
-            return replace(entry, state=state, why=self._caveat(cause, verdict), differences=(), screenshot="")
+            entry = self.with_outputs(entry, verdict.outputs)
+            caveat = self._caveat(cause, verdict) or self._unread(entry)
+            return replace(entry, state=state, why=caveat, differences=(), screenshot="")
+        if state == "skipped" and (entry.cause == "condition_unmet" or not self._workflow.commits):
+            return replace(entry, state="read")
         if not cause:
             return replace(entry, state=state)
         if cause in ("data_differs", "other_state", "proof_unclear"):
             seen = difference.in_words(verdict.differences)
         why = entry.why.then(cause, seen) if entry.why and sent != "nothing" else Reason(cause, seen)
         return replace(entry, state=state, why=why, differences=verdict.differences)
+
+    def _unread(self, entry: Entry) -> Reason | None:
+        """For a row that is written."""
+        if not (missing := [name for name in self._workflow.outputs if name not in entry.outputs]):
+            return None
+        if entry.why and entry.cause == "output_missing":
+            return entry.why
+        return Reason("output_missing", f"The write is there, but {listed(missing)} was not read.")
 
     def _caveat(self, cause: Cause | None, verdict: Verdict) -> Reason | None:
         """What the proof of a right write left out."""

@@ -14,7 +14,11 @@ ONE_RECORD = "No input names the record, so all rows count as one record's, and 
 
 def naming(workflow: Workflow) -> set[str]:
     """The inputs that name the record, without those that only name something inside it."""
-    inputs = set(workflow.inputs) - workflow.optional
+    inputs = set(workflow.inputs) - workflow.optional - set(workflow.lists)
+    if workflow.creates:
+        return set(workflow.creates)
+    if workflow.read_from and workflow.keys & set(workflow.received):
+        return set()  # two of its records may lead to one here
     addresses = [workflow.url, workflow.start, *(step.text for step in workflow.steps if isinstance(step, GoTo))]
     places = [*(step.identity() for step in workflow.steps), addresses]
     shown = next(filter(None, (template.names_in(texts) & inputs for texts in places)), set())

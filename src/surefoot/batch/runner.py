@@ -2,6 +2,8 @@
 
 import contextlib
 import os
+import re
+import shutil
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -19,8 +21,11 @@ from surefoot.ledger.ledger import Ledger
 from surefoot.ledger.store import Store
 from surefoot.reasons import Outcome, Reason
 from surefoot.replay.result import Result
+from surefoot.screen import Downloaded
+from surefoot.sheets import private_file
 from surefoot.text.secrets import Secrets, redacted
 from surefoot.workflow.model import Workflow
+from surefoot.workflow.rows import numbered
 
 
 class Batch:
@@ -51,7 +56,9 @@ class Batch:
         with contextlib.ExitStack() as stack:
             opened = stack.enter_context(contextlib.closing(Ledger(workflow, ledger, batch)))
             opened.store.try_writing()
-            self._shared = Shared(workflow, settings, opened, secrets, self._should_stop, self._save_screenshot)
+            self._shared = Shared(
+                workflow, settings, opened, secrets, self._should_stop, self._save_screenshot, self._save_file
+            )
             self._runners = {0: RowRunner(self._shared)}
             self._open = stack.pop_all()
 
@@ -75,7 +82,7 @@ class Batch:
             raise why
         fingerprint = self._shared.workflow.fingerprint(row)
         first, outcome = self._first.get(fingerprint, (number, "skipped"))
-        if first != number:
+        if first != number and not self._is_left_to_the_ledger(outcome):
             repeated = Reason("repeated_row", f"The same as row {first}. Equal rows are written once.")
             return Entry(fingerprint, number, row, outcome, repeated).result()
         try:
@@ -87,11 +94,17 @@ class Batch:
             raise SurefootError(redacted(str(error), self._shared.secrets.values())) from None
         if entry.state == "unknown":
             self._unknown.append(entry)
-        result = replace(self._result(entry), inputs=row, seconds=time.perf_counter() - began)
+        result = replace(self._result(replace(entry, inputs=row)), seconds=time.perf_counter() - began)
         self._first[fingerprint] = number, "skipped" if result.ok else result.outcome
         if (is_new or (result.ok and result.outcome != "skipped")) and (why := self._streak.note(entry)):
             self.stopped_early = why
         return result
+
+    def _is_left_to_the_ledger(self, outcome: Outcome) -> bool:
+        """For a repeat of a row with this outcome. The ledger has its outputs, and knows if only its key is equal."""
+        workflow = self._shared.workflow
+        is_done = outcome == "skipped" and not self._shared.settings.dry_run
+        return not workflow.commits or bool(workflow.creates) or (is_done and bool(workflow.outputs))
 
     def each(self, rows: Iterable[Mapping[str, str]]) -> Iterator[Result]:
         """A result for each row as it ends, then the sweep's corrections, even if the rows end in an error."""
@@ -104,14 +117,16 @@ class Batch:
             raise why
 
     def _in_turn(self, rows: Iterable[Mapping[str, str]]) -> Iterator[Result]:
-        for number, row in enumerate(rows, 1):
+        for number, row in numbered(rows):
             if not (result := self._unless_stopped(number, row, 0)):
                 return
             yield result
 
     def _side_by_side(self, rows: Sequence[Mapping[str, str]]) -> Iterator[Result]:
+        numbers = [number for number, _ in numbered(rows)]
+
         def work(worker: int, index: int) -> Result | None:
-            return self._unless_stopped(index + 1, rows[index], worker)
+            return self._unless_stopped(numbers[index], rows[index], worker)
 
         keys = list(map(records.key(self._shared.workflow), rows))
         return scheduler.share_out(keys, self._workers, self._threads, work)
@@ -158,6 +173,18 @@ class Batch:
                 path.write_bytes(picture)
                 return str(path)
         return ""
+
+    def _save_file(self, file: Downloaded, output: str, row: Entry) -> str:
+        """Named by the row's number and its key, with nothing in the name that a file system could mind."""
+        naming = records.naming(self._shared.workflow)
+        key = (value for name, value in row.inputs.items() if name in naming)
+        name = re.sub(r"\W+", "-", " ".join([f"row {row.number}", *key]))[:60].rstrip("-")
+        kind, ending = (re.sub(r"\W+", "", text)[:20] for text in (output, Path(file.name).suffix))
+        path = self.folder() / f"{name}-{kind}.{ending or 'bin'}"
+        with private_file.created(path) as saved, file.path.open("rb") as content:
+            shutil.copyfileobj(content, saved)
+        file.path.unlink()
+        return str(path)
 
     def close(self) -> None:
         """Rows that are under way are finished first."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from surefoot.batch.app_check import AppChecker, bound, verdict_of
+from surefoot.batch.app_check import AppChecker, verdict_of
 from surefoot.batch.session import Session
 from surefoot.clock import Clock
 from surefoot.effects.agreement import spelling_for
@@ -22,13 +22,12 @@ class ScreenChecker(AppChecker):
         self._reading_session = reading_session
 
     def before(self, values: Mapping[str, str], codes: Mapping[str, Iterable[str]] | None = None) -> Intent:
-        looks = [look for whole in self._workflow.looks if (look := bound(whole, values)).shows]
+        looks = self._looks(values)
         views = tuple(View(look, _shown(self._session, look), (), ()) for look in looks)
-        row = {name: values[name] for name in self._workflow.inputs}
-        return Intent((), spelling_for(self._workflow.notation, {}), views, row)
+        return Intent((), spelling_for(self._workflow.notation, {}), views, self._workflow.own(values))
 
     def _read(self, intent: Intent) -> Verdict:
-        self._reading_session.open_record(intent.row)
+        self._reading_session.open_record(intent.row, self._workflow)
         return verdict_of(
             [
                 optical.judged(shows, view.before, _shown(self._reading_session, view.look), intent.spelling)

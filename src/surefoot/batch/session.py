@@ -9,6 +9,7 @@ from surefoot.replay.commit import BeforeCommit
 from surefoot.replay.context import Environment
 from surefoot.replay.row import CommitNotNeeded, Ending, Replayer
 from surefoot.screen import Exchange, Fetching, Screen
+from surefoot.workflow.model import Workflow
 
 MOST_LOSSES = 3
 """One after another, with no row finished in between."""
@@ -22,12 +23,19 @@ class Session:
         self._lost: Lost | None = None
         self._losses = 0
 
-    def run(self, values: Mapping[str, str], before_commit: BeforeCommit, *, only_look: bool = False) -> Ending:
+    def run(
+        self,
+        values: Mapping[str, str],
+        before_commit: BeforeCommit,
+        *,
+        only_look: bool = False,
+        part: Workflow | None = None,
+    ) -> Ending:
         """Raises SurefootError, having written nothing, if no row can run."""
         if self._lost:
             self._open_again(self._lost)
         try:
-            ending = self._replayer.run(values, before_commit, only_look=only_look)
+            ending = self._replayer.run(values, before_commit, only_look=only_look, part=part)
         except Lost as lost:
             ending = Ending(finished=False, sent="nothing", reason=Reason("surface_lost", str(lost)), fatal=lost)
         if isinstance(ending.fatal, Lost):
@@ -71,14 +79,14 @@ class Session:
             raise Unreadable("The record's screen could not be opened and read to its end.")
         return screen
 
-    def open_record(self, values: Mapping[str, str]) -> None:
+    def open_record(self, values: Mapping[str, str], part: Workflow) -> Ending:
         """Signs in and goes towards the row's commit, as far as the steps still lead. Nothing is written."""
 
         def never(*_: object) -> None:
             raise CommitNotNeeded
 
         try:
-            self.run(values, never, only_look=True)
+            return self.run(values, never, only_look=True, part=part)
         except SurefootError as error:
             raise Unreadable(str(error)) from None
 

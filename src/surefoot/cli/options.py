@@ -1,7 +1,7 @@
 """The arguments and options that several commands have."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -29,6 +29,10 @@ Timeout = Annotated[
 Json = Annotated[bool, typer.Option("--json", help="Print JSON lines on stdout.")]
 Rows = Annotated[Path | None, typer.Option(metavar="FILE", help="CSV, xlsx, xls or ods, with a column per input.")]
 Rate = Annotated[float | None, typer.Option(metavar="ROWS", help="At most this many rows a minute, over all workers.")]
+EqualRows = Annotated[
+    Literal["once", "each"] | None,
+    typer.Option(help="Whether equal rows are written once, or each is meant. Default: asks at a terminal, else once."),
+]
 
 
 def inputs_option(help: str) -> object:

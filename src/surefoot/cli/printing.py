@@ -13,6 +13,7 @@ from surefoot.service.events import Event, Notice, RecordingStarted, RowEnded, S
 from surefoot.text.quoting import counted, listed, quoted
 from surefoot.text.secrets import variable
 from surefoot.workflow.model import FILE
+from surefoot.workflow.rows import numbered, output_as_text
 
 if TYPE_CHECKING:
     from surefoot.author.rehearse.rehearsal import Rehearsal
@@ -77,6 +78,7 @@ class Printer:
         if result.screenshot and details:
             details[-1] += f" Screenshot: {result.screenshot}"
         details[:0] = [f"healed step {heal.step}: {quoted(heal.was)} is now {quoted(heal.now)}" for heal in heals]
+        details += (f"{name}: {quoted(output_as_text(value))}" for name, value in result.outputs.items())
         headline = f"row {result.row}  {HEADLINES.get(result.outcome, result.outcome)}"
         if result.ok and result.heals:
             headline += ", healed"
@@ -115,7 +117,7 @@ class Printer:
     def finished(self, job: "Job", finished: "Finished", *, dry_run: bool) -> None:
         outcomes = Counter(result.outcome for result in finished.results.values())
         parts = [f"{count} {outcome}" for outcome, count in outcomes.items()]
-        if not_run := [number for number in range(1, len(job.rows) + 1) if number not in finished.results]:
+        if not_run := [number for number, _ in numbered(job.rows) if number not in finished.results]:
             parts.append(f"{len(not_run)} not run (from row {not_run[0]} on)")
         totals = f"{counted(len(job.rows), 'row')}: {', '.join(parts)}."
         self.say(f"{totals} This was a dry run: nothing was written." if dry_run else totals)

@@ -11,6 +11,7 @@ from surefoot.cli.options import (
     Attach,
     BatchName,
     Database,
+    EqualRows,
     Folder,
     Json,
     LedgerUrl,
@@ -38,6 +39,7 @@ def run(
     attach: Attach = None,
     headed: Annotated[bool, typer.Option("--headed", help="Show the browser.")] = False,
     as_json: Json = False,
+    equal_rows: EqualRows = None,
 ) -> None:
     """Repeat the task for each row. A row that was written before is skipped.
 
@@ -45,11 +47,11 @@ def run(
     """
     from surefoot.batch.settings import Settings
     from surefoot.cli.printing import Printer
-    from surefoot.cli.terminal import interruptible, pairs, progress, secrets_at_hand
+    from surefoot.cli.terminal import interruptible, prepared, progress, secrets_at_hand
     from surefoot.service import run as service
-    from surefoot.service.job import Addresses, prepare
+    from surefoot.service.job import Addresses
 
-    job = prepare(folder, pairs(inputs), rows, Addresses(url, database, api))
+    job = prepared(folder, inputs, rows, Addresses(url, database, api), equal_rows)
     settings = Settings(timeout=timeout, dry_run=dry_run, attach=attach, headed=headed, workers=workers, rate=rate)
     secrets = secrets_at_hand()
     secrets.require(settings.needed_secrets(job.workflow))

@@ -7,25 +7,49 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
 
+import typer
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from surefoot.errors import SurefootError
 from surefoot.text.quoting import quoted
 from surefoot.text.secrets import Secrets
+from surefoot.workflow import rows
+
+if TYPE_CHECKING:
+    from surefoot.service.job import Addresses, Job
 
 
-def pairs(arguments: Iterable[str] | None) -> dict[str, str]:
-    found = {}
+def pairs(arguments: Iterable[str] | None, option: str = "--input") -> dict[str, str]:
+    """A name that is given twice or more has a value for each line."""
+    found: dict[str, list[str]] = {}
     for argument in arguments or ():
         name, equals, value = argument.partition("=")
         if not equals or not name.strip():
-            raise SurefootError(f"--input {quoted(argument)} has no name and value. Write it as --input NAME=VALUE.")
-        if name.strip() in found:
-            raise SurefootError(f"--input {name} is given twice. Remove one.")
-        found[name.strip()] = value
-    return found
+            raise SurefootError(f"{option} {quoted(argument)} has no name and value. Write it as {option} NAME=VALUE.")
+        found.setdefault(name.strip(), []).append(value)
+    return rows.flat({name: values if values[1:] else values[0] for name, values in found.items()})
+
+
+def prepared(
+    folder: Path, inputs: Iterable[str] | None, sheet: Path | None, where: "Addresses", equal_rows: str | None
+) -> "Job":
+    """Where there are equal rows and nobody has said what they mean, a person at the terminal is asked."""
+    from surefoot.service.job import prepare
+
+    job = prepare(folder, pairs(inputs), sheet, where, equal_rows_too=equal_rows == "each")
+    if not job.equal_rows or equal_rows:
+        return job
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        return replace(job, warnings=[*job.warnings, "If equal rows are each meant, give --equal-rows each."])
+    print(*job.equal_rows, sep="\n", file=sys.stderr)
+    if typer.confirm("Is each of the equal rows meant, and to be written after all?", err=True):
+        return prepare(folder, pairs(inputs), sheet, where, equal_rows_too=True)
+    return replace(job, warnings=[line for line in job.warnings if line not in job.equal_rows])
 
 
 def secrets_at_hand() -> Secrets:

@@ -15,9 +15,10 @@ from surefoot.effects.readers.choice import ADVICE, OpenReader, reader_of
 from surefoot.effects.readers.rows import CURRENT, Row, limited
 from surefoot.errors import NotSent, SurefootError, Unreadable
 from surefoot.text import template
-from surefoot.text.quoting import quoted
-from surefoot.workflow import blanks
+from surefoot.text.quoting import listed, quoted
+from surefoot.workflow import blanks, layout, rows
 from surefoot.workflow.contract import Change, Values, columns_of
+from surefoot.workflow.describe import conditions
 from surefoot.workflow.model import FILE, Workflow
 
 _TOLERATED_LAG = 1.0
@@ -61,9 +62,19 @@ class Verdict:
     differences: tuple[Difference, ...]
     changed: bool  # whether anything happened to the record at all
     shortened: tuple[str, ...] = ()  # the values of which only the start could be compared
+    outputs: Mapping[str, str] = field(default_factory=dict)  # as the system of record has them
 
     def has(self, kind: str) -> bool:
         return any(difference.kind == kind for difference in self.differences)
+
+
+@dataclass(frozen=True)
+class Existing:
+    """A record that has the key of the one which a row would create."""
+
+    is_same: bool  # it has all the row's other values too
+    seen: str
+    outputs: Mapping[str, str] = field(default_factory=dict)
 
 
 def awaited(read: Callable[[], Verdict], patience: float, clock: Clock) -> Verdict:
@@ -107,6 +118,10 @@ class Checker:
             self._finders = {
                 name: Finder(self._reader, lookup, workflow, clock) for name, lookup in self._contract.lookups.items()
             }
+            key = workflow.contract.key_of_new(workflow.creates)
+            self._new_record = key and Finder(self._reader, key, workflow, clock)
+            if workflow.creates and not key:
+                raise Unreadable(f"No row that `changes` adds has the key {listed(workflow.creates)}.")
         except Unreadable as error:
             self.close()
             raise SurefootError(f"{error} {ADVICE}") from None
@@ -144,23 +159,59 @@ class Checker:
     def before(self, values: Mapping[str, str], codes: Mapping[str, Iterable[str]] | None = None) -> Intent:
         """Raises NotSent unless each lookup finds exactly one record."""
         spelling = spelling_for(self._workflow.notation, codes or {})
-        known = dict(values)
-        self._await_replica()
-        for name, finder in self._finders.items():
-            known |= self._named(name, finder.record(known, spelling))
+        known, changes = self._looked_up(values, spelling)
         watches = []
-        for change in (blanks.without(whole, blanks.among(values)) for whole in self._contract.changes):
+        for change in changes:
             bound = change.bind(known)
             if _awaits_a_row(bound):
                 watches.append(Watch(bound, self._keys[change.table]))
                 continue
             added = (value for row in change.adds for value in row.values() if value.form != "option")
-            distinctive = any(set(template.names(value.text)) & set(self._workflow.inputs) for value in added)
+            distinctive = any(template.names_in(value.text for value in added) & self._workflow.own(values).keys())
             mark = self._reader.mark(change.table) if distinctive else None
             watches.append(
                 Watch(bound, self._keys[change.table], self._rows(change.table, bound.where, spelling), mark)
             )
         return Intent(tuple(watches), spelling)
+
+    def _looked_up(self, values: Mapping[str, str], spelling: Spelling) -> tuple[dict[str, str], list[Change]]:
+        """The values with those that the lookups find, and the changes for them: for each line, and no empty cell."""
+        known, blank, lists = dict(values), blanks.among(values), self._workflow.lists
+        lines = rows.lines_in(values)
+        self._await_replica()
+        for name, finder in self._finders.items():
+            wanted = self._contract.lookups[name].where.values()
+            is_of_lines = bool(template.names_in(wanted) & set(lists))
+            for number, line in enumerate(lines, 1) if is_of_lines else [(0, {})]:
+                is_empty = any(blanks.is_blank(text, blank | blanks.among(line)) for text in wanted)
+                found = self._named(name, {} if is_empty else finder.record(known | line, spelling))
+                line |= found
+                found = {rows.in_line(key, number): value for key, value in found.items()} if number else found
+                known |= found
+                blank |= found.keys() if is_empty else set()
+            lists += tuple(self._named(name, {})) if is_of_lines else ()
+        changes = (layout.for_lines(change, lists, len(lines)) for change in self._contract.changes)
+        return known, [blanks.without(change, blank) for change in changes]
+
+    def existing(self, values: Mapping[str, str], codes: Mapping[str, Iterable[str]]) -> Existing | None:
+        """Raises NotSent as `before` does."""
+        if not self._new_record:
+            return None
+        spelling = spelling_for(self._workflow.notation, codes)
+        known, changes = self._looked_up(values, spelling)
+        if not (found := self._new_record.all(known, spelling)):
+            return None
+        table = next(change for change in changes if change.table == self._new_record.table)
+        seen = f"The system of record has a record where {conditions(self._new_record.where(known), {})} already."
+        known |= self._named(table.table, found[0])
+        is_same = len(found) == 1 and all(
+            judge.is_all_there(
+                bound, found if change is table else self._rows(bound.table, bound.where, spelling), spelling
+            )
+            for change in changes
+            if not _awaits_a_row(bound := change.bind(known))
+        )
+        return Existing(is_same, seen, _outputs(table, found[0]))
 
     def after(self, intent: Intent, others: Others = tuple, *, fresh: bool = True, patience: float = 0) -> Verdict:
         """A read replica can show that the write is right. It shows a difference only if it is known to be current."""
@@ -177,23 +228,25 @@ class Checker:
     def _verdict(self, intent: Intent, others: Others, fresh: bool) -> Verdict:
         findings: list[judge.Finding] = []
         made: dict[str, str] = {}
+        outputs: dict[str, str] = {}
         for watch in intent.watches:
             change = watch.change.bind(made)
-            rows = () if _awaits_a_row(change) else self._rows(change.table, change.where, intent.spelling)
+            now = () if _awaits_a_row(change) else self._rows(change.table, change.where, intent.spelling)
             newer = list(self._reader.since(change.table, watch.mark)) if fresh and watch.mark is not None else []
             findings.append(
-                judge.judge(replace(watch, change=change), rows, newer, intent.spelling, others, fresh=fresh)
+                judge.judge(replace(watch, change=change), now, newer, intent.spelling, others, fresh=fresh)
             )
             if (row := findings[-1].made) is not None:
                 made |= self._named(change.table, row)
+                outputs |= _outputs(change, row)
         differences = tuple(difference for finding in findings for difference in finding.differences)
-        return Verdict(differences, any(finding.changed for finding in findings))
+        return Verdict(differences, any(finding.changed for finding in findings), outputs=outputs)
 
     def late_duplicates(self, intent: Intent, others: Others) -> Iterator[Difference]:
         for watch in intent.watches:
             if not _awaits_a_row(watch.change):
-                rows = self._rows(watch.change.table, watch.change.where, intent.spelling)
-                yield from judge.late_duplicates(watch, rows, intent.spelling, others)
+                now = self._rows(watch.change.table, watch.change.where, intent.spelling)
+                yield from judge.late_duplicates(watch, now, intent.spelling, others)
 
     def can_tell(self, values: Mapping[str, str]) -> bool:
         """Whether these values are enough to find the record, without any that only the app's pages show."""
@@ -228,6 +281,10 @@ class Checker:
 
     def close(self) -> None:
         self._reader.close()
+
+
+def _outputs(change: Change, row: Row) -> dict[str, str]:
+    return {name: str(row[column]) for column, name in change.outputs.items() if row.get(column)}
 
 
 def _awaits_a_row(change: Change) -> bool:

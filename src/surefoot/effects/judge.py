@@ -11,7 +11,7 @@ from surefoot.effects.readers.rows import Row
 from surefoot.text import template
 from surefoot.text.numbers import Number
 from surefoot.text.values import is_respelled
-from surefoot.workflow.contract import Change, Values
+from surefoot.workflow.contract import ANY_COLUMN, Change, Values
 
 Others = Callable[[], Iterable[Change]]
 """What other rows of the sheet meant to do meanwhile. It is asked only when something needs explaining."""
@@ -61,6 +61,16 @@ def holds_already(watch: Watch, spelling: Spelling) -> bool:
     change, rows = watch.change, watch.before
     settled = (rows and all(spelling.fits(values, row, row) for row in rows) for values in change.sets)
     return not change.adds and not change.removes and all(settled)
+
+
+def is_all_there(change: Change, rows: Sequence[Row], spelling: Spelling) -> bool:
+    """Whether these are the rows that the bound change would add, and no others."""
+    left = list(rows)
+    for values in sorted(change.adds, key=len, reverse=True):
+        if (row := next((row for row in left if spelling.fits(values, row)), None)) is None:
+            return False
+        left.remove(row)
+    return not (change.adds and left)
 
 
 class _Comparison:
@@ -167,7 +177,8 @@ class _Comparison:
             self._note("cut" if is_cut else "partial", meant, found or "(empty)", column)
 
     def _untouched(self, before: Row, now: Row, apart_from: Iterable[str] = ()) -> None:
-        for column in sorted({*before, *now} - self._unseen - set(apart_from)):
+        watched = set() if ANY_COLUMN in self._unseen else {*before, *now} - self._unseen
+        for column in sorted(watched - set(apart_from)):
             old, new = before.get(column, ""), now.get(column, "")
             filled_by_form = not old and new in ("0", "false")
             if old != new and not is_respelled(old, new, is_number=isinstance(new, Number)) and not filled_by_form:

@@ -26,6 +26,7 @@ class Finder:
     def __init__(self, reader: Reader, lookup: Lookup, workflow: Workflow, clock: Clock) -> None:
         assert workflow.source
         self._reader, self._lookup, self._table = reader, lookup, reader.table(lookup.table)
+        self.table = lookup.table
         self._by_sight = workflow.pixels and bool(template.names_in(lookup.where.values()) & workflow.keys)
         sizes = SIZES[workflow.source.kind]
         # Both folds are used without their caches, which a scan would only flood.
@@ -52,10 +53,18 @@ class Finder:
                     self._is_complete = False
         return self._is_complete
 
+    def where(self, values: Mapping[str, str]) -> dict[str, str]:
+        return {key: template.bind(text, values) for key, text in self._lookup.where.items()}
+
+    def all(self, values: Mapping[str, str], spelling: Spelling) -> list[Row]:
+        where = self.where(values)
+        return [
+            row for row in self._alike(where, lambda row: spelling.selects(where, row)) if spelling.selects(where, row)
+        ]
+
     def record(self, values: Mapping[str, str], spelling: Spelling) -> Row:
         """Raises NotSent unless exactly one record fits."""
-        table = self._lookup.table
-        where = {key: template.bind(text, values) for key, text in self._lookup.where.items()}
+        table, where = self._lookup.table, self.where(values)
         alike = self._alike(where, lambda row: spelling.selects(where, row))
         fitting = [row for row in alike if spelling.selects(where, row)]
         if len(fitting) != 1:

@@ -13,11 +13,12 @@ from surefoot.effects.check import Intent
 from surefoot.effects.difference import Difference
 from surefoot.reasons import Cause, Outcome, ProofKind, Reason
 from surefoot.replay.result import Heal, Result
+from surefoot.workflow.rows import REPEAT, Output
 
 State = Outcome | Literal["queued", "cancelled", "sending"]
-UNSENT: tuple[State, ...] = ("queued", "cancelled", "halted")
-"""The states from which a row may be sent."""
-DONE: tuple[State, ...] = ("verified", "unverified", "skipped")
+UNSENT: tuple[State, ...] = ("queued", "cancelled", "halted", "read")
+"""The states from which a row may be sent. `read` is also that of a row whose `only_if` was not met."""
+DONE: tuple[State, ...] = ("verified", "unverified", "read", "skipped")
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,8 @@ class Entry:
     proof: ProofKind | None = None  # what was read to judge it
     unsent: bool = False  # while `sending`: a gate holds the row's writes, and has let none out yet
     all_taken: bool = False  # the app is known to have accepted each of the task's writes
+    outputs: Mapping[str, Output] = field(default_factory=dict)
+    remembered: Mapping[str, str] = field(default_factory=dict)  # what else was read, such as a new record's id
 
     @property
     def id(self) -> str:
@@ -53,13 +56,19 @@ class Entry:
     def cause(self) -> Cause | None:
         return self.why.cause if self.why else None
 
+    @property
+    def values(self) -> dict[str, str]:
+        """The inputs, and the texts that have been read for them."""
+        read = {**self.remembered, **self.outputs}
+        return {**{name: value for name, value in read.items() if isinstance(value, str)}, **self.inputs}
+
     def result(self) -> Result:
         state, picture = self.state, Path(self.screenshot) if self.screenshot else None
         assert state != "queued" and state != "cancelled" and state != "sending"
         return Result(
             self.number,
-            self.inputs,
-            state,
+            {name: value for name, value in self.inputs.items() if name != REPEAT},
+            "skipped" if self.cause == "condition_unmet" else state,
             self.reason,
             self.heals,
             0,
@@ -67,6 +76,7 @@ class Entry:
             self.differences,
             self.cause,
             self.proof,
+            self.outputs if state in DONE else {},
         )
 
 

@@ -1,12 +1,14 @@
 """Pressing a commit through the gate, and judging whether the app took it as it did in the demonstration."""
 
 import html
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Literal
 
 from surefoot.errors import Halt, MaybeSent, NotSent, PartlySent
 from surefoot.match import heal
+from surefoot.match.line_items import CarriedLines
 from surefoot.match.replies import NOT_FINAL, trouble
 from surefoot.match.requests import ANY_FIELD, Carried
 from surefoot.replay.context import Context
@@ -15,11 +17,11 @@ from surefoot.replay.locate import asks_to_sign_in
 from surefoot.replay.verbs import Move
 from surefoot.screen import MESSAGE, Action, Guard, Reply, Request, Screen
 from surefoot.text import template
-from surefoot.text.normal import fits, normal
+from surefoot.text.normal import capture, fits, normal
 from surefoot.text.quoting import listed, quoted
 from surefoot.text.values import Value, is_choice, same_value, without_markup
 from surefoot.text.words import whole_word
-from surefoot.workflow import blanks
+from surefoot.workflow import blanks, layout, rows
 from surefoot.workflow.parts import Write
 from surefoot.workflow.steps import See, Step
 
@@ -115,8 +117,21 @@ class Commits:
         pairs = (
             [(ANY_FIELD, Value(template.escape(text))) for text in typed if text] if write.carries is None else carries
         )
-        carried = [self._carried(write, *pair) for pair in pairs]
-        return Expected(write, self._context.values, carried)
+        context, lists = self._context, self._context.workflow.lists
+        of_lines = {field: value for field, value in pairs if set(template.names(value.text)) & set(lists)}
+        carried = [self._carried(write, *pair) for pair in pairs if pair[0] not in of_lines]
+        lines = [
+            [
+                self._carried(write, field, value)
+                for field, value in layout.in_line(of_lines, lists, line + 1).items()
+                if not blanks.is_blank(value.text, blank)
+            ]
+            for line in range(rows.line_count(context.values) if of_lines else 0)
+        ]
+        if not lines or any(template.has_wildcard(value.text) for value in of_lines.values()):  # all in one text
+            return Expected(write, context.values, [*carried, *itertools.chain(*lines)])
+        shown = None if of_lines.keys() & set(write.among_others) else context.shown_before_lines
+        return Expected(write, context.values, carried, lines=CarriedLines(lines, shown))
 
     def _carried(self, write: Write, field: str, value: Value) -> Carried:
         context, workflow, pattern = self._context, self._context.workflow, value.text
@@ -189,9 +204,13 @@ class Commits:
         if self._gate.shut:  # the write was held, so nothing confirms it
             return
         self._check_no_complaint(screen)
-        pattern = heal.one_wording(self._context.bind(step.text))
+        bound = self._context.bind(step.text)
+        pattern = heal.one_wording(template.widened(bound) if template.names(bound) else bound)
         self._note_new_texts(screen)
         if self.last_was_needless or any(fits(pattern, heal.one_wording(text)) for text in self._said):
+            readings = [values for text in self._said if (values := capture(bound, text))]
+            if readings and all(values == readings[0] for values in readings) and not screen.optical:
+                self._context.note_read(readings[0])
             return
         notices = listed([text for text, is_notice in self._said.items() if is_notice][:2])
         says = f" It says {notices}." if notices else ""

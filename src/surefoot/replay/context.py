@@ -1,5 +1,6 @@
 """What the steps of a row work with."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,11 +10,12 @@ from surefoot.clock import SYSTEM_CLOCK, Clock
 from surefoot.replay.gate import RequestGate
 from surefoot.replay.result import Heal
 from surefoot.replay.waiting import until
-from surefoot.screen import Hints, Screen, Surface
+from surefoot.screen import Downloaded, Hints, Screen, Surface
 from surefoot.text import template
 from surefoot.text.secrets import with_tokens
 from surefoot.workflow import addresses, evidence
 from surefoot.workflow.model import Evidence, Workflow
+from surefoot.workflow.rows import Output
 from surefoot.workflow.steps import Step
 
 T = TypeVar("T")
@@ -49,6 +51,9 @@ class Context:
     existing: dict[int, str] = field(default_factory=dict)  # what a box held before a step added to it, by step
     already_set: set[str] = field(default_factory=set)  # the templates of values that their controls held beforehand
     record_screen: Screen | None = None  # all of it, at the first `on_record`, if that is to be noted
+    outputs: dict[str, Output] = field(default_factory=dict)  # all that steps have read, be it an output or not
+    files: dict[str, Downloaded] = field(default_factory=dict)  # by output
+    shown_before_lines: Counter[str] = field(default_factory=Counter)  # the texts on the screen, normalised
 
     @property
     def workflow(self) -> Workflow:
@@ -77,6 +82,15 @@ class Context:
     def number(self, step: Step) -> int:
         return self._position(step)[1]
 
+    def number_as_written(self, step: Step) -> int:
+        """In the workflow's file, which has the steps for a line only once."""
+        steps, number = self._position(step)
+        return self.workflow.numbers[number - 1] if steps is self.workflow.steps and self.workflow.numbers else number
+
+    def note_read(self, values: Mapping[str, str]) -> None:
+        self.values |= values
+        self.outputs |= values
+
     def following(self, step: Step) -> Step | None:
         """The next step that cannot be left out."""
         steps, number = self._position(step)
@@ -87,5 +101,5 @@ class Context:
         return None if screen.ticking else self.workflow.evidence.get(evidence.key(step, option=option))
 
     def healed(self, step: Step, was: str, now: str) -> None:
-        if (heal := Heal(self.number(step), was, now)) not in self.heals:
+        if (heal := Heal(self.number_as_written(step), was, now)) not in self.heals:
             self.heals.append(heal)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import dataclass
 from typing import Literal
 
-from surefoot.match import harmless
+from surefoot.match import harmless, line_items
 from surefoot.match.requests import Carried, has_marks, objection, on_path, on_route
 from surefoot.reasons import Reason
 from surefoot.screen import MESSAGE, Reply, Request
@@ -32,6 +32,7 @@ class Expected:
     reply: Reply | None = None
     held: Request | None = None  # as it would have been sent, had the gate not been shut
     repeated: bool = False
+    lines: line_items.CarriedLines | None = None
 
     @property
     def awaits_token(self) -> bool:
@@ -44,7 +45,8 @@ class Expected:
             return f"it should go to {template.plain(template.bind(route, self.values))}"
         if not has_marks(request, self.write.marked):
             return "it holds other calls too"
-        return next(filter(None, (objection(request, carried) for carried in self.carried)), None)
+        why = next(filter(None, (objection(request, carried) for carried in self.carried)), None)
+        return why or (line_items.objection(request, self.lines) if self.lines else None)
 
 
 class RequestGate:

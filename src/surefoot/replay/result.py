@@ -1,11 +1,12 @@
 """What became of a row."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from surefoot.effects.difference import Difference
 from surefoot.reasons import Cause, Outcome, ProofKind
+from surefoot.workflow.rows import Output, as_given
 
 
 @dataclass(frozen=True)
@@ -34,22 +35,25 @@ class Result:
     """A stable code for the reason, if there is one."""
     proof: ProofKind | None = None
     """What was read to judge the write, if anything was."""
+    outputs: Mapping[str, Output] = field(default_factory=dict)
+    """What was read out of the app, for a row that needs nobody's attention."""
 
     @property
     def ok(self) -> bool:
         """Whether the row needs nobody's attention."""
-        return self.outcome in ("verified", "unverified", "skipped")
+        return self.outcome in ("verified", "unverified", "read", "skipped")
 
 
 def json_line(result: Result) -> dict[str, object]:
     """The row's line in `run --json`."""
     return {
         "row": result.row,
-        "inputs": result.inputs,
+        "inputs": as_given(result.inputs),
         "outcome": result.outcome,
         "reason": result.reason,
         "heals": [asdict(heal) for heal in result.heals],
         "seconds": round(result.seconds, 3),
         "cause": result.cause,
         "proof": result.proof,
+        "outputs": result.outputs,
     }

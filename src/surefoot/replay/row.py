@@ -1,20 +1,24 @@
 """One row, from its first screen to the end of its steps."""
 
+import itertools
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from surefoot.errors import Lost, StepError, SurefootError
 from surefoot.reasons import Reason
 from surefoot.replay.commit import BeforeCommit, Sent
 from surefoot.replay.context import Context, Environment
+from surefoot.replay.inspecting import ConditionUnmet
 from surefoot.replay.invariants import Wiped
 from surefoot.replay.paging import OnEarlierPage
 from surefoot.replay.result import Heal
 from surefoot.replay.sign_in import Start
 from surefoot.replay.steps import Steps
-from surefoot.screen import Request, Screen
-from surefoot.workflow import addresses
-from surefoot.workflow.steps import Step
+from surefoot.screen import Downloaded, Request, Screen
+from surefoot.workflow import addresses, layout
+from surefoot.workflow.model import Workflow
+from surefoot.workflow.rows import Output
+from surefoot.workflow.steps import Absent, Download, ReadOut, ReadTable, See, Step
 
 _LEFT_OVER = (
     "The app still holds what was entered for this row, and another row's commit could save it. "
@@ -34,10 +38,17 @@ class Ending:
     held: tuple[Request, ...] = ()  # the writes that a shut gate held back
     fatal: SurefootError | None = None  # why no further row can run
     stop: tuple[Step, Context] | None = None  # where it stopped with nothing sent, if it did
+    outputs: Mapping[str, Output] = field(default_factory=dict)  # all that was read, be it an output or not
+    files: Mapping[str, Downloaded] = field(default_factory=dict)  # by output
 
 
 class CommitNotNeeded(Exception):
     """The commit need not be pressed, for the reason given."""
+
+    def __init__(self, seen: str = "", outputs: Mapping[str, str] | None = None) -> None:
+        """`outputs` are those that the system of record has for the row."""
+        super().__init__(seen)
+        self.outputs = outputs or {}
 
 
 class Replayer:
@@ -49,17 +60,30 @@ class Replayer:
         self.record_screen: Screen | None = None
         """Of the last row that was begun, if the environment has it noted."""
 
-    def _context(self, values: Mapping[str, str]) -> Context:
-        return Context(self._env, self._env.workflow.as_shown(values), values)
+    def _context(self, values: Mapping[str, str], workflow: Workflow | None = None) -> Context:
+        env = replace(self._env, workflow=workflow) if workflow else self._env
+        return Context(env, env.workflow.as_shown(values), values)
 
     def is_signed_out(self, values: Mapping[str, str]) -> bool:
         """Opens the app afresh to find out."""
         return self._start.is_signed_out(Steps(self._context(values), {}))
 
-    def run(self, values: Mapping[str, str], before_commit: BeforeCommit, *, only_look: bool = False) -> Ending:
-        """Raises SurefootError, having written nothing, if no row can run. `only_look` ends at the record's screen."""
+    def run(
+        self,
+        values: Mapping[str, str],
+        before_commit: BeforeCommit,
+        *,
+        only_look: bool = False,
+        part: Workflow | None = None,
+    ) -> Ending:
+        """Raises SurefootError, having written nothing, if no row can run.
+
+        `only_look` ends at the record's screen, or where the record is found to be absent. `part` has the steps to run,
+        if those are not all of the workflow's.
+        """
         self.record_screen = None
-        workflow = self._env.workflow
+        workflow = layout.for_row(part or self._env.workflow, values)
+        reading_from = _end_of_writing(workflow)
         self._env.gate.begin_row(values.values())
         known_pages: dict[int, int] = {}
 
@@ -68,20 +92,23 @@ class Replayer:
             before_commit(context, step, screen)
 
         while True:
-            steps = Steps(self._context(values), known_pages, checked)
+            steps = Steps(self._context(values, workflow), known_pages, checked)
             step = workflow.steps[0]
             try:
                 seen = self._start.reach(steps)
-                for step in workflow.steps:
+                for step in workflow.steps[:reading_from] if self._env.gate.shut else workflow.steps:
                     seen = steps.do(step, seen)
                     self.record_screen = steps.context.record_screen
-                    if only_look and self.record_screen:
+                    if only_look and (self.record_screen or isinstance(step, Absent)):
                         return _ending(steps, None)
                     if step.commit and self._env.dry_run:
-                        ready = f"Dry run: ready for step {steps.context.number(step)}, the commit."
+                        ready = f"Dry run: ready for step {steps.context.number_as_written(step)}, the commit."
                         return _ending(steps, Reason("dry_run", ready))
             except CommitNotNeeded as why:
+                steps.context.note_read(why.outputs)
                 return _ending(steps, Reason("already_set", str(why)))
+            except ConditionUnmet as why:
+                return _ending(steps, Reason("condition_unmet", str(why)))
             except (StepError, SurefootError) as error:
                 steps.commits.close()
                 written = steps.commits.sent(finished=False) != "nothing"
@@ -90,12 +117,17 @@ class Replayer:
                     continue
                 if isinstance(error, SurefootError) and not written:
                     raise
-                return _stopped(steps, error.step if isinstance(error, Wiped) else step, error)
+                ending = _stopped(steps, error.step if isinstance(error, Wiped) else step, error)
+                if written and ending.reason and steps.context.number(step) > reading_from:
+                    ending = replace(ending, finished=True, reason=replace(ending.reason, cause="output_missing"))
+                    return replace(ending, sent=steps.commits.sent(finished=True))
+                return ending
             return self._finished(steps)
 
     def _finished(self, steps: Steps) -> Ending:
         needless = Reason("already_set", "The page already showed the wanted value, so nothing was sent.")
-        ending = _ending(steps, needless if steps.commits.sent(finished=True) == "nothing" else None)
+        is_needless = steps.context.workflow.commits and steps.commits.sent(finished=True) == "nothing"
+        ending = _ending(steps, needless if is_needless else None)
         try:
             self._start.go_back(steps)
         except SurefootError as error:
@@ -103,11 +135,20 @@ class Replayer:
         return ending
 
 
+def _end_of_writing(workflow: Workflow) -> int:
+    """How many steps it takes to write and to see that confirmed. Any further ones only fetch outputs."""
+    steps = workflow.steps
+    end = max((number for number, step in enumerate(steps, 1) if step.commit), default=len(steps))
+    end += len(list(itertools.takewhile(lambda step: isinstance(step, See), steps[end:])))
+    return end if any(isinstance(step, ReadOut | ReadTable | Download) for step in steps[end:]) else len(steps)
+
+
 def _ending(steps: Steps, reason: Reason | None, *, finished: bool = True) -> Ending:
     commits, heals = steps.commits, tuple(steps.context.heals)
     ending = Ending(
         finished, commits.sent(finished=finished), reason, heals, commits.were_turned_away, tuple(commits.held)
     )
+    ending = replace(ending, outputs=steps.context.outputs, files=steps.context.files)
     if not (reason and steps.unsaved and addresses.is_screen(steps.context.workflow.url)):
         return ending
     fatal = SurefootError("No further row can run until the last one has been cleared away.")
@@ -121,7 +162,9 @@ def _stopped(steps: Steps, step: Step, error: StepError | SurefootError) -> Endi
     cause = (
         error.cause if isinstance(error, StepError) else "surface_lost" if isinstance(error, Lost) else "step_failed"
     )
-    ending = _ending(steps, Reason(cause, seen, context.number(step), step.describe(context.values)), finished=False)
+    ending = _ending(
+        steps, Reason(cause, seen, context.number_as_written(step), step.describe(context.values)), finished=False
+    )
     if isinstance(error, SurefootError):
         return replace(ending, fatal=error)
     return replace(ending, stop=(step, context)) if ending.sent == "nothing" else ending

@@ -7,29 +7,35 @@ from typing import TypeVar
 from surefoot.errors import Blocked, Halt, NotSent
 from surefoot.match import records
 from surefoot.match.find import Found
-from surefoot.replay import search, verbs
+from surefoot.replay import downloading, inspecting, search, verbs
 from surefoot.replay.calendar import Calendar
 from surefoot.replay.commit import BeforeCommit, Commits
 from surefoot.replay.context import Context
 from surefoot.replay.filling import day_of
 from surefoot.replay.interruptions import Interruptions
 from surefoot.replay.invariants import Entered, Invariants, Wiped
+from surefoot.replay.lines import Lines
 from surefoot.replay.locate import Locator, absence, asks_to_sign_in
 from surefoot.replay.paging import Paging
 from surefoot.replay.waiting import Progress
-from surefoot.screen import Action, Guard, Hints, Screen
+from surefoot.screen import EVERY_RECORD, Action, Guard, Hints, Screen
 from surefoot.text import template
 from surefoot.text.normal import normal
 from surefoot.text.quoting import listed
 from surefoot.workflow import blanks
-from surefoot.workflow.parts import Target
+from surefoot.workflow.parts import IN_LINE, Target
 from surefoot.workflow.steps import (
+    Absent,
     ChooseOption,
     Click,
     ControlStep,
+    Download,
     Fill,
+    Inspection,
+    OnlyIf,
     OnRecord,
     PickDay,
+    ReadTable,
     See,
     Setter,
     Step,
@@ -50,6 +56,7 @@ class Steps:
         self._known_pages = known_pages
         self._invariants = Invariants()
         self._interruptions = Interruptions(context, lambda step: Steps(context, {}).do(step))
+        self._lines = Lines(context)
         self._picked: list[Mapping[str, str]] = []
         self._redone: list[Step] = []
         self.unsaved = False
@@ -64,6 +71,11 @@ class Steps:
                 return replace(hints, calm=True)
             keys = (template.known_text(self.context.bind(text)) for text in step.places.values())
             return replace(hints, calm=True, records=True, wanted=(*hints.wanted, *filter(None, keys)))
+        if isinstance(step, Inspection | ReadTable):
+            click = inspecting.opening(step) if isinstance(step, Inspection) else None
+            hints = replace(self.hints(click or See(text="")), calm=True, choosing=True)
+            is_table = isinstance(step, ReadTable)
+            return replace(hints, wanted=(*hints.wanted, EVERY_RECORD), records=True, whole=True) if is_table else hints
         named = step.target or Target("")
         target = named.bind(self.context.values)
         wanted = [" ".join(map(template.known_text, target.row.values() or [target.name]))]
@@ -80,6 +92,8 @@ class Steps:
             choosing=bool(named.row) and named.row not in self._picked,
             unique=self._is_unique(step),
         )
+        if step.of_line:
+            hints = replace(hints, wanted=(*hints.wanted, EVERY_RECORD), records=hints.records or step.of_line == 1)
         return verbs.with_widgets(hints, step, self.context)
 
     def wait(self, hints: Hints, attempt: Callable[[Screen], T], seen: Screen | None = None) -> T:
@@ -104,6 +118,12 @@ class Steps:
             return self._on_record(step, seen)
         if isinstance(step, See):
             self.wait(Hints(), lambda screen: self.commits.see(step, screen), seen)
+            return None
+        if isinstance(step, Inspection | ReadTable):
+            self._inspect(step)
+            return None
+        if isinstance(step, Download):
+            self.context.files[step.output] = downloading.take(self.context, step)
             return None
         if isinstance(step, ToWindow):  # the record may have been open in a window that has closed
             self.wait(Hints(), lambda _: self._env.surface.act(Action("to_window", value=step.text), ()), seen)
@@ -154,6 +174,39 @@ class Steps:
         self.context.record_screen = self.wait(Hints(wanted, records=True, calm=True, whole=True), arrived)
         return None
 
+    def _inspect(self, step: Inspection | ReadTable) -> None:
+        context, hints = self.context, self.hints(step)
+
+        def of_record(look: Callable[[Screen], T], hints: Hints = hints) -> tuple[T, bool]:
+            def attempt(screen: Screen) -> tuple[T, bool]:
+                self._invariants.record(screen)
+                return look(screen), screen.optical
+
+            return self.wait(hints, attempt)
+
+        def certain(look: Callable[[Screen], T]) -> T:
+            """On pixels a text is read a second time, and doubted, only if it is like one that is wanted."""
+            found, is_optical = of_record(look)
+            if is_optical and of_record(look, replace(hints, wanted=(*hints.wanted, *_texts_in(found))))[0] != found:
+                raise Halt("It was read in two ways.", "output_missing")
+            return found
+
+        if isinstance(step, ReadTable):
+            context.outputs[step.output] = certain(lambda screen: inspecting.table(step, screen))
+            return
+        click = inspecting.opening(step)
+        paging = self._paging(click, number=context.number(step)) if click else None
+        inspector = inspecting.Inspector(context, step, paging, self._invariants.picked_list)
+        if isinstance(step, Absent):
+            of_record(inspector.check_absent)
+        elif isinstance(step, OnlyIf):
+            of_record(inspector.check, replace(hints, wanted=(*hints.wanted, *map(context.text, step.places.values()))))
+        else:
+            context.note_read(certain(inspector.read))
+        if step.row and step.row not in self._picked:
+            self._picked.append(step.row)
+            self._invariants.values = [replace(value, for_record=False) for value in self._invariants.values]
+
     def _set_again(self, wiped: Wiped) -> None:
         """Once, and only where something shows that the page has not moved on to another record."""
         step = wiped.step
@@ -169,12 +222,20 @@ class Steps:
 
     def _act(self, step: Step, seen: Screen | None, unless: Callable[[Screen], bool] = lambda _: False) -> None:
         env = self._env
-        locator = Locator(self.context, step, self._paging(step)) if isinstance(step, ControlStep) else None
+        locator = (
+            Locator(self.context, step, self._paging(step, self.context.number(step)))
+            if isinstance(step, ControlStep)
+            else None
+        )
+        is_in_line = isinstance(step, ControlStep) and step.target.which == IN_LINE
         calendar = Calendar(env.surface)
 
         def attempt(screen: Screen) -> None:
             guard = self._invariants.record(screen)
             standing, shown = self._invariants.read_back(screen)
+            self._lines.note(step, screen)
+            if locator and is_in_line and isinstance(step, ControlStep):
+                locator.target = replace(locator.target, which=self._lines.which(step, screen))
             if unless(screen) or self._can_leave_out(step, screen):
                 return
             if isinstance(step, PickDay):
@@ -200,6 +261,8 @@ class Steps:
             self._invariants.values = [replace(value, fresh=False) for value in standing if not _is_cleared(value.step)]
             if isinstance(step, ControlStep) and locator and found:
                 self._note(step, locator.target, found, move)
+            if is_in_line:
+                self._lines.keep()
 
         self.wait(self.hints(step), attempt, seen)
         if (
@@ -237,13 +300,13 @@ class Steps:
             self._invariants.values = [replace(value, fresh=False) for value in self._invariants.values]
             self._env.surface.act(Action("leave", standing[-1].ref), guard)
 
-    def _paging(self, step: Step) -> Paging | None:
+    def _paging(self, step: Step, number: int) -> Paging | None:
         workflow = self._env.workflow
         if not step.row or step.row in self._picked:
             return None
         reserved = {normal(other.target.name) for other in workflow.steps if other.target}
-        known_page = self._known_pages.get(self.context.number(step))
-        searched = any(isinstance(other, Setter) for other in workflow.steps[: self.context.number(step) - 1])
+        known_page = self._known_pages.get(number)
+        searched = any(isinstance(other, Setter) for other in workflow.steps[: number - 1])
         return Paging(self._env, reserved, unique=self._is_unique(step), searched=searched, known_page=known_page)
 
     def _is_unique(self, step: Step) -> bool:
@@ -294,6 +357,11 @@ class Steps:
         if step is env.workflow.commits[-1]:
             self._invariants.places, self.unsaved = {}, False
         return screen
+
+
+def _texts_in(found: object) -> list[str]:
+    inner = found.values() if isinstance(found, dict) else found if isinstance(found, list) else None
+    return [str(found)] if inner is None else [text for each in inner for text in _texts_in(each)]
 
 
 def _is_cleared(step: Step) -> bool:

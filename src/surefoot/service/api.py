@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from typing import Literal
 
 from surefoot.batch.runner import Batch
 from surefoot.batch.settings import DEFAULT_TIMEOUT, Settings
@@ -11,6 +12,7 @@ from surefoot.replay.result import Result
 from surefoot.service.job import Addresses, check_files
 from surefoot.text.quoting import listed
 from surefoot.text.secrets import Secrets
+from surefoot.workflow import tasks
 from surefoot.workflow.model import Workflow
 
 
@@ -31,9 +33,11 @@ def run(
     batch: str | None = None,
     workers: int = 1,
     rate: float | None = None,
+    equal_rows: Literal["once", "each"] = "once",
 ) -> list[Result]:
     """Run the workflow once for each row, and return a result for each. The options are those of `surefoot run`.
 
+    Where the workflow has lines, neighbouring rows are one task, with one result under the first row's number.
     `on_result` is called after each row, and again for a row whose outcome the closing sweep corrects.
     Raises SurefootError for bad input, before anything is written. It also does if the browser, the sign-in or the
     ledger fails part-way; `on_result` has then seen every row that ran.
@@ -43,6 +47,10 @@ def run(
     results: dict[int, Result] = {}
     settings = Settings(timeout=timeout, dry_run=dry_run, attach=attach, headed=headed, workers=workers, rate=rate)
     placed = Addresses(url, database, api).applied_to(workflow).reading(checked)
+    if equal_rows not in ("once", "each"):
+        raise SurefootError('equal_rows is "once" or "each".')
+    checked = tasks.tasks_in(placed, checked)
+    checked = tasks.each_meant(placed, checked) if equal_rows == "each" else checked
     with contextlib.closing(Batch(placed, settings, Secrets(secrets or {}), ledger, batch)) as running:
         for result in running.each(checked):
             results[result.row] = result

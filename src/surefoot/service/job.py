@@ -9,11 +9,12 @@ from surefoot.errors import SurefootError
 from surefoot.sheets import sheet
 from surefoot.text.quoting import listed, quoted
 from surefoot.text.secrets import masked
-from surefoot.workflow import addresses, sources
+from surefoot.workflow import addresses, sources, tasks
 from surefoot.workflow.model import NAMED_READS, Workflow
+from surefoot.workflow.rows import lines_in, numbered, without_lines
 from surefoot.workflow.yaml.read import load
 
-_REPEATS_SHOWN = 10
+_ROWS_SHOWN = 10
 
 
 @dataclass(frozen=True)
@@ -31,10 +32,12 @@ class Addresses:
 @dataclass(frozen=True)
 class Job:
     workflow: Workflow
-    rows: list[dict[str, str]]
+    rows: list[dict[str, str]]  # one for each task, which may have several rows of the sheet as its lines
     sheet: Path | None
     columns: list[str]  # the inputs that come from the sheet
     warnings: list[str]
+    sheet_rows: list[dict[str, str]]
+    equal_rows: list[str]  # a line on each row that is skipped because it equals an earlier one
 
     @property
     def files(self) -> Path:
@@ -42,20 +45,25 @@ class Job:
         return self.sheet.parent if self.sheet else Path()
 
 
-def prepare(folder: Path, given: Mapping[str, str], path: Path | None, where: Addresses) -> Job:
-    """`given` are values for every row. The other inputs come from the sheet at `path`."""
+def prepare(
+    folder: Path, given: Mapping[str, str], path: Path | None, where: Addresses, *, equal_rows_too: bool = False
+) -> Job:
+    """`given` are values for every row, or those of one task with lines. The others come from the sheet at `path`."""
     recorded = load(folder)
     workflow = where.applied_to(recorded)
-    columns, rows = _rows(workflow, given, path)
-    workflow = workflow.reading(rows)
-    job = Job(
-        workflow,
-        rows,
-        path,
-        columns,
-        [*_repeats(workflow, rows), *_checked_elsewhere(recorded, workflow, where), *_outdated(workflow)],
-    )
-    check_files(workflow, rows, job.files)
+    columns, sheet_rows = _rows(workflow, given, path)
+    workflow = workflow.reading(sheet_rows)
+    rows = tasks.tasks_in(workflow, sheet_rows)
+    rows = tasks.each_meant(workflow, rows) if equal_rows_too else rows
+    repeats = _repeats(workflow, rows)
+    warnings = [
+        *repeats,
+        *_without_key(workflow, rows),
+        *_checked_elsewhere(recorded, workflow, where),
+        *_outdated(workflow),
+    ]
+    job = Job(workflow, rows, path, columns, warnings, sheet_rows, [] if workflow.creates else repeats)
+    check_files(workflow, sheet_rows, job.files)
     return job
 
 
@@ -70,14 +78,18 @@ def check_files(workflow: Workflow, rows: Iterable[Mapping[str, str]], folder: P
 
 def _rows(workflow: Workflow, given: Mapping[str, str], path: Path | None) -> tuple[list[str], list[dict[str, str]]]:
     """The inputs that come from the sheet, and every row's inputs."""
+    lines = lines_in(given)
+    given = {**without_lines(given), **(lines[0] if lines else {})}
     names = {name.lower(): name for name in workflow.inputs}
+    if twice := [name for name in (lines[0] if lines else ()) if path or names.get(name.lower()) not in workflow.lists]:
+        raise SurefootError(f"--input {twice[0]} is given twice. Remove one.")
     if unknown := [name for name in given if name.lower() not in names]:
         raise SurefootError(
             f"The workflow has no input {listed(unknown)}. Its inputs are: {listed(names.values()) or 'none'}."
         )
     given = {names[name.lower()]: value for name, value in given.items()}
     missing = [name for name in workflow.inputs if name not in given]
-    if empty := [name for name, value in given.items() if not value.strip()]:
+    if empty := [name for name, value in given.items() if not value.strip() and name not in workflow.may_be_empty]:
         raise SurefootError(f"The input {listed(empty)} is empty. Give it a value.")
     if path and not missing:
         raise SurefootError(
@@ -85,20 +97,30 @@ def _rows(workflow: Workflow, given: Mapping[str, str], path: Path | None) -> tu
         )
     if missing and not path:
         raise SurefootError(f"The input {listed(missing)} is missing. Give --input {missing[0]}=VALUE, or --rows FILE.")
-    rows = sheet.read(path, missing, given) if path else [{}]
-    return missing, [{name: given[name] if name in given else row[name] for name in workflow.inputs} for row in rows]
+    own = [{names[name.lower()]: value for name, value in line.items()} for line in lines] or [{}]
+    rows = sheet.read(path, missing, given) if path else own
+    return missing, [{name: row[name] if name in row else given[name] for name in workflow.inputs} for row in rows]
 
 
 def _repeats(workflow: Workflow, rows: Sequence[Mapping[str, str]]) -> list[str]:
-    first: dict[str, int] = {}
-    lines = [
-        f"Row {number} is the same as row {earlier}, so it is not written again."
-        for number, row in enumerate(rows, 1)
-        if (earlier := first.setdefault(workflow.fingerprint(row), number)) != number
-    ]
-    if len(lines) > _REPEATS_SHOWN:
-        lines[_REPEATS_SHOWN:] = [f"And so are {len(lines) - _REPEATS_SHOWN} more rows."]
+    same, ending = ("has the same key as", "created") if workflow.creates else ("is the same as", "written")
+    pairs = tasks.equal_rows(workflow, rows)
+    lines = [f"Row {number} {same} row {earlier}, so it is not {ending} again." for number, earlier in pairs]
+    if len(lines) > _ROWS_SHOWN:
+        lines[_ROWS_SHOWN:] = [f"And so are {len(lines) - _ROWS_SHOWN} more rows."]
     return lines
+
+
+def _without_key(workflow: Workflow, rows: Sequence[Mapping[str, str]]) -> list[str]:
+    """Such a row may be a line of units or a footnote."""
+    keys = [name for name in workflow.inputs if name in {*workflow.keys, *workflow.creates} - set(workflow.lists)]
+    empty = {number: [key for key in keys if not row[key].strip()] for number, row in numbered(rows)}
+    numbers = [str(number) for number, names in empty.items() if names]
+    if not numbers:
+        return []
+    names = listed(key for key in keys if any(key in names for names in empty.values()))
+    which = f"Row {numbers[0]} has" if len(numbers) == 1 else f"Rows {', '.join(numbers)} have"
+    return [f"{which} no {names}, and will halt. If it is a line of units or a note, delete it."]
 
 
 def _checked_elsewhere(recorded: Workflow, workflow: Workflow, where: Addresses) -> list[str]:

@@ -15,6 +15,7 @@ from surefoot.service.events import Notice, OnEvent, RowEnded
 from surefoot.service.job import Job
 from surefoot.text.secrets import masked, variable
 from surefoot.workflow import addresses, sources
+from surefoot.workflow.by_line import parts_of
 from surefoot.workflow.model import Workflow
 
 
@@ -29,6 +30,9 @@ class Submitted:
 def submit(job: Job, settings: Settings, url: str, batch: str | None) -> Submitted:
     workflow = job.workflow
     settings.check(workflow)
+    if workflow.downloads or parts_of(workflow):
+        what = "A download would stay on its worker" if workflow.downloads else "Its lines are saved one by one"
+        raise SurefootError(f"{what}, so this workflow cannot go in the queue. Use `surefoot run --workers`.")
     with contextlib.closing(tables.opened(url)) as store:
         ledger = Ledger(workflow, store, batch)
         counts = submissions.submit(

@@ -52,7 +52,7 @@ def run(
             on_event(Notice(f"surefoot: {error}"))
     ok = not failed and len(done) == len(job.rows) and all(result.ok for result in done.values())
     try:
-        saved = results.write(job.sheet, job.columns, job.rows, done, running.folder())
+        saved = results.write(job.sheet, job.columns, job.sheet_rows, done, running.folder(), job.workflow.outputs)
         page, title = saved.with_name("report.html"), job.workflow.folder.resolve().name
         report.write(page, title, len(job.rows), list(done.values()), dry_run=settings.dry_run)
     except OSError as error:

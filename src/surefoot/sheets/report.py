@@ -2,12 +2,13 @@
 
 import base64
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from surefoot.replay.result import Result
 from surefoot.sheets import private_file
 from surefoot.sheets.results import NOT_RUN
+from surefoot.workflow.rows import output_as_text, without_lines
 
 MAX_ROWS = 200
 MAX_LISTED = 50
@@ -22,7 +23,8 @@ _MEANINGS = {
     NOT_RUN: "The run ended before these rows, or has not yet come to them.",
     "verified": "The system of record shows exactly the intended change.",
     "unverified": "The steps ended as demonstrated. Nothing proves the write, or not all of it.",
-    "skipped": "Nothing was sent: the row was done already, or there was nothing to change.",
+    "read": "The task only reads. The next run reads it again.",
+    "skipped": "Nothing was sent: the row was done already, there was nothing to change, or it is not for this record.",
 }
 """The report shows outcomes in this order, the most pressing first."""
 _PROOFS = {
@@ -50,9 +52,10 @@ def write(path: Path, title: str, total_rows: int, results: Sequence[Result], *,
     counts[NOT_RUN] = total_rows - len(results)
     meanings = _MEANINGS | _DRY_RUN if dry_run else _MEANINGS
     unfinished = needing_a_person(results)
+    with_outputs = sorted((result for result in results if result.outputs), key=lambda result: result.row)
     heals = Counter(heal for result in results for heal in set(result.heals))
     pages = Environment(loader=PackageLoader("surefoot.sheets"), autoescape=True, undefined=StrictUndefined)
-    pages.filters |= {"grouped": "{:,}".format, "cut": _cut}
+    pages.filters |= {"grouped": "{:,}".format, "cut": _cut, "as_text": output_as_text, "in_words": _in_words}
     html = pages.get_template("report.html").render(
         title=title,
         dry_run=dry_run,
@@ -65,9 +68,16 @@ def write(path: Path, title: str, total_rows: int, results: Sequence[Result], *,
         pictures=_pictures(unfinished[:MAX_ROWS]),
         heals=sorted(heals.items(), key=lambda item: (item[0].step, item[0].now)),
         most=MAX_LISTED,
+        with_outputs=with_outputs[:MAX_ROWS],
+        all_with_outputs=len(with_outputs),
+        outputs=list(dict.fromkeys(name for result in with_outputs for name in result.outputs)),
     )
     with private_file.created(path) as file:
         file.write(html.encode(errors="replace"))
+
+
+def _in_words(inputs: Mapping[str, str]) -> str:
+    return " · ".join(filter(None, list(without_lines(inputs).values())[:3]))
 
 
 def _cut(text: str) -> str:

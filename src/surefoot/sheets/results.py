@@ -1,4 +1,4 @@
-"""The user's sheet, with each row's outcome and reason added."""
+"""The user's sheet, with each row's outputs, outcome and reason added."""
 
 import codecs
 import csv
@@ -14,6 +14,7 @@ from surefoot.sheets import private_file, sheet
 from surefoot.sheets.formats.cells import formula_escaped, formula_unescaped
 from surefoot.sheets.formats.grid import Cell
 from surefoot.sheets.sheet import Sheet, title
+from surefoot.workflow.rows import line_count, output_as_text
 
 NOT_RUN = "not run"
 
@@ -24,20 +25,19 @@ def write(
     rows: Sequence[Mapping[str, str]],
     results: Mapping[int, Result],
     folder: Path,
+    outputs: Sequence[str] = (),
 ) -> Path:
     """`results` are by row number, from 1. If the sheet has changed since `rows` were read, only they are written."""
     inputs = list(rows[0]) if rows else list(columns)
-    endings = (
-        (results[number].outcome, results[number].reason.strip()) if number in results else (NOT_RUN, "")
-        for number in itertools.count(1)
-    )
+    outputs = list(dict.fromkeys((*outputs, *(name for result in results.values() for name in result.outputs))))
+    endings = _endings(results, outputs, has_lines=bool(rows) and not line_count(rows[0]))
     source = _unchanged(sheet_path, columns, rows) if sheet_path else None
     if not source:
         names = columns if sheet_path else inputs
         lines = ([*(row[name] for name in names), *ending] for row, ending in zip(rows, endings, strict=False))
-        header = [*names, *next(_free_titles(inputs))]
+        header = [*names, *outputs, *next(_free_titles([*inputs, *outputs]))]
         return _write_text(folder, ",", itertools.chain([header], lines))
-    table = _annotated(source, inputs, endings)
+    table = _annotated(source, inputs, outputs, endings)
     if source.grid.separator:
         return _write_text(folder, source.grid.separator, ([str(cell) for cell in cells] for cells in table))
     from surefoot.sheets.formats import results_workbook
@@ -46,6 +46,18 @@ def write(
     with private_file.created(path) as file:
         file.write(results_workbook.xlsx_bytes(source.grid.worksheet, table))
     return path
+
+
+def _endings(results: Mapping[int, Result], outputs: Sequence[str], *, has_lines: bool) -> Iterator[list[str]]:
+    """For each row its outputs, outcome and reason. With `has_lines`, a task has a row for each of its lines."""
+    number = 1
+    while True:
+        result = results.get(number)
+        cells = [output_as_text(result.outputs.get(name, "")) if result else "" for name in outputs]
+        yield [*cells, result.outcome, result.reason.strip()] if result else [*cells, NOT_RUN, ""]
+        further = max(line_count(result.inputs) - 1, 0) if result and has_lines else 0
+        yield from [[*cells, result.outcome, ""]] * further if result else ()
+        number += 1 + further
 
 
 def _unchanged(path: Path, columns: Sequence[str], rows: Sequence[Mapping[str, str]]) -> Sheet | None:
@@ -80,13 +92,22 @@ def _added_columns(source: Sheet, inputs: Sequence[str]) -> tuple[int, tuple[str
     return max(len(line.cells) for line in source.lines), next(_free_titles([*inputs, *titles]))
 
 
-def _annotated(source: Sheet, inputs: Sequence[str], endings: Iterator[tuple[str, str]]) -> Iterator[list[Cell]]:
-    start, titles = _added_columns(source, inputs)
+def _annotated(
+    source: Sheet, inputs: Sequence[str], outputs: Sequence[str], endings: Iterator[list[str]]
+) -> Iterator[list[Cell]]:
+    """An output goes in the column that has its name, as after an earlier run, or else in a new one."""
+    start, titles = _added_columns(source, [*inputs, *outputs])
+    taken, width = [title(cell) for cell in source.header.cells], max(len(line.cells) for line in source.lines)
+    free = itertools.count(width)
+    positions = [taken.index(title(name)) if title(name) in taken else next(free) for name in outputs]
+    positions += (start, start + 1) if start < width else (next(free), next(free))
     for line in source.lines:
         cells = [formula_unescaped(cell) if isinstance(cell, str) else cell for cell in line.cells]
         if line.number >= source.header.number:
-            cells += [""] * (start - len(cells))
-            cells[start : start + 2] = next(endings) if line.number in source.rows else titles
+            cells += [""] * (max(positions) + 1 - len(cells))
+            added = next(endings) if line.number in source.rows else [*outputs, *titles]
+            for position, text in zip(positions, added, strict=True):
+                cells[position] = text
         # An input is kept as the text that was run, so that no spreadsheet reformats it.
         for name, value in source.rows.get(line.number, {}).items():
             cells += [""] * (source.positions[name] + 1 - len(cells))

@@ -16,6 +16,7 @@ from surefoot.text.words import word_set
 
 MAX_BYTES = 50_000_000
 MAX_ROWS = 200_000
+MOST_FIRST_ROWS = 20
 
 _GAPS = re.compile(r"[ _-]+")
 
@@ -52,6 +53,17 @@ def load(path: Path, columns: Sequence[str], given: Collection[str] = ()) -> She
         raise SurefootError(f"{path} has no rows under its header. Add some.")
     _refuse_merged(path, grid, list(rows), positions)
     return Sheet(grid, lines, header, positions, rows)
+
+
+def first_rows(path: Path) -> list[dict[str, str]]:
+    """The rows near the top of a sheet whose columns are not known yet, by title. The header is its first full line."""
+    tops = [(grid, line) for grid in _grids(path) for line in grid.top]
+    if not tops:
+        raise SurefootError(f"{path} is empty. It needs a header, and a row under it.")
+    _, header = max(tops, key=lambda pair: (sum(map(bool, map(title, pair[1].cells))), -pair[1].number))
+    return read(path, [cell.strip() for cell in header.cells if isinstance(cell, str) and cell.strip()])[
+        :MOST_FIRST_ROWS
+    ]
 
 
 def title(cell: Cell) -> str:

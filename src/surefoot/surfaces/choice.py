@@ -45,7 +45,7 @@ class Watching(Protocol):
 def browser_for(workflow: Workflow, access: Access, gate: Gate, timeout: float) -> BrowserSurface:
     user = workflow.http_user
     login = Login(addresses.host(workflow.url), user, access.secret(PASSWORD)) if user else None
-    return BrowserSurface(_chromium_for(workflow, access), gate, timeout, login)
+    return BrowserSurface(_chromium_for(workflow, access), gate, timeout, login, downloads=workflow.downloads)
 
 
 def _chromium_for(workflow: Workflow, access: Access) -> Chromium:

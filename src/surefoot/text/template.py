@@ -6,7 +6,7 @@ never turn into a hole.
 
 import itertools
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Literal
 from urllib.parse import quote, unquote
 
@@ -107,6 +107,17 @@ def _written(kind: str, part: str, values: Mapping[str, str]) -> str:
         return f"${{{part}}}"
     ways = arranged(values[name], arrangement) if arrangement else [values[name]]
     return escape(ways[0]) if len(ways) == 1 else f"${{|{'|'.join(map(quote, ways))}}}"
+
+
+def renamed(template: str, rename: Callable[[str], str]) -> str:
+    def written(hole_: re.Match[str]) -> str:
+        name, arrangement = _name_and_arrangement(hole_["bare"] or hole_["braced"] or "")
+        if not name or rename(name) == name:
+            return hole_[0]
+        new = hole(rename(name), arrangement)
+        return bind(new, {}) if re.match(r"\w", template[hole_.end() :]) else new  # that puts braces around a name
+
+    return _HOLE.sub(written, template)
 
 
 def plain(template: str) -> str:

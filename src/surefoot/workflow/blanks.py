@@ -3,7 +3,10 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
+from surefoot.reasons import Reason
 from surefoot.text import template
+from surefoot.text.quoting import listed
+from surefoot.workflow import layout, rows
 from surefoot.workflow.contract import Change, Values
 from surefoot.workflow.model import Workflow
 from surefoot.workflow.steps import See, Setter, Step
@@ -16,7 +19,7 @@ def among(values: Mapping[str, str]) -> set[str]:
 def is_blank(text: str, blank: Collection[str]) -> bool:
     """Whether the template has holes, and nothing to put in any."""
     names = set(template.names(text)) - {template.EXISTING}
-    return bool(names) and names <= set(blank)
+    return bool(names) and all(name in blank for name in names)
 
 
 def leaves_out(step: Step, blank: Collection[str]) -> bool:
@@ -33,17 +36,46 @@ def without(change: Change, blank: Collection[str]) -> Change:
     return replace(change, adds=kept(change.adds), sets=kept(change.sets))
 
 
+def obstacle(written: Workflow, row: Mapping[str, str]) -> Reason | None:
+    """Why the row cannot run as it is, if it cannot."""
+    workflow = layout.for_row(written, row)
+    if empty := needed(workflow, row):
+        return Reason("empty_input", f"{listed(empty)} is empty.")
+    if written.commits and not workflow.commits:
+        return Reason("bad_value", "Each commit has an `if` that this row does not meet.")
+    if lost := _names_in(written) & set(map(rows.input_of, row.keys() - among(row) - _names_in(workflow))):
+        deciding = {name for step in written.steps for name in step.when}
+        if lost := lost - deciding:
+            return Reason(
+                "bad_value", f"No step that runs for this row takes {listed(sorted(lost))}, so it would be lost."
+            )
+    return None
+
+
+def _names_in(workflow: Workflow) -> set[str]:
+    """Those that some step enters or goes by. A commit only checks the ones that it carries."""
+    steps = (replace(step, commit=None) for step in workflow.steps if not isinstance(step, See))
+    return template.names_in(text for step in steps for text in step.templates())
+
+
 def needed(workflow: Workflow, row: Mapping[str, str]) -> list[str]:
-    """The row's empty inputs without which it cannot run."""
+    """The row's empty inputs without which it cannot run. The workflow is laid out for it."""
     blank = among(row)
     done = [step for step in workflow.steps if not leaves_out(step, blank) and not isinstance(step, See)]
     texts = [workflow.url, workflow.start, *(step.given for step in done), *(step.answer for step in done)]
     texts += (text for step in done if step.target for text in (step.target.name, step.target.within))
-    required = workflow.keys | template.names_in(texts)
-    # The task needs something to write, and so does each line that it adds to a table.
-    written = set(workflow.inputs) - workflow.keys
+    required = workflow.keys | template.names_in(texts) | set(workflow.creates)
+    if workflow.may_be_empty:
+        may_be_empty = {*workflow.may_be_empty, *workflow.optional}
+        required |= {name for name in _names_in(workflow) if rows.input_of(name) not in may_be_empty}
+    # The task needs something to write, and so does each of its lines, and each row that it adds to a table.
+    written = workflow.own(row).keys() - workflow.keys
     added = (values for change in workflow.contract.changes for values in change.adds)
-    for names in written, *(template.names_in(value.text for value in values.values()) & written for values in added):
+    in_rows = (template.names_in(value.text for value in values.values()) & written for values in added)
+    in_lines = ({rows.in_line(name, line + 1) for name in workflow.lists} for line in range(rows.line_count(row)))
+    for names in *([] if workflow.may_be_empty else [written, *in_rows]), *in_lines:
         if names <= blank:
             required |= names
-    return [name for name in workflow.inputs if name in blank & required]
+    if workflow.read_from:
+        required |= set(needed(workflow.read_from, row))
+    return [name for name in row if name in blank and name in required]

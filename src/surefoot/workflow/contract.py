@@ -1,11 +1,16 @@
 """What a task must do to the system of record: which record it is about, and what changes. Texts are templates."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from surefoot.text import template
-from surefoot.text.values import Value
+from surefoot.text.values import DATE_FORMS, Value
+
+ANY_COLUMN = "*"
+"""Under `ignore`: every column that the change does not name."""
+_AS_KEYS = ("", "any case", *DATE_FORMS)
+"""The forms of a value by which its row can be selected."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,7 @@ class Change:
     removes: tuple[Values, ...] = ()
     ignore: tuple[str, ...] = ()
     states: Mapping[str, str] = field(default_factory=dict)  # as plain text: what the app itself set in a new row
+    outputs: Mapping[str, str] = field(default_factory=dict)  # by column of the new row: the output that it holds
 
     @property
     def rows(self) -> tuple[Values, ...]:
@@ -65,6 +71,23 @@ class Contract:
     def parts(self) -> dict[str, Lookup | Change]:
         """Each under the name by which later ones refer to it."""
         return {**self.lookups, **{change.table: change for change in self.changes}}
+
+    def key_of_new(self, inputs: Collection[str]) -> Lookup | None:
+        """What finds the record that the task creates, by the inputs that identify it."""
+
+        def inputs_in(text: str) -> set[str]:
+            """With those by which a lookup finds what the text refers to."""
+            names = set(template.names(text))
+            used = (lookup for name, lookup in self.lookups.items() if any(n.startswith(f"{name}.") for n in names))
+            return names.union(*(inputs_in(text) for lookup in used for text in lookup.where.values()))
+
+        for change in (change for change in self.changes if len(change.adds) == 1 and inputs):
+            plain = {column: value.text for column, value in change.adds[0].items() if value.form in _AS_KEYS}
+            keyed = {column: text for column, text in plain.items() if inputs_in(text) & set(inputs)}
+            where = {**change.where, **{c: text for c, text in keyed.items() if not template.has_wildcard(text)}}
+            if set(inputs) <= set().union(*map(inputs_in, where.values())):
+                return Lookup(change.table, where)
+        return None
 
     @cached_property
     def names(self) -> set[str]:

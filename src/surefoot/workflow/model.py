@@ -16,10 +16,11 @@ from surefoot.text.normal import normal, tidy
 from surefoot.text.numbers import Mark, are_amounts
 from surefoot.text.secrets import MASK
 from surefoot.text.values import DATE_FORMS, TIME_FORMS, Notation
+from surefoot.workflow import rows
 from surefoot.workflow.contract import Contract
 from surefoot.workflow.looks import SCREEN, Look
 from surefoot.workflow.parts import Read
-from surefoot.workflow.steps import Fill, GoTo, PickDay, Setter, Step, Upload
+from surefoot.workflow.steps import Download, Fill, GoTo, PickDay, Setter, Step, Upload
 from surefoot.workflow.system_of_record import Source
 
 FORMAT = 2
@@ -58,6 +59,12 @@ class Workflow:
     url: str
     inputs: tuple[str, ...]
     steps: tuple[Step, ...]
+    lists: tuple[str, ...] = ()  # the inputs that have a value for each line
+    may_be_empty: tuple[str, ...] = ()  # if any input is named here, no other may be empty
+    creates: tuple[str, ...] = ()  # the inputs that identify the record which the task makes
+    outputs: tuple[str, ...] = ()
+    read_from: "Workflow | None" = None  # in another app, before the steps. It has no commit.
+    received: tuple[str, ...] = ()  # the names that were read before the steps begin
     setup: tuple[Step, ...] = ()
     back: tuple[Step, ...] = ()  # from the end of a row to the first screen, where there is no address to open
     interruptions: tuple[Interruption, ...] = ()
@@ -77,9 +84,12 @@ class Workflow:
     id: str = ""  # tells workflows apart in a ledger that they share
     # The row that the demonstration wrote: a digest of each value. Format 1 has its fingerprint.
     demonstrated: Mapping[str, str] | str = ""
+    demonstrated_outputs: Mapping[str, rows.Output] = field(default_factory=dict, compare=False)
     evidence: Mapping[str, Evidence] = field(default_factory=dict, compare=False)
     partial_lookups: frozenset[str] = frozenset()  # known only in a run: those that may miss a second record
+    is_part: bool = False  # of a task whose lines are saved one by one
     folder: Path = field(default=Path(), compare=False)
+    numbers: tuple[int, ...] = field(default=(), compare=False)  # once laid out for a row: each step's, as written
 
     @cached_property
     def keys(self) -> set[str]:
@@ -104,14 +114,14 @@ class Workflow:
         boxes = (step for step in self.steps if isinstance(step, Fill) and step.shown_as in TIME_FORMS)
         return template.names_in(step.value for step in boxes)
 
-    def reading(self, rows: Sequence[Mapping[str, str]]) -> "Workflow":
-        """The workflow for these rows.
+    def reading(self, sheet: Sequence[Mapping[str, str]]) -> "Workflow":
+        """The workflow for these rows of a sheet.
 
         A column that holds 15.12.2026 says how its 02.12.2026 is meant. One that holds 80.00 says that its 3.10 is an
         amount, which the app may show as 3.1.
         """
-        orders = {name: order for name in self.date_inputs if (order := order_of(row[name] for row in rows))}
-        amounts = {name for name in self.inputs if self.looks and are_amounts([row[name] for row in rows])}
+        orders = {name: order for name in self.date_inputs if (order := order_of(row[name] for row in sheet))}
+        amounts = {name for name in self.inputs if self.looks and are_amounts([row[name] for row in sheet])}
         looks = tuple(look.with_amounts(amounts) for look in self.looks)
         return replace(self, column_dates={**self.column_dates, **orders}, looks=looks)
 
@@ -128,17 +138,25 @@ class Workflow:
         return tuple(step for step in self.steps if step.commit)
 
     @property
+    def downloads(self) -> bool:
+        return any(isinstance(step, Download) for step in self.steps) or bool(
+            self.read_from and self.read_from.downloads
+        )
+
+    @property
     def interruption_steps(self) -> tuple[Step, ...]:
         return tuple(step for interruption in self.interruptions for step in interruption.steps)
 
     @property
     def secrets(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys((*_secrets_of(self.setup), *self.task_secrets)))
+        elsewhere = self.read_from.secrets if self.read_from else ()
+        return tuple(dict.fromkeys((*elsewhere, *_secrets_of(self.setup), *self.task_secrets)))
 
     @property
     def task_secrets(self) -> list[str]:
         """The secrets that are needed even where `setup` never runs."""
         needed = [PASSWORD] if self.http_user else []
+        needed += self.read_from.task_secrets if self.read_from else ()
         opened = (step.text for step in (*self.setup, *self.steps) if isinstance(step, GoTo))
         needed += (
             name for url in (self.url, self.start, *opened) for name in re.findall(rf"([\w-]+)={re.escape(MASK)}", url)
@@ -151,8 +169,14 @@ class Workflow:
         """The inputs that are paths of files to upload."""
         return template.names_in(step.value for step in self.steps if isinstance(step, Upload))
 
+    def uploads(self, row: Mapping[str, str]) -> dict[str, str]:
+        """The paths that the row gives of files to upload."""
+        return {name: path for name, path in row.items() if rows.input_of(name) in self.files and path.strip()}
+
     def as_shown(self, row: Mapping[str, str]) -> dict[str, str]:
         """A row's values as the app comes to know them: a file by its name, and a date or a time with one meaning."""
+        if lines := rows.lines_in(row):
+            return rows.with_lines(self.as_shown(rows.without_lines(row)), map(self.as_shown, lines), self.lists)
         unclear = {name: order for name, order in self.column_dates.items() if len(dates(row.get(name, ""))) > 1}
         days = {name: str(one_day(row[name], order)) for name, order in unclear.items()}
         clocks = {name: times.time_of(row.get(name, "")) for name in self.time_inputs - self.keys}
@@ -190,14 +214,30 @@ class Workflow:
             names -= template.names_in(text for look in self.looks for text in look.templates())
         elif not self.keys & self.contract.names:
             names |= self.keys
-        return [name for name in self.inputs if name in names - self.contract.names]
+        return [name for name in (*self.inputs, *self.received) if name in names - self.contract.names]
+
+    def own(self, values: Mapping[str, str]) -> dict[str, str]:
+        """Those of the values that the steps begin with."""
+        given = {*self.inputs, *self.received}
+        return {name: value for name, value in values.items() if rows.input_of(name) in given}
 
     def fingerprint(self, row: Mapping[str, str]) -> str:
-        """Equal for rows that ask for the same write. Ledgers hold these, so the recipe must stay."""
-        keys = self.keys
-        names = (name for name in self.inputs if name not in self.optional or row[name].strip())
-        values = sorted((name.lower(), (normal if name in keys else tidy)(row[name])) for name in names)
+        """Equal for rows that ask for the same write, or that would create one record.
+
+        Ledgers hold these, so the recipe must stay.
+        """
+        values = [pair for pair in self._compared(row) if not self.creates or pair[0] in map(str.lower, self.creates)]
+        values += [(rows.REPEAT, row[rows.REPEAT])] if rows.REPEAT in row else []
         return hashlib.sha256(json.dumps(values).encode()).hexdigest()[:32]
+
+    def asks_the_same(self, row: Mapping[str, str], other: Mapping[str, str]) -> bool:
+        return {pair for pair in self._compared(row) if pair[1]} == {pair for pair in self._compared(other) if pair[1]}
+
+    def _compared(self, row: Mapping[str, str]) -> list[tuple[str, str]]:
+        keys = {*self.keys, *self.creates}
+        names = (name for name in row if rows.input_of(name) in self.inputs)
+        given = (name for name in names if name not in self.optional or row[name].strip())
+        return sorted((name.lower(), (normal if name in keys else tidy)(row[name])) for name in given)
 
     def digests(self, row: Mapping[str, str]) -> dict[str, str]:
         """Enough to know the row's values again, without holding them."""
@@ -207,12 +247,21 @@ class Workflow:
     def is_demonstrated(self, row: Mapping[str, str]) -> bool:
         if isinstance(self.demonstrated, str):
             return self.demonstrated == self.fingerprint({**row, **dict.fromkeys(self.optional & row.keys(), "")})
+        if rows.REPEAT in row or rows.line_count(row) != rows.line_count(self.demonstrated):
+            return False
         given = self.digests(row)
         return is_same_row(self.demonstrated, given) and not (self.demonstrated.keys() & row.keys() - given.keys())
+
+    def has_demonstrated_key(self, row: Mapping[str, str]) -> bool:
+        """Whether the row would create the record that the demonstration did."""
+        given, shown = self.digests(row), {} if isinstance(self.demonstrated, str) else self.demonstrated
+        return bool(self.creates and shown) and all(given.get(name) == shown.get(name) for name in self.creates)
 
 
 def is_same_row(earlier: Mapping[str, str], now: Mapping[str, str]) -> bool:
     """Whether these are one row's values, before and after inputs were added, removed or renamed."""
+    if earlier.get(rows.REPEAT) != now.get(rows.REPEAT):
+        return False
     gone = Counter(value for name, value in earlier.items() if name not in now)
     new = Counter(value for name, value in now.items() if name not in earlier)
     kept = all(now[name] == value for name, value in earlier.items() if name in now)

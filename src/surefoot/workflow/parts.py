@@ -11,6 +11,8 @@ CLICKABLE = ("button", "link", "tab", "menuitem", "option", "radio", "checkbox",
 BOXES = ("textbox", "select", "combobox")
 NAMED_ROLES = (*CLICKABLE, "textbox", "text", "cell")
 """The roles that a target may give, as in `click: {link: Open}`."""
+IN_LINE = "line"
+"""As a target's `which`: of several like controls, that of the line which is being entered."""
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class Target:
     role: str = ""  # one of NAMED_ROLES, or empty for any that suits the verb
     row: Mapping[str, str] = field(default_factory=dict)
     within: str = ""
-    which: str = ""  # "empty", or "2 of 3"
+    which: str = ""  # "empty", "2 of 3", or IN_LINE
     also: tuple[str, ...] = ()  # other names that a person has accepted for it, as plain text
     remember: Mapping[str, str] = field(default_factory=dict)  # further cells of the record, to read for later steps
     unique: bool = False  # no other record has these cells, so later pages need not be read
@@ -38,7 +40,7 @@ class Target:
 
     def where(self, values: Mapping[str, str]) -> str:
         """The words that follow its name."""
-        text = f" ({self.which})" if self.which else ""
+        text = f" ({self.which})" if self.which not in ("", IN_LINE) else ""
         if self.within:
             text += f" in {shown(self.within, values)}"
         if self.row:

@@ -10,7 +10,7 @@ from typing import ClassVar, Self
 
 from surefoot.text import template
 from surefoot.text.date_parts import DatePart
-from surefoot.text.quoting import quoted
+from surefoot.text.quoting import listed, quoted
 from surefoot.text.values import Form
 from surefoot.workflow.describe import ANYWHERE, conditions, shown
 from surefoot.workflow.nodes import Node
@@ -22,7 +22,7 @@ _KEY = re.compile(
     re.ASCII,
 )
 
-Body = str | Mapping[str, "Body"]
+Body = str | tuple[str, ...] | Mapping[str, "Body"]
 """What follows a verb in the file."""
 Values = Mapping[str, str]
 
@@ -39,6 +39,10 @@ class Step:
     target: Target | None = None
     commit: Commit | None = None
     question: Question | None = None
+    when: Mapping[str, str] = field(default_factory=dict)  # by input: the value for which it runs, or `$*` for any
+    each: bool = False  # it runs once for each line
+    between: bool = False  # but not for the first
+    of_line: int = 0  # once the steps are laid out for a row: the line that this one is for
     line: int = field(default=0, compare=False)
 
     def body(self) -> Body:
@@ -52,7 +56,13 @@ class Step:
         text = self.words(values) + (self.target.where(values) if self.target else "")
         if self.question and self.question.answer is not None:
             text += f", and answer {shown(self.question.answer, values)}"
-        return f"{text}, if it is shown" if self.if_shown else text
+        text += ", if it is shown" * self.if_shown
+        text += "".join(
+            f", if {name} is {'not empty' if value == template.ANY_TEXT else shown(value, {})}"
+            for name, value in self.when.items()
+        )
+        lines = "for each further line: " if self.between else "for each line: " if self.each else ""
+        return (f"for line {self.of_line}: " if self.of_line else lines) + text
 
     @property
     def given(self) -> str:
@@ -78,6 +88,11 @@ class Step:
     @property
     def answer(self) -> str:
         return (self.question.answer or "") if self.question else ""
+
+    @property
+    def yields(self) -> list[str]:
+        """The names in it that take their value from the app, unless they have one already."""
+        return []
 
     def identity(self) -> Iterator[str]:
         """The templates that say which record is meant."""
@@ -386,6 +401,10 @@ class See(TextStep):
     verb = "see"
     can_commit = False
 
+    @property
+    def yields(self) -> list[str]:
+        return template.names(self.text)
+
 
 @dataclass(frozen=True, kw_only=True)
 class OnRecord(Step):
@@ -408,6 +427,109 @@ class OnRecord(Step):
 
     def identity(self) -> Iterator[str]:
         yield from self.places.values()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Inspection(Step):
+    """A step that acts on nothing. It looks at places of the open record or, with `row`, at that record's cells."""
+
+    can_commit = False
+
+    places: Mapping[str, str]
+
+    @classmethod
+    def read(cls, body: Node) -> list[Self]:
+        return [cls(target=Target(""), places=body.texts())]
+
+    def body(self) -> Body:
+        return self.places
+
+    def templates(self) -> Iterator[str]:
+        yield from (*super().templates(), *self.places.values())
+
+
+class ReadOut(Inspection):
+    verb = "read"
+
+    @property
+    def yields(self) -> list[str]:
+        return [name for text in self.places.values() for name in template.names(text)]
+
+    def words(self, values: Values) -> str:
+        return "read " + " and ".join(f"{shown(text, values)} at {place}" for place, text in self.places.items())
+
+
+class OnlyIf(Inspection):
+    """The row is skipped unless its record shows this."""
+
+    verb = "only_if"
+
+    def words(self, values: Values) -> str:
+        return f"go on only if {conditions(self.places, values)}"
+
+
+class Absent(Inspection):
+    """No record of the list may have these cells. `remember` reads one that does."""
+
+    verb = "absent"
+
+    @classmethod
+    def read(cls, body: Node) -> list[Self]:
+        if not body.texts():
+            raise body.error("`absent` names no cell. Give one, as in `absent: {Name: $name}`.")
+        return super().read(body)
+
+    def words(self, values: Values) -> str:
+        return f"check that there is no row where {conditions(self.places, values)}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadTable(Step):
+    """Reads these columns of the one table that has them. One column is a list of texts."""
+
+    verb = "read_table"
+    can_commit = False
+
+    output: str  # as plain text
+    columns: tuple[str, ...]  # as plain text
+
+    @classmethod
+    def read(cls, body: Node) -> list[Self]:
+        tables = {name: tuple(item.filled() for item in node.items()) for name, node in body.pairs().items()}
+        if not all(tables.values()):
+            raise body.error("give the titles of the table's columns, as in `read_table: {payments: [Date, Amount]}`.")
+        return [cls(output=name, columns=columns) for name, columns in tables.items()]
+
+    def body(self) -> Body:
+        return {self.output: self.columns}
+
+    def words(self, values: Values) -> str:
+        return f"read {self.output} from the table with {listed(self.columns)}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Download(Step):
+    """Saves the file that the step before it fetched."""
+
+    verb = "download"
+    can_commit = False
+
+    output: str  # as plain text
+    named: str  # the name that the app gives the file
+
+    @classmethod
+    def read(cls, body: Node) -> list[Self]:
+        return [cls(output=output, named=named) for output, named in body.texts().items()]
+
+    def body(self) -> Body:
+        return {self.output: self.named}
+
+    def words(self, values: Values) -> str:
+        return f"save the file {shown(self.named, values)} as {self.output}"
+
+    @property
+    def given(self) -> str:
+        return self.named
 
 
 def _read_choose(body: Node) -> Sequence[Step]:
@@ -454,6 +576,11 @@ VERBS: dict[str, Callable[[Node], Sequence[Step]]] = {
     "hover": Hover.read,
     "upload": Upload.read,
     "pick_day": PickDay.read,
+    "read": ReadOut.read,
+    "read_table": ReadTable.read,
+    "download": Download.read,
+    "only_if": OnlyIf.read,
+    "absent": Absent.read,
 }
 """What reads the text that follows each verb. A verb that names several controls gives a step for each."""
 

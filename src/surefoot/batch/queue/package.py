@@ -7,13 +7,13 @@ from pathlib import Path
 
 from surefoot.errors import SurefootError
 from surefoot.text.secrets import masked, without_tokens
-from surefoot.workflow import addresses, evidence
+from surefoot.workflow import addresses, demonstrated_outputs, evidence
 from surefoot.workflow.model import FILE, Workflow
 from surefoot.workflow.steps import GoTo
 from surefoot.workflow.yaml.read import load
 from surefoot.workflow.yaml.write import dump
 
-_BESIDE = (evidence.FILE, "prompts.json", "icons/*.png")
+_BESIDE = (evidence.FILE, demonstrated_outputs.FILE, "prompts.json", "icons/*.png")
 
 
 def packed(workflow: Workflow) -> bytes:
@@ -31,6 +31,8 @@ def packed(workflow: Workflow) -> bytes:
 
 
 def _refuse_passwords(workflow: Workflow) -> None:
+    if workflow.read_from:
+        _refuse_passwords(workflow.read_from)
     steps = (*workflow.setup, *workflow.steps, *workflow.back, *workflow.interruption_steps)
     for url in workflow.url, workflow.start, *(step.text for step in steps if isinstance(step, GoTo)):
         if (safe := addresses.without_password(without_tokens(masked(url)))) != url:

@@ -17,6 +17,7 @@ from surefoot.errors import SurefootError
 from surefoot.ledger.ledger import Ledger
 from surefoot.ledger.store import Store
 from surefoot.workflow.model import Workflow
+from surefoot.workflow.rows import numbered
 
 FORMAT = 1
 MAX_FILE_BYTES = 25_000_000
@@ -50,7 +51,7 @@ where (submission.workflow, submission.batch, submission.stopped, job.status) = 
 _QUEUE_AGAIN = """
 update surefoot_rows entry set state = 'queued', number = sheet.number from sheet
 where (entry.workflow, entry.batch, entry.fingerprint) = (:workflow, :batch, sheet.fingerprint)
-    and entry.state in ('halted', 'cancelled')"""
+    and entry.state in ('halted', 'cancelled', 'read')"""
 _QUEUE_NEW = """
 insert into surefoot_rows (workflow, batch, fingerprint, number, state, owner, ended, swept, details)
 select :workflow, :batch, fingerprint, number, 'queued', '', 0, false, '{"inputs": ' || inputs || '}' from sheet
@@ -111,7 +112,7 @@ def submit(
             connection.rollback()
             return counts
         connection.execute(sql.text(_DEFER_SWEEP), {"queue": queue})
-        for path in sorted({row[name] for row in rows for name in workflow.files if row[name].strip()}):
+        for path in sorted({path for row in rows for path in workflow.uploads(row).values()}):
             adding = sql.text("insert into surefoot_files values (:submission, :path, :content)")
             connection.execute(adding, {"submission": submission, "path": path, "content": _content(files / path)})
         connection.exec_driver_sql("analyze (skip_locked) surefoot_rows, procrastinate_jobs")
@@ -122,7 +123,7 @@ def _lines(workflow: Workflow, rows: Sequence[Mapping[str, str]]) -> list[tuple[
     """Of equal rows, the first."""
     record = records.key(workflow)
     first: dict[str, tuple[int, str, str, str]] = {}
-    for number, row in enumerate(rows, 1):
+    for number, row in numbered(rows):
         fingerprint = workflow.fingerprint(row)
         first.setdefault(fingerprint, (number, fingerprint, record(row), json.dumps(dict(row))))
     return list(first.values())

@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from typing import Any
 
-from playwright.async_api import Error, Frame, Page
+from playwright.async_api import Download, Error, Frame, Page
 from pydantic import BaseModel
 
-from surefoot.errors import Lost, NotSent, StepError, SurefootError, Unreadable
-from surefoot.screen import Action, Exchange, Gate, Guard, Hints, Screen, joined
+from surefoot.errors import Halt, Lost, NotSent, StepError, SurefootError, Unreadable
+from surefoot.screen import Action, Downloaded, Exchange, Gate, Guard, Hints, Screen, joined
 from surefoot.surfaces.browser import script
 from surefoot.surfaces.browser.acting import Actor
 from surefoot.surfaces.browser.chromium import Chromium, first_line
@@ -23,6 +23,7 @@ from surefoot.surfaces.browser.watcher import Watcher
 
 _PATIENCE = 0.8
 """The share of the timeout after which a request that has never answered is taken for a stream."""
+_DOWNLOAD_SECONDS = 600
 
 
 class _Look(BaseModel):
@@ -34,11 +35,14 @@ class _Look(BaseModel):
 
 
 class BrowserSurface:
-    def __init__(self, chromium: Chromium, gate: Gate, timeout: float, login: Login | None = None) -> None:
+    def __init__(
+        self, chromium: Chromium, gate: Gate, timeout: float, login: Login | None = None, *, downloads: bool = False
+    ) -> None:
         self._timeout = timeout
         self._script = script.for_replay()
         self._chromium = chromium
-        self._traffic = Traffic(self._chromium, gate, login, replaying=True)
+        self._traffic = Traffic(self._chromium, gate, login, replaying=True, saves_pdfs=downloads)
+        self._downloads: asyncio.Queue[Download] = asyncio.Queue()
         self._pages: list[Page] = []  # the task's tab, then those that it opened
         self._turned_to: Page | None = None  # the tab in use, if it is not the newest
         self._frames: dict[str, Frame] = {}
@@ -57,6 +61,7 @@ class BrowserSurface:
         self._turned_to = None
         page.on("dialog", self._dialogs.answer)
         page.on("popup", self._adopt)
+        page.on("download", lambda download: self._downloads.put_nowait(download))
         with contextlib.suppress(Error):
             await page.expose_binding(BINDING, self._traffic.from_page)
             await page.add_init_script(self._script)
@@ -107,6 +112,7 @@ class BrowserSurface:
 
     def act(self, action: Action, guard: Guard) -> None:
         self._dialogs.expect(action)
+        self._downloads = asyncio.Queue()
         try:
             if action.verb == "open":
                 self._chromium.call(self._open(action.value))
@@ -142,6 +148,16 @@ class BrowserSurface:
                 raise NotSent(first_line(error)) from None
             # The last row's page was just leaving for an address of its own. Chromium may then drop ours with no error.
             await self._open(url, tries - 1)
+
+    def downloaded(self) -> Downloaded | None:
+        try:
+            download = self._chromium.call(self._downloads.get(), self._timeout)
+        except TimeoutError:
+            return None
+        try:
+            return Downloaded(download.suggested_filename, self._chromium.call(download.path(), _DOWNLOAD_SECONDS))
+        except (Error, TimeoutError):
+            raise Halt("The download failed, or did not end.", "download_failed") from None
 
     def kept(self) -> list[Exchange]:
         return list(self._traffic.kept)

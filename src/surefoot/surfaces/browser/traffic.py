@@ -41,7 +41,17 @@ class Login:
 class Traffic:
     _session: CDPSession
 
-    def __init__(self, chromium: Chromium, gate: Gate, login: Login | None = None, *, replaying: bool = False) -> None:
+    def __init__(
+        self,
+        chromium: Chromium,
+        gate: Gate,
+        login: Login | None = None,
+        *,
+        replaying: bool = False,
+        saves_pdfs: bool = True,
+    ) -> None:
+        """With `saves_pdfs`, a PDF that would fill a tab is downloaded instead."""
+        self._saves_pdfs = saves_pdfs
         self._direct = DirectSender() if replaying else None
         self._login = login
         self._challenged = ""
@@ -115,7 +125,10 @@ class Traffic:
                 return
             if "responseStatusCode" in paused or "responseErrorReason" in paused:
                 await self._answered(paused)
-                await self._session.send("Fetch.continueRequest", key)
+                if self._saves_pdfs and (changed := await self._as_attachment(paused)):
+                    await self._session.send("Fetch.continueResponse", key | changed)
+                else:
+                    await self._session.send("Fetch.continueRequest", key)
                 return
             if request := self._resent.pop(paused.get("redirectedRequestId", ""), None):
                 verdict = "watch"
@@ -133,7 +146,8 @@ class Traffic:
                 )
                 await self._session.send("Fetch.continueRequest", key | {"interceptResponse": True})
             elif verdict == "pass":
-                await self._session.send("Fetch.continueRequest", key)
+                may_be_pdf = self._saves_pdfs and self._direct is not None and request.kind == "page"
+                await self._session.send("Fetch.continueRequest", key | {"interceptResponse": may_be_pdf})
             elif await self._can_send_directly(paused, request):
                 self._withheld[paused["requestId"]] = paused, request
                 nowhere = {"url": _at_a_barred_port(paused["request"]["url"]), "interceptResponse": True}
@@ -141,6 +155,21 @@ class Traffic:
             else:
                 self._watched[paused["requestId"]] = request
                 await self._session.send("Fetch.continueRequest", key | {"interceptResponse": True})
+
+    async def _as_attachment(self, paused: dict[str, Any]) -> dict[str, Any] | None:
+        """The status and the headers that have the browser save a PDF. None for any other reply, or one for a frame."""
+        headers = {header["name"].lower(): header["value"] for header in paused.get("responseHeaders", ())}
+        if paused["resourceType"] != "Document" or not headers.get("content-type", "").startswith("application/pdf"):
+            return None
+        targets = (await self._session.send("Target.getTargets"))["targetInfos"]
+        if not any((target["targetId"], target["type"]) == (paused["frameId"], "page") for target in targets):
+            return None
+        kept = [header for header in paused["responseHeaders"] if header["name"].lower() != "content-disposition"]
+        saving = "attachment" + "".join(headers.get("content-disposition", "").partition(";")[1:])
+        return {
+            "responseCode": paused["responseStatusCode"],
+            "responseHeaders": [*kept, {"name": "Content-Disposition", "value": saving}],
+        }
 
     async def _can_send_directly(self, paused: dict[str, Any], request: Request) -> bool:
         raw = paused["request"]

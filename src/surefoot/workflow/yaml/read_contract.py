@@ -21,7 +21,7 @@ def contract(top: Mapping[str, Node], known: set[str]) -> Contract:
         _check_names(node, list(lookups[name].where.values()), known, list(lookups)[:-1])
     changes: list[Change] = []
     for table, node in (top["changes"].pairs() if "changes" in top else {}).items():
-        keys = node.pairs(("where", "adds", "sets", "removes", "ignore", "states"))
+        keys = node.pairs(("where", "adds", "sets", "removes", "ignore", "states", "outputs"))
         if "where" not in keys or table in lookups:
             raise node.error(
                 "a change needs `where`, to say which rows are the record's, and a name that no lookup has."
@@ -38,6 +38,7 @@ def contract(top: Mapping[str, Node], known: set[str]) -> Contract:
             removes,
             ignore,
             keys["states"].texts() if "states" in keys else {},
+            keys["outputs"].texts() if "outputs" in keys else {},
         )
         earlier = [*lookups, *(above.table for above in changes if above.adds or above.sets)]
         _check_names(node, list(change.templates()), known | {template.EXISTING} if sets else known, earlier)

@@ -1,12 +1,14 @@
 """From a Workflow to the text of `workflow.yaml`."""
 
 import io
-from collections.abc import Iterable, Mapping
+import itertools
+from collections.abc import Iterable, Iterator, Mapping
 
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
+from surefoot.text import template
 from surefoot.text.values import Value
 from surefoot.workflow import addresses
 from surefoot.workflow.contract import Change
@@ -14,10 +16,14 @@ from surefoot.workflow.looks import SCREEN, Look, Shows
 from surefoot.workflow.model import USUAL_WIDTH, Interruption, Workflow
 from surefoot.workflow.parts import Read, Target, Write
 from surefoot.workflow.steps import Click, Step
-from surefoot.workflow.yaml import source_keys
+from surefoot.workflow.yaml import read, source_keys
 
 
 def dump(workflow: Workflow) -> str:
+    return as_text(_document(workflow))
+
+
+def _document(workflow: Workflow) -> dict[str, object]:
     document = {
         "format": workflow.format,
         "url": workflow.url,
@@ -25,6 +31,10 @@ def dump(workflow: Workflow) -> str:
         "window_width": workflow.window_width if workflow.window_width != USUAL_WIDTH else 0,
         "start": workflow.start,
         "inputs": inline_list(workflow.inputs),
+        "optional": inline_list(workflow.may_be_empty),
+        "key": inline_list(workflow.creates),
+        "outputs": inline_list(workflow.outputs),
+        "read_from": _other_app(workflow.read_from) if workflow.read_from else None,
         "dates": workflow.dates,
         "column_dates": _inline(workflow.column_dates),
         "decimal_mark": "comma" if workflow.decimal_mark == "," else "",
@@ -32,7 +42,7 @@ def dump(workflow: Workflow) -> str:
         "http_user": workflow.http_user,
         "setup": [step_keys(step) for step in workflow.setup],
         "signed_in": _text(workflow.signed_in),
-        "steps": [step_keys(step, gated=not workflow.pixels) for step in workflow.steps],
+        "steps": list(_task(workflow)),
         "back": [step_keys(step) for step in workflow.back],
         "interruptions": list(map(interruption_keys, workflow.interruptions)),
         **(source_keys.write(workflow.source, _inline) if workflow.source else {}),
@@ -42,7 +52,20 @@ def dump(workflow: Workflow) -> str:
         "id": workflow.id,
         "demonstrated": _text(workflow.demonstrated),
     }
-    return as_text(_given(document))
+    return _given(document)
+
+
+def _other_app(workflow: Workflow) -> dict[str, object]:
+    return {key: value for key, value in _document(workflow).items() if key in read.OF_AN_APP}
+
+
+def _task(workflow: Workflow) -> Iterator[dict[str, object]]:
+    for each, steps in itertools.groupby(workflow.steps, key=lambda step: step.each):
+        items = [step_keys(step, gated=not workflow.pixels) for step in steps]
+        if each:
+            yield {"each": inline_list(workflow.lists), "steps": items}
+        else:
+            yield from items
 
 
 def as_text(document: Mapping[str, object]) -> str:
@@ -63,6 +86,8 @@ def _text(value: object) -> object:
     """A map stays on one line. Text is quoted if it has line breaks, or a `:` or `?` that the library leaves bare."""
     if isinstance(value, Mapping):
         return _inline(value)
+    if isinstance(value, tuple):
+        return inline_list(value)
     if isinstance(value, str) and (not value.isprintable() or value.startswith((":", "?"))):
         return DoubleQuotedScalarString(value)
     return value
@@ -90,7 +115,7 @@ def _change(change: Change) -> dict[str, object]:
         rows = [_inline({column: expected(value) for column, value in row.items()}) for row in wanted]
         if rows:
             keys[verb] = rows[0] if len(rows) == 1 else rows
-    more = {"states": _inline(change.states), "ignore": inline_list(change.ignore)}
+    more = {"states": _inline(change.states), "ignore": inline_list(change.ignore), "outputs": _inline(change.outputs)}
     return keys | _given(more)
 
 
@@ -101,7 +126,7 @@ def step_keys(step: Step, *, gated: bool = True) -> dict[str, object]:
         keys = {"commit": body if isinstance(step, Click) else _inline(keys)}
     options = _target_keys(step.target) if step.target else {}
     options |= {name: getattr(step, name) for name in step.options}
-    keys |= _given(options)
+    keys |= _given(options | {"if": _condition(step.when), "between_lines": step.between})
     if step.question:
         keys["confirm"] = _text(step.question.text)
         if step.question.answer is not None:
@@ -111,6 +136,10 @@ def step_keys(step: Step, *, gated: bool = True) -> dict[str, object]:
         keys |= writes[0] if len(writes) == 1 else {"request": writes or "none"}
         keys |= _given({"then_reads": list(map(_read, step.commit.then_reads))})
     return keys
+
+
+def _condition(when: Mapping[str, str]) -> object:
+    return _text(next(iter(when))) if list(when.values()) == [template.ANY_TEXT] else _inline(when)
 
 
 def _target_keys(target: Target) -> dict[str, object]:
