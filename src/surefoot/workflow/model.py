@@ -1,6 +1,7 @@
 """A workflow in memory. Every text in it is a template, unless it says otherwise."""
 
 import hashlib
+import itertools
 import json
 import re
 from collections import Counter
@@ -181,7 +182,21 @@ class Workflow:
         days = {name: str(one_day(row[name], order)) for name, order in unclear.items()}
         clocks = {name: times.time_of(row.get(name, "")) for name in self.time_inputs - self.keys}
         hours = {name: times.written(clock) for name, clock in clocks.items() if clock is not None}
-        return dict(row) | days | hours | {name: PureWindowsPath(row[name]).name for name in self.files & row.keys()}
+        bare = {name: row[name][1:] for name in self._after_number_sign if re.fullmatch(r"#\d+", row.get(name, ""))}
+        return (
+            dict(row)
+            | bare
+            | days
+            | hours
+            | {name: PureWindowsPath(row[name]).name for name in self.files & row.keys()}
+        )
+
+    @cached_property
+    def _after_number_sign(self) -> set[str]:
+        """The inputs that the app shows as `#16` for `16`. A sheet may then write them either way."""
+        texts = (text for step in self.steps for text in step.templates())
+        pairs = (pair for text in texts for pair in itertools.pairwise(template.parts(text)))
+        return {name for (_, before), (kind, name) in pairs if kind == "name" and re.search(r"(^|\s)#$", before)}
 
     @cached_property
     def optional(self) -> set[str]:
