@@ -47,6 +47,7 @@ def test_the_public_signatures():
         ("batch", None),
         ("workers", 1),
         ("rate", None),
+        ("equal_rows", "once"),
     ]
 
 
@@ -65,6 +66,7 @@ def test_the_public_fields():
         "differences",
         "cause",
         "proof",
+        "outputs",
     ]
     assert fields(surefoot.Heal) == ["step", "was", "now"]
     assert set(typing.get_args(surefoot.Outcome)) == {

@@ -70,7 +70,7 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, saved):
         ("commit: Save\n    request: POST /office/notes", "click: Save", "line 5: no step is the commit"),
         ("POST /office/notes", "/notes", "line 9: a route is a method and a path"),
         ("commit: Save", "commit: {press: Return}", 'line 8: "Return" is not a key'),
-        ("Open\n", "Open\n    which: second\n", "line 6: `which` is `empty`, or a count"),
+        ("Open\n", "Open\n    which: second\n", "line 6: `which` is `empty`, `line`, or a count"),
         ("Open\n", "Open\n    if_shown: true\n", "line 5: a commit, or a step that chooses the record, cannot be"),
         ("Open\n", "$who\n    also: [Ann]\n", "line 6: `also` is for a control with a fixed name"),
         ("$note}\n", "$note}\n    spelled: 01/02/2026\n", "line 8: write 31 December 1999 as the box would"),
