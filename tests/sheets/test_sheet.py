@@ -28,6 +28,7 @@ def read(folder, content, given=()):
         "full_name\tnote\r\nJosé\ta, b; c\r\n00123\t=1+1\r\n".encode("utf-16"),
         "\ufefffull_name|note\rJosé|a, b; c\r00123|=1+1".encode("utf-16-be"),
         'full_name,note\nJosé,"a, b; c"\nFull name,Note\n00123,=1+1',
+        'full_name,note,,\nJosé,"a, b; c"\n00123,=1+1',
         "\n" * 50 + 'full_name,note\nJosé,"a, b; c"\n00123,\'=1+1',
     ],
 )
@@ -48,7 +49,10 @@ def test_a_sheet_as_people_save_it_gives_the_clean_rows(tmp_path, content):
         ("full_name,note\nJosé,x\n".encode("cp1252"), "is not UTF-8 text"),
         ("full_name,note\nAnn,x\n".encode("utf-16-le"), "line 1: a NUL character"),
         ("full_name,note\nAnn,5\nTotal:,5\n", "line 3 looks like a total"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "is an old xls file, or has a password"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "is damaged, or is not an xlsx, xls or ods workbook"),
+        (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "has a password"),
+        ("<table><tr><td>full_name<td>note</table>", "is a web page or an XML file"),
+        ("full_name,town,note\nAnn,Rome,x\nBob,y\n", "line 3: fewer cells than columns"),
         (
             "full_name,note\nAnn,x\nnote,full_name\ny,Bob\n",
             "line 3: a second header, which differs from that in line 1",
