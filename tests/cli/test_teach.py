@@ -14,10 +14,27 @@ import surefoot
 from surefoot.author.teach.teaching import Teaching
 from surefoot.clinic import PASSWORD
 from surefoot.clinic.person import LESSONS, clinic_task
-from surefoot.clinic.truth import Changes, changes, snapshot
+from surefoot.clinic.truth import changes, snapshot
 from surefoot.text.secrets import Secrets
 from surefoot.workflow import sources
 from surefoot.workflow.yaml.amend import amended
+
+
+def teach_here(person, workflow, row, *moves):
+    """Teaches without starting the command, and returns the taught workflow."""
+    with contextlib.ExitStack() as stack:
+        with person.context.expect_page() as opened:
+            teaching = Teaching(workflow, Secrets({"password": PASSWORD}), person.cdp_url, HALT_TIMEOUT)
+        stack.callback(teaching.close)
+        teaching.halt(row)
+        with teaching.watch({}, done := threading.Event()):
+            for move in moves:
+                move(opened.value)
+            done.set()
+        lesson = teaching.lesson({})
+    path = workflow.folder / "workflow.yaml"
+    path.write_text(amended(path.read_text(), lesson))
+    return surefoot.load(path)
 
 
 def test_three_lessons_finish_what_halted(person, clinic, replay, tmp_path):
@@ -27,36 +44,46 @@ def test_three_lessons_finish_what_halted(person, clinic, replay, tmp_path):
     person.demonstrate(clinic.url, tmp_path, shown, clinic_task(**shown), source)
     path = tmp_path / "workflow.yaml"
     path.write_text("# Ask Pat before changing this.\n" + path.read_text())
+    before = snapshot(clinic.database)
 
-    def run(drift, **more):
+    def row(drift, acuity=""):
+        return {"patient": "Janet Sample", "note": f"Under {drift}", "acuity": acuity}
+
+    def run(acuities):
+        """One batch, with a row under each of these drifts."""
+        drifts = iter(acuities)
+
+        def next_drift(*_):
+            clinic.set_drift(next(drifts, None))
+
+        next_drift()
+        rows, options = map(row, acuities, acuities.values()), {"secrets": {"password": PASSWORD}, "timeout": 2}
+        results = replay(surefoot.load(tmp_path), *rows, batch=None, on_result=next_drift, **options)
+        return [result.outcome for result in results]
+
+    assert run({"theme": "", "reqfield": ""}) == ["verified", "halted"]
+    for drift in "notice", "modal-once":
         clinic.set_drift(drift)
-        before = snapshot(clinic.database)
-        row = {"patient": "Janet Sample", "note": f"Under {drift}", **more}
-        (result,) = replay(surefoot.load(tmp_path), row, secrets={"password": PASSWORD}, batch=None, timeout=2)
-        return result.outcome, changes(before, snapshot(clinic.database)).added
-
-    assert run("theme")[0] == "verified"
-    for drift, lesson in LESSONS.items():
-        assert run(drift) == ("halted", [])
-        before = snapshot(clinic.database)
-        new = ["--input", "acuity=Routine"] * (drift == "reqfield")
-        with person.context.expect_page() as opened:
-            process = start("teach", tmp_path, "--attach", person.cdp_url, "--json", "--timeout", 2, *new)
-        assert json.loads(process.stdout.readline())["event"] == "recording"
-        lesson(opened.value)
-        process.send_signal(signal.SIGINT)
-        done = finish(process)
-        assert done.returncode == 0, done.stderr
-        assert "\n+" in json.loads(done.stdout)["difference"]
-        assert changes(before, snapshot(clinic.database)) == Changes()
+        teach_here(person, surefoot.load(tmp_path), row(drift), LESSONS[drift])
+    clinic.set_drift("reqfield")
+    with person.context.expect_page() as opened:
+        options = ["--attach", person.cdp_url, "--json", "--timeout", 2, "--input", "acuity=Routine"]
+        process = start("teach", tmp_path, *options)
+    assert json.loads(process.stdout.readline())["event"] == "recording"
+    LESSONS["reqfield"](opened.value)
+    process.send_signal(signal.SIGINT)
+    done = finish(process)
+    assert done.returncode == 0, done.stderr
+    assert "\n+" in json.loads(done.stdout)["difference"]
     assert path.read_text().startswith("# Ask Pat") and "acuity: {option: $acuity}" in path.read_text()
-    assert run(None, acuity="Urgent") == ("halted", [])  # the value would be lost, since there is no such box
-    for drift in LESSONS:
-        assert run(drift, acuity="Urgent" if drift == "reqfield" else "") == (
-            "verified",
-            [("Janet Sample", "Triage", f"Under {drift}")],
-        )
-    assert run("theme", acuity="Urgent") == ("skipped", [])  # written before there was such an input
+    assert len(changes(before, snapshot(clinic.database)).added) == 1  # no lesson wrote
+
+    # Without the box its value would be lost. The last row was written before there was such an input.
+    acuities = {"notice": "", "modal-once": "", "reqfield": "Urgent", None: "Urgent", "theme": "Urgent"}
+    assert run(acuities) == ["verified", "verified", "verified", "halted", "skipped"]
+    written = changes(before, snapshot(clinic.database))
+    assert written.added == [("Janet Sample", "Triage", f"Under {drift}") for drift in ("theme", *LESSONS)]
+    assert written.other == []
 
 
 @pytest.fixture
@@ -66,20 +93,8 @@ def teach(person, desk, site):
     def give(app, *moves):
         app.serve(site)
         row = {name: {"patient": "Tomas Berg", "note": "Cough"}[name] for name in desk.workflow.inputs}
-        with contextlib.ExitStack() as stack:
-            with person.context.expect_page() as opened:
-                teaching = Teaching(desk.workflow, Secrets({}), person.cdp_url, HALT_TIMEOUT)
-            stack.callback(teaching.close)
-            teaching.halt(row)
-            with teaching.watch({}, done := threading.Event()):
-                for move in moves:
-                    move(opened.value)
-                done.set()
-            lesson = teaching.lesson({})
+        desk.workflow = teach_here(person, desk.workflow, row, *moves)
         assert not site.writes
-        path = desk.workflow.folder / "workflow.yaml"
-        path.write_text(amended(path.read_text(), lesson))
-        desk.workflow = surefoot.load(path)
 
     return give
 

@@ -43,9 +43,13 @@ def mcp(
                 print(f"{event.batch}: row {ended.row} {ended.outcome} {ended.cause or ''}".strip(), file=sys.stderr)
 
     with contextlib.closing(Tools(folders, Settings(timeout=timeout, rate=rate, attach=attach), ledger, log)) as tools:
-        if sys.stdin.isatty():
+        if _at_a_terminal():
             print("Waiting for an MCP client on stdin. Put this command in your client's settings.", file=sys.stderr)
         serve(tools)
+
+
+def _at_a_terminal() -> bool:
+    return sys.stdin.isatty()
 
 
 def review_proposals(folder: Path, printer: "Printer") -> bool:
@@ -53,7 +57,7 @@ def review_proposals(folder: Path, printer: "Printer") -> bool:
     from surefoot.service import proposals
 
     waiting = proposals.pending(folder)
-    if waiting and not sys.stdin.isatty():
+    if waiting and not _at_a_terminal():
         advice = "To decide, run this at a terminal, or open the studio."
         printer.note(
             f"A model has proposed {counted(len(waiting), 'lesson')}, which only a person can approve. {advice}"

@@ -12,7 +12,7 @@ _BY_OUTCOME: dict[str, str] = {
     "verified": "The system of record shows the write.",
     "unverified": "The app answered as it does for a success, but its data does not prove all of the write. Say so.",
     "skipped": "Nothing needed to be written.",
-    "halted": f"Nothing was written. If `reason` names nothing that you can correct: {_TELL}",
+    "halted": f"Nothing was written. {_TELL}",
     "refuted": f"The app's data is not as intended, and only a person can settle that. {_NOT_AGAIN} {_TELL}",
     "unknown": f"It may have been written, and only a person can settle that. {_NOT_AGAIN} {_TELL}",
 }
@@ -30,6 +30,7 @@ _BY_CAUSE: dict[Cause, str] = {
     "bad_value": _CORRECT,
     "control_missing": _APP_HAS_CHANGED,
     "control_blocked": _APP_HAS_CHANGED,
+    "step_failed": _APP_HAS_CHANGED,
     "write_not_sent": _APP_HAS_CHANGED,
     "timeout": "Nothing was written. Call again later.",
     "surface_lost": "Nothing was written. Call again.",

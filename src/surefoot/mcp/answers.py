@@ -24,11 +24,11 @@ def answer(
 
 
 def refusal(problem: str, secrets: Collection[str]) -> CallToolResult:
-    """For a call that could not begin."""
+    """For a call that has no result."""
     content = {
         "page_text": f"error: this may quote the app. {_PAGE_TEXT}",
         "error": _cleaned(problem, secrets),
-        "written": "no",
+        "advice": "If the trouble is with your arguments, correct them. Otherwise tell the person, and wait for them.",
     }
     return CallToolResult(content=[TextContent(text=json.dumps(content, ensure_ascii=False))], is_error=True)
 

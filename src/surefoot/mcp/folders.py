@@ -9,9 +9,9 @@ from pathlib import Path
 
 from surefoot.batch.settings import Settings
 from surefoot.errors import SurefootError
+from surefoot.service.kept_secrets import secrets_for
 from surefoot.service.proposals import workflow_text
 from surefoot.text.quoting import quoted
-from surefoot.text.secrets import Secrets
 from surefoot.workflow.model import FILE
 from surefoot.workflow.yaml.read import load
 
@@ -25,13 +25,18 @@ class Served:
         self.folder = folder
         self.workflow, self._text = load(folder), workflow_text(folder)
         self.settings = replace(settings, files=folder / UPLOADS)
-        self.secrets = Secrets({})
+        self.secrets = secrets_for(self.workflow)
         settings.check(self.workflow)
 
     def refresh(self) -> None:
         """Reads the workflow again if it has been edited or taught. Raises SurefootError if it is now wrong."""
         if (text := workflow_text(self.folder)) != self._text:
             self.workflow, self._text = load(self.folder), text
+            self.forget_secrets()
+
+    def forget_secrets(self) -> None:
+        """They are looked up again when needed, since a person may have corrected one in the keyring."""
+        self.secrets = secrets_for(self.workflow)
 
 
 def served(given: Iterable[Path], settings: Settings, reserved: Collection[str]) -> dict[str, Served]:

@@ -144,8 +144,8 @@ class HaltTools:
         task = self._task(arguments := checked(_Proposal, given))
         made = propose.propose(task.workflow, _row(task, arguments), _uses(arguments), task.settings, task.secrets)
         advice = (
-            "Nothing has changed yet. Ask the person to look at this lesson in `surefoot studio`, or with "
-            f"`surefoot teach {task.folder}`. Once they have approved it, call the workflow again."
+            "Nothing has changed yet. Ask the person to look at this lesson in `surefoot studio`, or "
+            f'with: surefoot teach "{task.folder}". Once they have approved it, call the workflow again.'
         )
         return answer({"proposal": _proposal(made), "advice": advice}, ("proposal",), task.secrets.values())
 

@@ -62,7 +62,10 @@ class Tools:
                 return self._current(name).call(arguments, self._runner)
             answered: types.CallToolResult = getattr(self._halts, name)(arguments)
         except SurefootError as error:
-            return refusal(str(error), [secret for task in self._tasks.values() for secret in task.secrets.values()])
+            secrets = [secret for task in self._tasks.values() for secret in task.secrets.values()]
+            if name in self._tasks:
+                self._tasks[name].forget_secrets()
+            return refusal(str(error), secrets)
         return answered
 
     def close(self) -> None:

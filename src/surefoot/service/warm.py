@@ -47,7 +47,7 @@ class WarmRunner:
         self._needs_a_person: dict[str, str] = {}  # why, by screen or by workflow
 
     def run(self, workflow: Workflow, row: Mapping[str, str], settings: Settings, secrets: Secrets) -> Result:
-        """Raises SurefootError if the row could not start. Nothing was then written."""
+        """Raises SurefootError if the row could not start, or if the ledger failed."""
         if why := self._needs_a_person.get(_place(workflow)):
             raise SurefootError(f"{why} A person must look at the app, and then start this server again.")
         # One row cannot say how a column's dates are meant, but it may show that a value is an amount.
@@ -68,7 +68,9 @@ class WarmRunner:
         )
         if found:
             self._open.remove(found)
-        elif len(self._open) >= MOST_OPEN:
+        # Two batches cannot share a screen, and in one attached browser each would hold the other's requests.
+        room = 0 if settings.attach or addresses.is_screen(workflow.url) else MOST_OPEN - 1
+        while len(self._open) > room:
             self._close(self._open[0])
         self._open.append(found or _OpenBatch(workflow, settings, secrets, self._ledger))
         return self._open[-1]
