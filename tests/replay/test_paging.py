@@ -148,6 +148,13 @@ def test_a_button_that_adds_to_the_rows_is_known_by_what_it_does():
     assert [app.choose("Ann Lee"), app.choose("Flo Wu")] == [1, 1]
 
 
+def test_a_guessed_pager_that_only_draws_the_same_records_anew_is_no_pager():
+    folded = table([{"Name": name, "About": "…"} for name in PAGES[0]])
+    app = App(lambda _: [control("Taita", folded, within="paging")])
+    assert app.choose("Bo Ek") == 0
+    assert app.clicked == ["Taita"]
+
+
 def test_a_list_that_opens_where_it_was_left_is_read_from_its_start():
     app = App(counted("{0}–{1} of 8", pair("‹", "›")), start=2)
     assert app.choose("Bo Ek") == 0

@@ -144,14 +144,15 @@ class Paging:
             return True
         if self._env.clock.monotonic() - turn.at < _STILL_SECONDS:
             raise NotSent("The next page did not come.", "record_unclear")
-        if same_keys and not is_known and here and not is_stuck:
+        is_redrawn = same_keys and turn.pager.is_guess and len({*view.keys}) > 1  # as by a button that folds each card
+        if same_keys and not is_known and here and not is_stuck and not is_redrawn:
             raise Halt(
                 "The next page shows the same keys again. Add an input that tells the rows apart.", "record_ambiguous"
             )
-        self._give_up(turn, view)
+        self._give_up(turn, view, is_redrawn=is_redrawn)
         return False
 
-    def _give_up(self, turn: _Turn, view: _View) -> None:
+    def _give_up(self, turn: _Turn, view: _View, *, is_redrawn: bool) -> None:
         """A pager that brought nothing new was on its last page, was no pager, or failed."""
         name, gate = quoted(turn.pager.control.name), self._env.gate
         if self._last_held() is not turn.last_held:
@@ -168,7 +169,7 @@ class Paging:
             raise _partial(f"{name} did not bring another page.")
         self._turn = None
         self._passed_over.add(normal(turn.pager.control.name))
-        self._ended = not (turn.pager.is_guess and view.content == turn.left.content)
+        self._ended = not (is_redrawn or (turn.pager.is_guess and view.content == turn.left.content))
         if self._ended:
             self._check_is_whole()
 

@@ -30,7 +30,7 @@ def click(act: Act, element: Element, outline: Outline) -> None:
         act.verb, act.value, act.box = "choose", element.name, act.screen.element(box.ref)
     elif dropdowns.keep_choice(act, outline):
         return
-    elif _is_choice(element, act.after):
+    elif _is_choice(act, element):
         act.verb = "choose"
         changes.forget_earlier_choice(act, element, outline)
     elif element.role in ("spot", "text") and not _is_meaningful_text(act, element, outline.last):
@@ -121,12 +121,14 @@ def _comes_up(button: Element, after: Screen) -> bool:
     return button.role == "button" and bool(button.checked) and now is not None and now.checked is False
 
 
-def _is_choice(element: Element, after: Screen) -> bool:
+def _is_choice(act: Act, element: Element) -> bool:
     """Whether it is a radio, a suggestion of one line, or a button that stays down."""
     if element.role != "button":
         return element.role == "radio" or (element.role == "option" and "\n" not in element.name)
-    namesakes = (other for other in after.elements if (other.role, other.name) == (element.role, element.name))
-    now = after.element(element.ref) or next(namesakes, None)
+    if element.checked and (act.sent or changes.shows_effect(act)):  # it only looks down, as a form's main button may
+        return False
+    namesakes = (other for other in act.after.elements if (other.role, other.name) == (element.role, element.name))
+    now = act.after.element(element.ref) or next(namesakes, None)
     return bool(now and now.checked)
 
 

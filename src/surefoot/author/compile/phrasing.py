@@ -56,7 +56,8 @@ class Phrasing:
             or following.if_shown
         ):
             return False
-        is_fold = act.element.closed or (index < self._subject.index and act.element.role == "button")
+        leads_away = act.element.role == "tab" or "://" in act.element.does
+        is_fold = act.element.closed or (index < self._subject.index and not leads_away)
         match = find(act.screen, following.target.bind(self._subject.values), following.roles)
         return is_fold and isinstance(match, Missing) and not act.screen.optical
 

@@ -14,6 +14,8 @@ from surefoot.text import template
 from surefoot.text.normal import SEPARATOR, normal, words
 
 _LISTED = ("row", "card")
+_MOST_CELLS = 16
+"""A lone box with more texts than this is a page, and no item of a list."""
 
 
 @dataclass(frozen=True)
@@ -134,7 +136,8 @@ def _is_like_an_item(acts: Sequence[Act], index: int, pick: Pick) -> bool:
     searched = any(act.verb == "fill" for act in acts[:index])
     page = any(name.startswith("h1 ") or " h1 " in name for field in pick.group.fields for name in field.names)
     leads_on = acts[index].is_click and (index < len(acts) - 1 or acts[index].verb != "click")
-    return not page and len(pick.group.fields) <= 16 and (searched or leads_on or bool(acts[index].next_page))
+    is_small = sum(not field.hidden for field in pick.group.fields) <= _MOST_CELLS
+    return not page and is_small and (searched or leads_on or bool(acts[index].next_page))
 
 
 def _is_named_alike(group: Group, pick: Pick) -> bool:
