@@ -16,7 +16,8 @@ def verdicts(results):
 def test_a_page_that_reuses_the_browsers_names_and_has_actions_under_each_title(site, demonstrate, replay):
     statuses = dict.fromkeys(PEOPLE, "New")
     library = """<script>URL = {}; Text = 1; Date.now = () => new Date();
-        Array.prototype.toJSON = Array.prototype.reduce = Array.prototype.entries = () => "[]"</script>"""
+        Array.prototype.toJSON = Array.prototype.reduce = Array.prototype.entries = () => "[]"</script>
+        <form>Find<input type=hidden name=matches><input type=hidden name=contains></form>"""
     lines = "".join(
         f"<tr><td><strong><a href=/p/{key}>{name}</a></strong><div><a href=/trash>Move to the trash</a></div><td>Open"
         for key, name in PEOPLE.items()

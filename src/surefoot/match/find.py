@@ -94,7 +94,8 @@ def _find(screen: Screen, target: Target, roles: Collection[str], evidence: Evid
     matches = {group.ref: (group, cells) for group, cells in matching(screen, target.row)}
     if target.role == "cell":
         matches = {ref: match for ref, match in matches.items() if _under(match[0], target.within)}
-        matches = {ref: match for ref, match in matches.items() if not _is_filter(screen, *match)}
+        shown_in = {group.list for group, cells in matches.values() if not is_typed(screen, cells)}
+        matches = {ref: match for ref, match in matches.items() if not _is_filter(screen, *match, shown_in)}
         if any(group.kind != "lone" for group, _ in matches.values()):
             matches = {ref: match for ref, match in matches.items() if match[0].kind != "lone"}
         inside = {ref: _cell_control(screen, group, target) for ref, (group, _) in matches.items()}
@@ -126,11 +127,20 @@ def cell_within(record: Group, target: Target) -> Field | None:
     return cell(record, normal(plain(target.within))) if target.within else None
 
 
-def _is_filter(screen: Screen, group: Group, cells: Sequence[Field]) -> bool:
-    """A part of a form has the key only because it was typed there, in a box that is labelled like the column."""
+def _is_filter(screen: Screen, group: Group, cells: Sequence[Field], shown_in: Collection[str]) -> bool:
+    """A part of a form has the key only because it was typed there, in a box that is labelled like the column.
+
+    `shown_in` are the lists that have the key as plain text.
+    """
+    is_beside_the_list = group.kind != "row" and shown_in and group.list not in shown_in
+    return bool(group.kind == "block" or is_beside_the_list) and is_typed(screen, cells)
+
+
+def is_typed(screen: Screen, cells: Sequence[Field]) -> bool:
+    """Whether these cells are only what boxes hold."""
     controls = (screen.element(ref) for field in cells for ref in field.controls)
     boxes = {control.value for control in controls if control and control.role in BOXES}
-    return group.kind == "block" and all(field.value in boxes for field in cells)
+    return all(field.value in boxes for field in cells)
 
 
 def _is_one_record(controls: Sequence[Sequence[Element]], cells: Sequence[Field]) -> bool:

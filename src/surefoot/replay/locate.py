@@ -1,6 +1,7 @@
 """Gets one step to its control: through the pages of a list, to the record, to the control in it."""
 
 import itertools
+from collections.abc import Sequence
 from dataclasses import replace
 
 from surefoot.errors import Blocked, Halt, NotSent
@@ -10,7 +11,7 @@ from surefoot.match.heal import is_sign_in
 from surefoot.replay.context import Context
 from surefoot.replay.paging import MOST_PAGES, Paging
 from surefoot.replay.waiting import Progress
-from surefoot.screen import Action, Guard, Screen
+from surefoot.screen import Action, Field, Guard, Screen
 from surefoot.text import template
 from surefoot.text.quoting import listed
 from surefoot.workflow.model import Evidence
@@ -71,12 +72,23 @@ class Locator:
             assert found.record
             fields = records.named(found.record, records.column(screen, key))
             ref, values = records.remembered(fields, pattern, found.element) or (None, {})
+            if ref is None and self._may_be_empty(fields, pattern):
+                ref, values = fields[0].ref, dict.fromkeys(template.names(pattern), "")
             if ref is None:
                 has = f"It has {listed(field.value for field in fields)}." if fields else "It has none."
                 raise NotSent(f"The row's {key} is needed to check the record later. {has}", "record_unclear")
             self._context.values |= values
             refs.append(ref)
         return tuple(refs)
+
+    def _may_be_empty(self, cells: Sequence[Field], pattern: str) -> bool:
+        """A record may have no phone number. Its page is then known by the row's own key alone."""
+        workflow = self._context.workflow
+        checks = [template.names_in(step.places.values()) for step in workflow.steps if isinstance(step, OnRecord)]
+        checks = [names for names in checks if names]
+        keys = template.names_in(self._step.row.values())
+        is_empty = len(cells) == 1 and not cells[0].hidden and not cells[0].value and not template.known_text(pattern)
+        return is_empty and bool(checks) and all(names & keys for names in checks)
 
 
 def asks_to_sign_in(context: Context, screen: Screen) -> bool:

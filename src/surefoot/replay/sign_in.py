@@ -40,7 +40,7 @@ class Start:
             self._sign_in(task)
             at_start = not workflow.start and not workflow.http_user
             screen = self._look(task, patient=at_start)
-        if at_start or not absence(task.context, workflow.steps[0], screen):
+        if at_start or not self._why_not_at_start(task, screen):
             return screen
         self._open(workflow.start, task)
         screen = self._look(task, patient=True)
@@ -76,15 +76,21 @@ class Start:
 
     def _look(self, task: Steps, *, patient: bool) -> Screen:
         """The sign-in page or the task's first screen. Unless `patient`, any page that has settled will do."""
-        first = self._workflow.steps[0]
 
         def known(screen: Screen) -> Screen:
             settled = not patient and screen.elements and not screen.ticking
-            if (why := absence(task.context, first, screen)) and not settled and not self._signed_out(task, screen):
+            if (why := self._why_not_at_start(task, screen)) and not settled and not self._signed_out(task, screen):
                 raise NotSent(why)
             return screen
 
-        return task.wait(task.hints(first), known)
+        return task.wait(task.hints(self._workflow.steps[0]), known)
+
+    def _why_not_at_start(self, task: Steps, screen: Screen) -> str:
+        """The first steps may be ones that need not be there."""
+        for step in self._workflow.steps:
+            if not (why := absence(task.context, step, screen)) or not step.if_shown:
+                break
+        return why
 
     def _signed_out(self, task: Steps, screen: Screen) -> bool:
         """A first screen may be public, so that it shows is no sign of being signed in."""
@@ -95,7 +101,7 @@ class Start:
             return False
         if self._workflow.signed_in and self._shows_user(screen):
             return False
-        return not self._signed_in or not self._entry_stays or bool(absence(context, self._workflow.steps[0], screen))
+        return not self._signed_in or not self._entry_stays or bool(self._why_not_at_start(task, screen))
 
     def _shows_user(self, screen: Screen) -> bool:
         return any(fits(self._workflow.signed_in, element.name) for element in screen.elements)

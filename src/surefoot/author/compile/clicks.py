@@ -8,6 +8,7 @@ from surefoot.author.record.recording import Act
 from surefoot.screen import Element, Screen
 from surefoot.text.dates import dates
 from surefoot.text.normal import normal
+from surefoot.text.values import yes_or_no
 from surefoot.text.words import any_of
 from surefoot.workflow.parts import BOXES
 
@@ -24,6 +25,9 @@ def click(act: Act, element: Element, outline: Outline) -> None:
     if element.role == "checkbox" or _comes_up(element, act.after):
         act.verb = "untick" if element.checked else "tick"
         outline.replace_earlier_value(act)
+    elif checkbox := _checkbox_drawn_as(act, element):
+        changes.keep_as_setting(act, checkbox, outline)
+        return
     elif (date_box := _box_given_the_day(act, element, changed_boxes)) or act.day:
         _day_picked(act, date_box, outline)
     elif box := _suggested_for(act, element, changed_boxes, outline):
@@ -49,6 +53,14 @@ def _box_beside(act: Act, spot: Element) -> Element | None:
     inside = [control for control in controls if spot.groups[0] in control.groups]
     is_lone_box = [control.role for control in inside] == ["textbox"] and inside[0].groups == spot.groups
     return inside[0] if is_lone_box else None
+
+
+def _checkbox_drawn_as(act: Act, button: Element) -> Element | None:
+    """The checkbox that a switch keeps out of sight, if the click on that switch changed it and nothing else."""
+    changed = changes.changed(act.screen, act.after)
+    is_switch = button.role == "button" and (button.name.startswith("[icon") or yes_or_no(button.name) is not None)
+    old = act.screen.element(changed[0].ref) if is_switch and len(changed) == 1 else None
+    return changed[0] if old and old.role == "checkbox" and old.distance <= 2 else None
 
 
 def _click_in_box(act: Act, box: Element, outline: Outline) -> None:

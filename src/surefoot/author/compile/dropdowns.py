@@ -23,7 +23,7 @@ def keep_choice(act: Act, outline: Outline) -> bool:
         is_clicked = act.verb == "click" and now.value in act.element.name.splitlines()
         closes_list = act.value == "Enter" and _times_shown(act.after, now.value) < _times_shown(act.screen, now.value)
         # The item that was chosen already may be clicked again, and arrow keys may have shown the choice before Enter.
-        if has_changed or (is_clicked and face.value == now.value) or (closes_list and face.value != now.value):
+        if has_changed or is_clicked or (closes_list and face.value != now.value):
             for earlier in outline.seen[outline.seen.index(opening) :] if opening is not act else ():
                 outline.merge(earlier, act)
             face = replace(face, options=((now.value, act.element.code if is_clicked else ""),))

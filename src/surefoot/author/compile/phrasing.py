@@ -42,6 +42,18 @@ class Phrasing:
         for index, step in enumerate(self.steps[:-1]):
             if isinstance(step, steps.Click) and self._only_unfolds(index):
                 self.steps[index] = replace(step, unfolds=True)
+            elif isinstance(step, steps.Click) and self._may_stay_done(index):
+                self.steps[index] = replace(step, target=replace(step.target, if_shown=True))
+
+    def _may_stay_done(self, index: int) -> bool:
+        """An icon that loads a branch of a tree gives way to one that folds it, and the app may keep the branch."""
+        act, step = self._acts[index], self.steps[index]
+        if not act.element or index >= self._subject.index or step.row or not act.element.name.startswith("[icon"):
+            return False
+        others = {each.name for each in act.screen.elements if each.role not in ("text", "spot", "dropdown")}
+        gone = others - {each.name for each in act.after.elements}
+        only_gets = all(sent.request.method == "GET" and sent.request.kind == "call" for sent in act.sent)
+        return only_gets and gone == {act.element.name} and not act.screen.optical
 
     def _only_unfolds(self, index: int) -> bool:
         """In an open record a button may add a line to the form, so there its markup must say that it is a fold."""

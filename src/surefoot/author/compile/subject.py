@@ -9,6 +9,7 @@ from surefoot.author.compile.binding import Known
 from surefoot.author.compile.identity import Pick
 from surefoot.author.record.recording import Act
 from surefoot.match import records
+from surefoot.match.find import is_typed
 from surefoot.screen import Group
 from surefoot.text import template
 from surefoot.text.normal import SEPARATOR, normal, words
@@ -46,8 +47,9 @@ class Subject:
             return None
         if self.pick:
             row = {key: template.bind(pattern, self.values) for key, pattern in self.pick.row.items()}
-            for group, _ in records.matching(act.screen, row):
-                alike = group.list == self.pick.group.list or group.kind in _LISTED
+            for group, cells in records.matching(act.screen, row):
+                is_filter = self.act and act.at < self.act.at and is_typed(act.screen, cells)
+                alike = group.list == self.pick.group.list or (group.kind in _LISTED and not is_filter)
                 if group.ref in act.element.groups and alike:
                     return Pick(group, self.pick.row, self.pick.by)
         others = [given for given in self.inputs if not binding.whole(act.value or "", [given])]

@@ -76,7 +76,7 @@ class _Evidence:
         if like and like[0] != "write":
             return "read" if like[0] == "read if needed" and call.leads_on else like[0]
         is_unprompted = call.after_page_load or call.index < self.picked_at
-        if self._is_marked_as_write():
+        if self._is_marked_as_write() and not self._fetches_the_form():
             return "held" if call.after_page_load else "write"
         if any(other.act is call.act and role == "write" for other, role in earlier.items()):
             return "read after the write" if call.returns_data else "read if needed" if is_unprompted else "write"
@@ -124,6 +124,14 @@ class _Evidence:
         )
         is_marked = any(set(words(mark)[-1:]) & word_set("writing_calls") for mark in call.marked.values())
         return is_named_to_write(call.request) or is_marked or call.sent.status == 201 or bool(saves)
+
+    def _fetches_the_form(self) -> bool:
+        """A call that is named `edit`, and for no other write, may only bring the form that is filled in next."""
+        call, request = self.call, self.call.request
+        names = {*called(request), *(word for mark in call.marked.values() for word in words(mark))}
+        only_opens = names & word_set("opening") and names & word_set("writing_calls") <= word_set("opening")
+        is_filled_in = call.leads_on and call.following is not None and call.following.is_setter
+        return bool(only_opens) and is_filled_in and request.method == "POST" and call.sent.status == 200
 
     def _is_proposed_by_name(self) -> bool:
         names = word_set("reading_calls") | word_set("viewing_calls")

@@ -22,7 +22,7 @@ const hintKey = (el, type) =>
 /** Does what a press on the blank part of the box's form does, which also closes a calendar. @param {HTMLElement} box */
 function leave(box) {
   const focused = focusedElement();
-  (focused instanceof HTMLElement && box.contains(focused) ? focused : box).blur();
+  (focused instanceof HTMLElement && contains(box, focused) ? focused : box).blur();
   const form = areaOf(parentOf(box) ?? box);
   for (const type of ["pointerdown", "mousedown"]) form.dispatchEvent(new PointerEvent(type, { bubbles: true }));
 }
@@ -89,7 +89,7 @@ function armEntry(verb, reading, guard, value) {
     setDirectly(el, value);
     return { done: true };
   }
-  if (el.matches("textarea[wrap=hard i]")) el.setAttribute("wrap", "soft"); // or the browser adds line breaks of its own
+  if (is(el, "textarea[wrap=hard i]")) el.setAttribute("wrap", "soft"); // or the browser adds line breaks of its own
   if (el.isContentEditable) getSelection()?.selectAllChildren(el);
   else el.select();
   if (verb === "fill") hintKey(el, "keydown");

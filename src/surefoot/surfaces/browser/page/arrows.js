@@ -43,10 +43,10 @@ function isCurrent(cell, mark) {
 /** Gives a grid the focus, at the place where the Tab key would. @param {Element} cell */
 function focusGridOf(cell) {
   const list = parentOf(recordAround(cell) ?? cell) ?? cell;
-  const tabStop = (/** @type {Element} */ el) => el.matches("[tabindex]:not([tabindex^='-'])");
-  const inRecord = chainOf(cell).find((el) => tabStop(el) && list.contains(el) && el !== list);
+  const tabStop = (/** @type {Element} */ el) => is(el, "[tabindex]:not([tabindex^='-'])");
+  const inRecord = chainOf(cell).find((el) => tabStop(el) && contains(list, el) && el !== list);
   if (!inRecord && chainOf(focusedElement()).includes(list)) return;
-  const entry = inRecord ?? descendantsOf(list).find(tabStop) ?? cell.closest("[tabindex]");
+  const entry = inRecord ?? descendantsOf(list).find(tabStop) ?? closest(cell, "[tabindex]");
   if (entry instanceof HTMLElement) entry.focus();
   else if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
 }

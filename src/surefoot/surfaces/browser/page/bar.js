@@ -101,7 +101,7 @@ function keepBarInView() {
   if (dialog !== dialogUnderBar) host.togglePopover(false);
   dialogUnderBar = dialog;
   host.togglePopover(true);
-  if (barWasMoved || host.matches(":hover")) return;
+  if (barWasMoved || is(host, ":hover")) return;
   const box = host.getBoundingClientRect();
   if (!coversAControl(box.top, box) || coversAControl(innerHeight - box.bottom, box)) return;
   host.toggleAttribute("data-top");

@@ -84,7 +84,7 @@ function openCalendar() {
 function dayAt(el) {
   if (!/^\d\d?[日일]?$/.test(textOf(el))) return undefined;
   const { days, dateOf } = openCalendar();
-  const index = days.findIndex((day) => day.contains(el) || el.contains(day));
+  const index = days.findIndex((day) => contains(day, el) || contains(el, day));
   return index < 0 ? undefined : dateOf(index);
 }
 

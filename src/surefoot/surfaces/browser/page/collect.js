@@ -36,7 +36,7 @@ function describeControl(el, withSecrets) {
   const name = nameOf(el, inRecord);
   const input = /** @type {HTMLInputElement} */ (el);
   const value = () => ((isBox(el) || role === "file") && (withSecrets || !isPassword(el)) ? shownIn(el) : "");
-  const dialog = isBox(el) && chainOf(el).some((around) => around.matches(DIALOG)) ? "dialog " : "";
+  const dialog = isBox(el) && chainOf(el).some((around) => is(around, DIALOG)) ? "dialog " : "";
   return {
     ref: note(el, "", () => `${identityOf(el)}\0${value()}\n${checkedOf(el)}`),
     role,
@@ -47,7 +47,7 @@ function describeControl(el, withSecrets) {
     area: refOf(areaOf(el)),
     place: isBox(el) && !isPassword(el) ? dialog + name : "",
     format: formatOf(el),
-    closed: attr(el, "aria-expanded") === "false" || el.matches("details:not([open]) > summary"),
+    closed: attr(el, "aria-expanded") === "false" || is(el, "details:not([open]) > summary"),
     options: el instanceof HTMLSelectElement ? [...el.options].map((option) => [option.label, option.value]) : [],
     code: isBox(el) ? "" : attr(el, "value") || attr(el, "data-value"),
     field: attr(el, "name") || el.id,

@@ -45,7 +45,7 @@ const declaredRole = cached((/** @type {Element} */ el) => {
   }
   if (el instanceof HTMLSelectElement) return "select";
   if (el instanceof HTMLTextAreaElement || isSegmented(el)) return "textbox";
-  if (el.matches(SEGMENT) && chainOf(el).some(isSegmented)) return "";
+  if (is(el, SEGMENT) && chainOf(el).some(isSegmented)) return "";
   if (el instanceof HTMLElement && el.isContentEditable && !el.parentElement?.isContentEditable) return "textbox";
   if (Object.hasOwn(ARIA_ROLES, attr(el, "role"))) return ARIA_ROLES[attr(el, "role")];
   if (/^(button|summary)$/.test(el.localName)) return "button";
@@ -91,12 +91,12 @@ const isControl = (el) => Boolean(roleOf(el)) && (!(isBox(el) && isClipped(el)) 
 
 /** The label around it is the whole drop-down: its title, its choice and its arrow. @param {Element} el */
 const isDrawnByItsLabel = (el) =>
-  attr(el, "role") === "combobox" && isClipped(el) && labelsOf(el).some((label) => label.contains(el));
+  attr(el, "role") === "combobox" && isClipped(el) && labelsOf(el).some((label) => contains(label, el));
 
 /** @param {Element} el @returns {Element[]} */
 function labelsOf(el) {
   const { labels } = /** @type {HTMLInputElement} */ (el);
-  return [...(labels ?? [])].filter(isShown);
+  return labels instanceof NodeList ? [...labels].filter(isShown) : [];
 }
 
 /** @param {string} text */
@@ -108,7 +108,7 @@ function labelledBy(el) {
   const labels = attr(el, "aria-labelledby")
     .split(/\s+/)
     .map((id) => (id ? root.getElementById(id) : null));
-  const text = tidy(labels.map((label) => (label && !el.contains(label) ? label.textContent : "")).join(" "));
+  const text = tidy(labels.map((label) => (label && !contains(el, label) ? label.textContent : "")).join(" "));
   return declaredRole(el) === "combobox" && text === contentOf(el) ? "" : text; // it points at the chosen option
 }
 
@@ -168,9 +168,13 @@ function iconName(el) {
 
 /** @param {Element} el */
 function nameOfGroup(el) {
-  const group = el.closest("[role=group]") ?? el;
+  const group = closest(el, "[role=group]") ?? el;
   return labelledBy(group) || attr(group, "aria-label");
 }
+
+/** A drop-down's attribute may only repeat what is chosen in it. @param {Element} el @param {string} name */
+const unlessItsChoice = (el, name) =>
+  declaredRole(el) === "combobox" && tidy(attr(el, name)) === contentOf(el) ? "" : attr(el, name);
 
 /** The name that the page gives a control. Empty for a box that has none. */
 const givenName = cached(
@@ -196,10 +200,10 @@ const givenName = cached(
         labelledBy(el) ||
         (isSegmented(el) && nameOfGroup(el)) ||
         (isBox(el) && columnOf(el)) ||
-        attr(el, "aria-label") ||
+        unlessItsChoice(el, "aria-label") ||
         ((isBox(el) || roleOf(el) === "file") && captionOf(el)) ||
         attr(el, "placeholder") ||
-        attr(el, "title"),
+        unlessItsChoice(el, "title"),
     );
   },
 );
@@ -254,7 +258,7 @@ function contentOf(el) {
 }
 
 /** The text of a drop-down, without its open list and what it says to screen readers. */
-const faceOf = textReader((kid) => kid.matches("[aria-live],label,button,[role=option]") || isOpenList(kid));
+const faceOf = textReader((kid) => is(kid, "[aria-live],label,button,[role=option]") || isOpenList(kid));
 
 /** @param {Element} el */
 const isOpenList = (el) =>
@@ -274,8 +278,8 @@ function shownIn(el) {
 function formatOf(el) {
   if (isPassword(el)) return "password";
   if (/** @type {HTMLInputElement} */ (el).readOnly) return "readonly";
-  if (isSlider(el) || el.matches("input[type=range]")) return "slider";
-  if (el.matches("select[multiple]")) return "multiple";
+  if (isSlider(el) || is(el, "input[type=range]")) return "slider";
+  if (is(el, "select[multiple]")) return "multiple";
   return el instanceof HTMLInputElement ? el.type : "";
 }
 
@@ -289,14 +293,14 @@ function checkedOf(el) {
 
 /** @param {Element} el */
 const isEnabled = (el) =>
-  !el.matches(":disabled") &&
-  !el.closest("[aria-disabled=true],[inert]") &&
+  !is(el, ":disabled") &&
+  !closest(el, "[aria-disabled=true],[inert]") &&
   !el.classList.contains("disabled") &&
-  !el.parentElement?.matches("li.disabled");
+  !is(el.parentElement, "li.disabled");
 
 /** Equal for two controls that must have the same effect. @param {Element} el */
 function effectOf(el) {
-  if (el.matches("[aria-haspopup], [aria-expanded], [data-toggle], [data-bs-toggle]")) return ""; // it opens a menu
+  if (is(el, "[aria-haspopup], [aria-expanded], [data-toggle], [data-bs-toggle]")) return ""; // it opens a menu
   if (el instanceof HTMLAnchorElement) return /^(#?$|#!$|javascript:)/.test(attr(el, "href")) ? "" : el.href;
   const submits = (el instanceof HTMLButtonElement || el instanceof HTMLInputElement) && el.type === "submit";
   if (!submits || !el.form || el.onclick || Object.keys(el.dataset).length) return "";

@@ -3,6 +3,25 @@
 
 // Prototype and libraries like it give arrays another `reduce` and `entries`, so no file here calls those.
 
+// A custom element's own property, or a form's field, may have one of these names and hide the browser's.
+const { matches: browsersMatches, closest: browsersClosest } = Element.prototype;
+const { contains: browsersContains } = Node.prototype;
+
+/** @param {Element | null | undefined} el @param {string} selector */
+const is = (el, selector) => Boolean(el && browsersMatches.call(el, selector));
+
+/** @param {Element} el @param {string} selector @returns {Element | null} */
+const closest = (el, selector) => browsersClosest.call(el, selector);
+
+/** @param {Element} el */
+const tableAround = (el) => /** @type {HTMLTableElement | null} */ (closest(el, "table"));
+
+/** @param {Node | null | undefined} outer @param {Node | null} inner */
+const contains = (outer, inner) => Boolean(outer && browsersContains.call(outer, inner));
+
+/** @param {Element} el */
+const childrenOf = (el) => [...el.childNodes].filter((node) => node instanceof Element);
+
 /** @param {number[]} numbers */
 function sum(numbers) {
   let total = 0;
@@ -95,17 +114,36 @@ const isShown = cached(
   (el) => {
     if (el.checkVisibility({ visibilityProperty: true })) return true;
     if (displayOf(el) === "contents") return isShown(parentOf(el) ?? document.documentElement);
-    return (
-      el instanceof HTMLInputElement && [...(el.labels ?? [])].some(isShown) && /checkbox|radio|file/.test(el.type)
-    );
+    if (!(el instanceof HTMLInputElement) || !/checkbox|radio|file/.test(el.type)) return false;
+    return [...(el.labels ?? [])].some(isShown) || drawingsOf(el).length > 0;
   },
 );
+
+const LARGEST_SWITCH = { width: 130, height: 48 }; // in pixels
+
+/** The picture of a switch, which stands in or beside its own hidden checkbox and takes the clicks. @param {Element} el */
+function drawingsOf(el) {
+  if (!is(el, "input:is([type=checkbox],[type=radio])")) return [];
+  return [el.nextElementSibling, el.parentElement]
+    .filter((near) => near !== null)
+    .filter((near) => {
+      if (is(near, `${MARKED_CONTROL},td`) || [...near.querySelectorAll(MARKED_CONTROL)].some((kid) => kid !== el))
+        return false;
+      const { width, height } = near.getBoundingClientRect();
+      const isSmall = width > 0 && width <= LARGEST_SWITCH.width && height <= LARGEST_SWITCH.height;
+      return isSmall && [near, ...childrenOf(near)].some((part) => part !== el && styleOf(part).cursor === "pointer");
+    })
+    .slice(0, 1);
+}
+
+const MARKED_CONTROL = "a[href],button,select,textarea,input:not([type=hidden]),[role=checkbox],[role=switch]";
 
 /** There for screen readers only, or the native half of a custom widget. */
 const isClipped = cached((/** @type {Element} */ el) => {
   if (styleOf(el).position !== "absolute") return false;
   const box = el.getBoundingClientRect();
-  return (box.width <= 1 && box.height <= 1 && styleOf(el).overflow !== "visible") || box.right < -2000;
+  const isSliver = el.localName === "select" && box.width <= 2 && styleOf(el).opacity === "0";
+  return isSliver || (box.width <= 1 && box.height <= 1 && styleOf(el).overflow !== "visible") || box.right < -2000;
 });
 
 /** The text nodes and elements directly inside, less the records of a long list that cannot matter. */

@@ -42,7 +42,7 @@ function choiceShownIn(face) {
 
 /** What the app may send for an item. @param {Element} el */
 function codeOf(el) {
-  const item = chainOf(el).find((around) => textOf(around) === textOf(el) && around.matches("[data-value],[value]"));
+  const item = chainOf(el).find((around) => textOf(around) === textOf(el) && is(around, "[data-value],[value]"));
   return item ? attr(item, "value") || attr(item, "data-value") : "";
 }
 
@@ -52,13 +52,13 @@ function describeDropDowns() {
   const closed = !textsWhileClosed || (!arrived.length && performance.now() - openedAt > LONGEST_OPENING);
   const faces = (dropDownLabels.size ? labelledIn(document.body) : []).map(({ name, face }) => {
     const holder = textsIn(face).length ? parentOf(textsIn(face)[0]) : (controlsIn(face)[0] ?? face);
-    const el = chainOf(holder).find((around) => face.contains(around) && isControl(around)) ?? holder ?? face;
+    const el = chainOf(holder).find((around) => contains(face, around) && isControl(around)) ?? holder ?? face;
     const ref = note(el, `f${refOf(face).split(":")[1]}`, () => `${name}\0${choiceShownIn(face)}`);
     const state = { value: choiceShownIn(face), enabled: isEnabled(el), closed };
     return { el, described: { ref, role: "dropdown", name, does: refOf(el), area: refOf(face), ...state } };
   });
   const items = [...new Set(arrived.map((text) => parentOf(text) ?? document.body))]
-    .filter((el) => !faces.some((face) => face.el.contains(el) && textOf(face.el) === textOf(el)))
+    .filter((el) => !faces.some((face) => contains(face.el, el) && textOf(face.el) === textOf(el)))
     .filter((el) => !chainOf(el).some((around) => declaredRole(around) === "option"))
     .map((el) => {
       const ref = note(el, "i", () => ownText(el));

@@ -80,7 +80,7 @@ function labelOfPart({ el, direct }) {
   if (isBox(el)) return givenName(el);
   const first = nodesOf(el).find((node) => (node instanceof Text ? tidy(node.data) : textOf(node)));
   if (direct) return first instanceof Element && /:$/.test(textOf(first)) ? asLabel(textOf(first)) : "";
-  const label = el.matches("label,dt,th") || /:$/.test(proseOf(el)) ? "" : attr(el, "data-label") || captionOf(el);
+  const label = is(el, "label,dt,th") || /:$/.test(proseOf(el)) ? "" : attr(el, "data-label") || captionOf(el);
   // A label stands for the whole of what follows it, not for the first piece of that.
   const before = label && neighbourOf(el, -1);
   const holder = before && chainOf(el).find((around) => parentOf(around) === parentOf(before.node));
@@ -131,7 +131,7 @@ const census = cached((/** @type {Element} */ parent) => {
 
 /** @param {Element} el */
 const mayBeRecord = (el) =>
-  !el.matches("body,td,th,tbody,thead,table,label,button,input,select,textarea") &&
+  !is(el, "body,td,th,tbody,thead,table,label,button,input,select,textarea") &&
   sizeOf(el) <= LARGEST_CARD &&
   (!isInline(el) || textOf(el).includes("\n")) &&
   Boolean(readingOf(el));
@@ -196,7 +196,7 @@ function fieldsOfCard(card) {
       (isBox(part.el) || same.some((el) => el.previousSibling) || part.direct || part.el.hasAttribute("data-label"));
     const words = classes.filter((name) => /^[a-z]+([_-]+[a-z]+)*$/i.test(name)).map((name) => `.${name}`);
     const names = [...(inside ? [label] : []), ...words, pathOf(part, card)];
-    if (names.length > 1 || part.direct || ![part.el, ...only].some((el) => el.matches(BOLD))) return { part, names };
+    if (names.length > 1 || part.direct || ![part.el, ...only].some((el) => is(el, BOLD))) return { part, names };
     return { part, names: boldTextMoves(parentOf(card) ?? card) ? ["bold text", ...names] : [...names, "bold text"] };
   });
   const all = fields.flatMap(({ names }) => names);
@@ -210,7 +210,7 @@ const LARGEST_ICON = 48; // in pixels
 
 /** A small picture that nothing marks as a control. Only a script may know that it can be clicked. @param {Element} el */
 function isBareIcon(el) {
-  if (isControl(el) || kidsOf(el).length || hasWord(textOf(el)) || el.matches("td,th,br,hr")) return false;
+  if (isControl(el) || kidsOf(el).length || hasWord(textOf(el)) || is(el, "td,th,br,hr")) return false;
   const { width, height } = el.getBoundingClientRect();
   if (Math.min(width, height) < 6 || Math.max(width, height) > LARGEST_ICON) return false;
   const drawn = [styleOf(el), getComputedStyle(el, "::before")].flatMap((style) => [
@@ -218,7 +218,7 @@ function isBareIcon(el) {
     style.backgroundImage,
     style.maskImage,
   ]);
-  return el.matches("svg,img") || Boolean(textOf(el)) || drawn.some((value) => !/^(none|normal)$/.test(value));
+  return is(el, "svg,img") || Boolean(textOf(el)) || drawn.some((value) => !/^(none|normal)$/.test(value));
 }
 
 /** @param {Element} el @returns {Element[]} */
@@ -241,7 +241,7 @@ function hiddenKeys(record) {
   const keys = [];
   const inside = halvesOf(record).flatMap((half) => [half, ...half.querySelectorAll("*")]);
   for (const el of inside.slice(0, LARGEST_CARD)) {
-    for (const name of ["href", "action"].filter((key) => el.matches(`a[${key}],form[${key}]`))) {
+    for (const name of ["href", "action"].filter((key) => is(el, `a[${key}],form[${key}]`))) {
       const url = URL.parse(attr(el, name), document.baseURI);
       if (url?.protocol.startsWith("http"))
         keys.push({ el, name: "link", attribute: name, value: url.pathname + url.search + url.hash });
@@ -249,7 +249,7 @@ function hiddenKeys(record) {
     for (const attribute of el.getAttributeNames().filter((key) => /^data-(?!testid).*(id|key|pk)$/.test(key))) {
       keys.push({ el, name: attribute, attribute, value: attr(el, attribute) });
     }
-    const posted = el.matches("[name][value]:is(button,[type=hidden],[type=checkbox],[type=radio])");
+    const posted = is(el, "[name][value]:is(button,[type=hidden],[type=checkbox],[type=radio])");
     if (posted && !CREDENTIAL_NAME.test(attr(el, "name"))) {
       keys.push({ el, name: `hidden ${attr(el, "name")}`, attribute: "value", value: attr(el, "value") });
     }

@@ -67,14 +67,20 @@ function elementAt(x, y) {
 /** Whether a click on `hit` is a click on `el`, and not on another control inside it. @param {Element | null} hit @param {Element} el */
 function reaches(hit, el) {
   const chain = chainOf(hit);
-  const depth = chain.findIndex((around) => around === el || labelsOf(el).includes(around));
+  const surfaces = surfacesOf(el);
+  const depth = chain.findIndex((around) => surfaces.includes(around));
   if (depth < 0) return chainOf(el).some((around) => around === hit && around.shadowRoot); // its text is slotted in
-  return !chain.slice(0, depth).some((inner) => declaredRole(inner));
+  const isItsFace = (/** @type {Element} */ inner) =>
+    /^(option|menuitem|tab)$/.test(declaredRole(el)) && !isBox(inner) && textOf(inner) === textOf(el);
+  return !chain.slice(0, depth).some((inner) => declaredRole(inner) && !isItsFace(inner));
 }
+
+/** Where a click acts on it. @param {Element} el */
+const surfacesOf = (el) => [el, ...labelsOf(el), ...drawingsOf(el)];
 
 /** @param {Element} el */
 function pointOn(el) {
-  for (const surface of [el, ...labelsOf(el)]) {
+  for (const surface of surfacesOf(el)) {
     for (const box of surface.getClientRects()) {
       for (const [across, down] of [
         [0.5, 0.5],
@@ -94,7 +100,7 @@ function pointOn(el) {
 /** @param {Element} el @returns {{x?: number, y?: number, refusal?: string, covered?: boolean}} */
 function aimAt(el) {
   let point = window === window.top ? pointOn(el) : null;
-  const surface = el.getClientRects().length ? el : (labelsOf(el)[0] ?? el);
+  const surface = el.getClientRects().length ? el : (surfacesOf(el)[1] ?? el);
   if (!point) surface.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
   point ??= pointOn(el);
   if (point) return point;

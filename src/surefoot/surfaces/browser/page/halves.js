@@ -23,7 +23,7 @@ const listsBeside = cached((/** @type {Element} */ list) => {
     const other = row.parentElement;
     if (other?.childElementCount !== list.childElementCount || !other.lastElementChild) return false;
     return (
-      !other.contains(list) && !list.contains(other) && areLevel(row, first) && areLevel(other.lastElementChild, last)
+      !contains(other, list) && !contains(list, other) && areLevel(row, first) && areLevel(other.lastElementChild, last)
     );
   });
   const touching = level.filter((row) => touchSideways(row, first));
@@ -40,7 +40,7 @@ function rowsBeside(row) {
   return lists.map((list) => list.children[index]);
 }
 
-const indexesIn = cached((/** @type {Element} */ list) => new Map([...list.children].map((row, at) => [row, at])));
+const indexesIn = cached((/** @type {Element} */ list) => new Map([...childrenOf(list)].map((row, at) => [row, at])));
 
 /** All the rows that draw one record. Tables that have a column's title in common are lists of their own. */
 const halvesOf = cached((/** @type {Element} */ row) => {

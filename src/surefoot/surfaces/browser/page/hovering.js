@@ -32,7 +32,7 @@ function isShownByItsRow(el) {
   const [row] = candidatesOf(el);
   if (row?.kind !== "row") return false;
   const alike = [...row.el.getElementsByTagName(el.localName)].filter((other) => lookOf(other) === lookOf(el));
-  return row.el.contains(revealedBy.get(el) ?? null) || (el.classList.length > 0 && !alike.every(isShown));
+  return contains(row.el, revealedBy.get(el) ?? null) || (el.classList.length > 0 && !alike.every(isShown));
 }
 
 /** What must be hovered over, in order, for this control to be there. @param {Element} el @returns {Element[]} */

@@ -11,7 +11,7 @@ const holdsRows = (el) => [el, ...el.querySelectorAll("tr,[role=row]")].slice(0,
 /** The nodes on one side of a list's records, the nearest first. @param {Element[]} records @param {1 | -1} step */
 function nodesBeside(records, step) {
   const edge = step > 0 ? records[records.length - 1] : records[0];
-  const grid = edge.closest(GRID);
+  const grid = closest(edge, GRID);
   /** @type {(Element | Text)[]} */
   const found = [];
   for (const inner of chainOf(edge).slice(0, 10)) {
@@ -24,8 +24,8 @@ function nodesBeside(records, step) {
       const node = siblings[index];
       if (node instanceof Element) {
         const { top, bottom, left, right } = node.getBoundingClientRect();
-        const isHalf = halvesOf(edge).some((half) => node.contains(half));
-        const isInGrid = grid?.contains(node) && (holdsRows(node) || node.querySelector("[role=columnheader]"));
+        const isHalf = halvesOf(edge).some((half) => contains(node, half));
+        const isInGrid = contains(grid, node) && (holdsRows(node) || node.querySelector("[role=columnheader]"));
         const isAside = inner !== edge && !isInline(node) && (left >= box.right || right <= box.left) && right > left;
         if (isHalf || isInGrid || isAside || node.localName === "thead" || (isRow(node) && node === headerOver(parent)))
           continue;
@@ -33,7 +33,7 @@ function nodesBeside(records, step) {
         // What stands between another list and this one is taken to be the pager of the upper one.
         if (holdsRows(node) && gap <= FARTHEST_NEIGHBOUR) return step > 0 ? found : found.slice(0, foundInside);
         if (gap > FARTHEST_NEIGHBOUR || sizeOf(node) > LARGEST_NEIGHBOUR) break;
-        if (step < 0 && node.matches(HEADING)) return [...found, node];
+        if (step < 0 && is(node, HEADING)) return [...found, node];
       }
       found.push(node);
     }
@@ -79,7 +79,7 @@ function describeNeighbour(control, list, sideText) {
 
 /** How many records the page says that the list has, or 0. @param {Element} record */
 function declaredTotal(record) {
-  const grid = record.closest("[aria-rowcount]");
+  const grid = closest(record, "[aria-rowcount]");
   const others = grid ? rowsIn(grid).filter((row) => !columnsOf(row)).length : 0;
   return Math.max(0, Number(grid ? attr(grid, "aria-rowcount") : attr(record, "aria-setsize")) - others) || 0;
 }

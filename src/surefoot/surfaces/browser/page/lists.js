@@ -67,8 +67,8 @@ function areRecords(items) {
   if (isInline(one) || items.filter((item) => item.localName === one.localName).length < items.length * 0.8)
     return false;
   return (
-    !one.matches("input,select,textarea,label") &&
-    (!hasBoxes || labels(one) === labels(other) || (isRow(one) && Boolean(one.closest("table")?.tHead)))
+    !is(one, "input,select,textarea,label") &&
+    (!hasBoxes || labels(one) === labels(other) || (isRow(one) && Boolean(tableAround(one)?.tHead)))
   );
 }
 

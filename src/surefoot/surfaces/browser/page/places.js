@@ -9,7 +9,7 @@ function titleBefore(el, parent) {
   const before = nodes.slice(0, nodes.indexOf(el));
   const term = el.localName === "dd" && before.findLast((node) => node instanceof Element && node.localName === "dt");
   if (term instanceof Element) return textOf(term);
-  const heading = before.findLast((node) => node instanceof Element && node.matches(`${HEADING},legend,caption`));
+  const heading = before.findLast((node) => node instanceof Element && is(node, `${HEADING},legend,caption`));
   if (heading instanceof Element) return textOf(heading);
   const first = before.find((node) => hasWord(node instanceof Text ? node.data : textOf(node)));
   if (first instanceof Text) return tidy(first.data);
@@ -26,7 +26,7 @@ const sectionsOf = cached(
   (el) => {
     const parent = parentOf(el);
     if (!parent || el === document.body) return [];
-    const landmark = parent.matches(DIALOG) ? "dialog" : parent.matches("nav,[role=navigation]") ? "navigation" : "";
+    const landmark = is(parent, DIALOG) ? "dialog" : is(parent, "nav,[role=navigation]") ? "navigation" : "";
     const titles = [titleBefore(el, parent), labelledBy(parent) || attr(parent, "aria-label"), landmark].map(asLabel);
     return [...new Set([...titles.filter((title) => title && title.length <= 80), ...sectionsOf(parent)])];
   },
@@ -37,7 +37,7 @@ const areaOf = cached(
   (el) => {
     const parent = parentOf(el);
     return !parent ||
-      el.matches(`${DIALOG},form,fieldset,nav,header,footer,aside,main,section,[role=group],[role=radiogroup]`)
+      is(el, `${DIALOG},form,fieldset,nav,header,footer,aside,main,section,[role=group],[role=radiogroup]`)
       ? el
       : areaOf(parent);
   },
@@ -46,8 +46,8 @@ const areaOf = cached(
 /** Tells one text from another that merely mentions the same name. @param {Part} part */
 function placeOf(part) {
   const chain = chainOf(part.el);
-  const dialog = chain.some((el) => el.matches(DIALOG)) ? "dialog " : "";
-  const heading = chain.find((el) => el.matches(HEADING));
+  const dialog = chain.some((el) => is(el, DIALOG)) ? "dialog " : "";
+  const heading = chain.find((el) => is(el, HEADING));
   if (heading) {
     const level = `${dialog}heading ${attr(heading, "aria-level") || /\d/.exec(heading.localName)?.[0] || 2}`;
     return readPart(part) === proseOf(heading) ? level : `${level} > ${pathOf(part, heading)}`;
@@ -63,6 +63,6 @@ const isNotice = (el) =>
     .slice(0, 4)
     .some(
       (around) =>
-        around.matches("output,[role=status],[role=alert],[aria-live=polite],[aria-live=assertive]") ||
+        is(around, "output,[role=status],[role=alert],[aria-live=polite],[aria-live=assertive]") ||
         NOTICE_CLASS.test(`${attr(around, "class")} ${attr(around, "id")}`),
     );

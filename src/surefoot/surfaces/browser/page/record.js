@@ -89,7 +89,7 @@ function activeOption(box) {
   const options = controlsIn(document.body).filter((el) => roleOf(el) === "option");
   const active = attr(box, "aria-activedescendant");
   const lit = (/** @type {Element} */ el) => /highlight|active|focus/i.test(attr(el, "class"));
-  const owns = box.matches("[role=combobox],[role=searchbox],[aria-autocomplete],[aria-controls]");
+  const owns = is(box, "[role=combobox],[role=searchbox],[aria-autocomplete],[aria-controls]");
   return (
     options.find((el) => active && el.id === active) ??
     (owns ? (options.find(lit) ?? options.find(checkedOf)) : undefined)
@@ -160,11 +160,7 @@ function onKeyElsewhere(event, el) {
   if (cell && isPlain && /^(option|menuitem)$/.test(declaredRole(cell.el))) reportAction("click", cell.el);
   else if (cell && isPlain && dayAt(cell.el)) reportAction("click", cell.el, { day: dayAt(cell.el) });
   else if (cell) reportAction("press_on", cell.el, { value: command, mark: cell.mark });
-  else if (
-    isPlain &&
-    (isControl(el) || isLoneText(el)) &&
-    !(key === "Enter" && el.matches("[type=checkbox],[type=radio]"))
-  )
+  else if (isPlain && (isControl(el) || isLoneText(el)) && !(key === "Enter" && is(el, "[type=checkbox],[type=radio]")))
     reportAction("click", el, { day: dayAt(el) });
   else reportAction("press", el, { value: command });
 }

@@ -15,14 +15,14 @@ const originOf = (scroller) =>
 const viewOf = cached((/** @type {Element} */ list) => {
   const scroller = scrollerOf(list);
   if (thinnedLists.has(list) && list.childElementCount > 500) return { scroller, rows: [], virtual: false };
-  const rows = [...list.children]
+  const rows = [...childrenOf(list)]
     .filter((row) => row.textContent?.trim())
     .map((row) => row.getBoundingClientRect())
     .filter((box) => box.height)
     .sort((one, other) => one.top - other.top);
   const drawn = sum(rows.map((box) => box.height));
   const span = rows.length ? rows[rows.length - 1].bottom - rows[0].top : 0;
-  const holders = [...chainOf(list), scroller].filter((holder) => scroller.contains(holder)).slice(0, 6);
+  const holders = [...chainOf(list), scroller].filter((holder) => contains(scroller, holder)).slice(0, 6);
   const roomy = holders.some(
     (holder) =>
       holder.scrollHeight - Math.min(span, 2 * drawn) > Math.max(150, scroller.clientHeight / 2) &&

@@ -7,13 +7,13 @@ const CELL = "td,th,[role=cell],[role=gridcell],[role=columnheader],[role=rowhea
 
 /** In an ARIA row, whatever is no cell only holds cells or fills a gap. @param {Element} kid @param {Element} row */
 const isLane = (kid, row) =>
-  Boolean(row.closest("[role=row]")?.querySelector(CELL)) && (Boolean(kid.querySelector(CELL)) || !textOf(kid));
+  Boolean(closest(row, "[role=row]")?.querySelector(CELL)) && (Boolean(kid.querySelector(CELL)) || !textOf(kid));
 
 const cellsOf = cached(
   /** @param {Element} row @returns {Element[]} */
   (row) =>
     kidsOf(row).flatMap((kid) =>
-      !kid.matches(CELL) && (displayOf(kid) === "contents" || isLane(kid, row)) ? cellsOf(kid) : [kid],
+      !is(kid, CELL) && (displayOf(kid) === "contents" || isLane(kid, row)) ? cellsOf(kid) : [kid],
     ),
 );
 
@@ -82,9 +82,9 @@ const headerOver = cached(
       if (rows.length > 1 && looksLikeHeader(rows[0])) return rows[0];
       // A scrolling body may have its header in a table of its own, just above.
       const above = chainOf(table)
-        .slice(0, 3)
+        .slice(0, 6)
         .find((el) => el.previousElementSibling)?.previousElementSibling;
-      const split = above?.matches("table") ? above : above?.querySelector("table");
+      const split = is(above, "table") ? above : above?.querySelector("table");
       return split && isShown(split) && rowsIn(split).every(isHeaderRow) ? (rowsIn(split).at(-1) ?? null) : null;
     }
     const last = items.at(-1);

@@ -14,10 +14,10 @@ function zoneOf(title) {
   const headed = chainOf(holder).filter((el) => textsIn(el)[0] === title && el !== document.body);
   const zone = headed.findLast(hasPeers) ?? headed.find((el) => !isInline(el)) ?? holder;
   if (zone instanceof HTMLTableCellElement && isHeaderRow(parentOf(zone) ?? zone)) {
-    const rows = [...(zone.closest("table")?.rows ?? [])].filter((row) => !isHeaderRow(row));
+    const rows = [...(tableAround(zone)?.rows ?? [])].filter((row) => !isHeaderRow(row));
     return rows.length === 1 ? (rows[0].cells[zone.cellIndex] ?? zone) : zone;
   }
-  return zone.matches(HEADING) ? (zone.nextElementSibling ?? zone) : zone;
+  return is(zone, HEADING) ? (zone.nextElementSibling ?? zone) : zone;
 }
 
 /** @param {Element} el @param {{x: number, y: number}} point */
@@ -43,7 +43,7 @@ function describeZones(wanted) {
   const titles = textsIn(document.body).filter((text) => fold(titleOf(text)) === fold(tidy(wanted)));
   /** @param {Text} title */
   const isInside = (title) =>
-    titles.some((other) => zoneOf(other) !== zoneOf(title) && zoneOf(other).contains(zoneOf(title)));
+    titles.some((other) => zoneOf(other) !== zoneOf(title) && contains(zoneOf(other), zoneOf(title)));
   return titles
     .filter((title) => !isInside(title))
     .map((title) => ({ ref: note(zoneOf(title), "z", () => titleOf(title)), role: "zone", name: titleOf(title) }));
@@ -52,7 +52,7 @@ function describeZones(wanted) {
 /** Where to let go: on the zone's list, if it has one like that which the thing came from. @param {Element} zone @param {string[]} looks */
 function dropPointIn(zone, looks) {
   const isList = (/** @type {Element} */ el) =>
-    looks.includes(lookOf(el)) && el.matches("ul,ol,[class]") && el.getBoundingClientRect().height > 10;
+    looks.includes(lookOf(el)) && is(el, "ul,ol,[class]") && el.getBoundingClientRect().height > 10;
   const list = descendantsOf(zone).find(isList) ?? zone;
   list.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
   const { left, right, top, bottom } = list.getBoundingClientRect();
