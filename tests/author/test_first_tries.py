@@ -2,15 +2,20 @@
 
 from dataclasses import replace
 
+import pytest
 from demonstrations import control
-from screens import table
+from screens import buttons, table
 
-from surefoot.author.compile import binding, intent
+from surefoot.author.compile import binding, intent, writes
+from surefoot.author.compile.calls import calls_of
+from surefoot.author.compile.entries import Entry
 from surefoot.author.compile.phrasing import Phrasing
-from surefoot.author.compile.subject import find_subject
+from surefoot.author.compile.subject import NOBODY, find_subject
 from surefoot.author.record.recording import Act, Sent
-from surefoot.screen import Field, Request, Screen
+from surefoot.match.find import Missing, find
+from surefoot.screen import Element, Field, Group, Reply, Request, Screen
 from surefoot.text.values import Notation
+from surefoot.workflow.parts import CLICKABLE, Target
 
 
 def act(verb, screen, ref, value=None, **more):
@@ -41,3 +46,48 @@ def test_a_link_that_only_opens_a_menu_is_left_alone_while_the_menu_is_open():
     opened = Screen(elements=(*closed.elements, control("link", "Sites", does="http://app.example/sites")))
     way = act("click", closed, "page:Management"), act("click", opened, "page:Sites")
     assert steps(*way, act("click", table([{"Name": "Ann Lee"}]), "0:Open"), name="Ann Lee")[0].unfolds
+
+
+def test_an_icon_that_loads_a_branch_need_not_be_there_once_the_branch_is():
+    people = table([{"Name": "Ann Lee"}])
+    closed = Screen(elements=(control("link", "Home"), control("link", "[icon plus]")))
+    opened = replace(people, elements=(control("link", "Home"), control("link", "[icon minus]"), *people.elements))
+    loading = act("click", closed, "page:[icon plus]", sent=[Sent(Request("GET", "/branch"))])
+    assert steps(loading, act("click", opened, "0:Open"), name="Ann Lee")[0].if_shown
+    assert not steps(act("click", closed, "page:[icon plus]"), act("click", people, "0:Open"), name="Ann Lee")[
+        0
+    ].if_shown
+
+
+def test_a_filter_that_is_laid_out_like_a_card_is_no_twin_of_the_row_that_it_finds():
+    people, box = table([{"Name": "Ann Lee"}], ()), control("textbox", "Name", "Ann Lee", groups=("filter",))
+    form = Group("filter", "card", (Field("typed", ("Name",), "Ann Lee", (box.ref,)),), "form")
+    name = Element("name", "spot", "Ann Lee", groups=("row 0",))
+    found = Screen(elements=(box, name), groups=(form, *people.groups))
+    typing, enter = act("type", found, box.ref, "Ann Lee"), act("press", found, box.ref, "Enter", at=1)
+    assert [bool(step.row) for step in steps(typing, enter, act("click", found, "name", at=2), name="Ann Lee")] == [
+        0,
+        0,
+        1,
+    ]
+
+
+def test_an_item_of_a_menu_is_told_from_a_namesake_but_never_renamed():
+    menu = table([{"a 1": "Comment"}, {"a 1": "Reply"}], (), "card")
+    item = control("button", "Comment", groups=("row 0",), sections=("Actions",))
+    clicks = [act("click", replace(menu, elements=(item,)), item.ref)]
+    (evidence,) = Phrasing(clicks, NOBODY, "", Notation()).evidence.values()
+    other = control("button", "Comment", ref="other", sections=("History",))
+    assert find(Screen(elements=(other, item)), Target("Comment"), CLICKABLE, evidence).element == item
+    assert isinstance(find(buttons("Comment now"), Target("Comment"), CLICKABLE, evidence), Missing)
+
+
+@pytest.mark.parametrize(("path", "is_read"), [("/host/edit", True), ("/host/lock-for-edit", False)])
+def test_a_call_that_is_named_edit_is_a_read_if_it_brings_the_form(path, is_read):
+    form = Screen(elements=(control("textbox", "Note"), control("button", "Save")))
+    fetch = Sent(Request("POST", path), Reply(200, fields=(("form.label", "Note"),)), 200)
+    save = Sent(Request("POST", "/host/update", (("note", "Hello"),)), status=200)
+    acts = [act("click", table([{"Name": "Ann Lee"}]), "0:Open", sent=[fetch]), act("fill", form, "page:Note", "Hello")]
+    acts.append(act("click", form, "page:Save", sent=[save]))
+    verdicts = writes.classify(calls_of(acts, [], [Entry("typed", 1, acts[1], "Hello", "$note")]), 0, ())
+    assert [call.sent for call in verdicts.reads] == [fetch] * is_read

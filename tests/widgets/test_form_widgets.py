@@ -90,6 +90,25 @@ def test_a_drop_down_and_a_slider_of_plain_elements_by_mouse(desk):
     desk.halts({"Between two steps": app}, "do not lead there", {"ward": "West", "pain": "12"})
 
 
+def test_widgets_that_hide_a_native_control_or_wrap_their_options_in_links(desk):
+    switch = """<p><span>Active</span><input type=checkbox name=active hidden><span id=switch style="cursor: pointer;
+      display: inline-block; width: 40px; height: 20px; background: navy" onclick="previousSibling.click()"></span>"""
+    tier = """<div><label>Tier</label><div style="position: relative"><select name=tier tabindex=-1
+      style="position: absolute; width: 1px; padding: 0; border: 0; opacity: 0"><option>Tin<option>Gold<option>Iron
+      </select><button type=button id=face role=combobox aria-expanded=false title=Tin>Tin</button><ul id=list hidden>
+      </ul></div></div><script>
+      const select = face.previousSibling, open = (is) => { list.hidden = !is; face.ariaExpanded = is; };
+      list.innerHTML = [...select].map(({text}) => `<li role=option><a href=# style=display:block>${text}</a>`)
+        .join('');
+      face.onclick = () => open(true);
+      list.onclick = ({target}) => { select.value = face.title = face.textContent = target.textContent; open(false); };
+    </script>"""
+    app = App(fields=NOTE + switch + tier)
+    desk.record(app, TYPE_NOTE, clicks("#switch", "#face", "a:text-is('Gold')"), CLICK_SAVE, active="yes", tier="Gold")
+    other = app.but(fields=app.fields.replace("Tin", "Lead").replace("name=active", "name=active checked"))
+    desk.finishes({"Another record": other}, {"tier": "Iron"}, {"active": "no", "tier": "Iron"})
+
+
 def calendar(name, language):
     """Its box cannot be typed in, its arrows say nothing, and each week has its number before it."""
     return f"""<div><label>{name} <input id={name} name={name} readonly></label><div hidden></div></div><script>{{

@@ -160,17 +160,24 @@ def _cell(element: Element, group: Group, row: Mapping[str, str]) -> Target:
 
 
 def evidence_for(act: Act, step: ControlStep, pick: identity.Pick | None, record: Sequence[Known]) -> Evidence | None:
-    """None for whatever must never heal: cells, suggestions, items of a list, and names that hold a value."""
+    """None for whatever must never heal: cells, suggestions, items of a list, and names that hold a value.
+
+    An item of a menu is never renamed, but may be told from a namesake.
+    """
     element, target = act.box or act.element, step.target
     if not element or target.role in ("cell", "text") or element.role == "option":
         return None
     if act.shows_choice:
         return None
-    is_item = not target.row and any(group.kind in ("row", "card") for group in act.screen.around(element))
+    items = [group for group in act.screen.around(element) if group.kind in ("row", "card") and not target.row]
     is_choice = isinstance(step, Choose) and element.role in ("radio", "button")
     is_choice = is_choice and not binding.loose(element.name, record).of
-    if not is_choice and (template.names(target.name) or (is_item and element.role in ("link", "button"))):
+    if not is_choice and template.names(target.name):
         return None
+    if not is_choice and items and element.role in ("link", "button"):
+        is_in_a_menu = all(field.hidden or field.value == element.name for group in items for field in group.fields)
+        likeness_alone = _with_likeness(Evidence(element.role, ()), act, element, target, record)
+        return replace(likeness_alone, adds_or_edits=False) if is_in_a_menu else None
     same_role = [control for control in act.screen.elements if control.role == element.role]
     if pick:
         data = {normal(field.value) for field in pick.group.fields if element.role == "link"} - {normal(element.name)}
