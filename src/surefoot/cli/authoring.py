@@ -112,7 +112,7 @@ def rehearse(
     from surefoot.workflow.yaml.read import load
 
     workflow, settings = Addresses(url).applied_to(load(folder)), Settings(timeout=timeout, attach=attach)
-    rehearsal = service.rehearse(workflow, pairs(inputs), settings, secrets_at_hand())
+    rehearsal = service.rehearse(workflow, pairs(inputs), settings, secrets_at_hand(workflow))
     Printer(as_json=as_json).rehearsed(rehearsal)
     raise typer.Exit(1 if rehearsal.result == "differs" else 0)
 
@@ -163,7 +163,8 @@ def teach(
         return
     values = service.halted_row(workflow, given, row, ledger, batch)
     new_inputs = {name: value for name, value in given.items() if name not in workflow.inputs}
-    printer, settings, secrets = Printer(as_json=as_json), Settings(timeout=timeout, attach=attach), secrets_at_hand()
+    printer, settings = Printer(as_json=as_json), Settings(timeout=timeout, attach=attach)
+    secrets = secrets_at_hand(workflow)
     secrets.require(settings.needed_secrets(workflow))
     with interruptible() as stop:
         proposal = service.teach(workflow, values, new_inputs, settings, secrets, printer.event, stop)

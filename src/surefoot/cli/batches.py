@@ -9,6 +9,7 @@ from surefoot.cli.options import (
     Api,
     BatchName,
     Database,
+    EqualRows,
     Folder,
     Json,
     LedgerUrl,
@@ -42,16 +43,17 @@ def submit(
     batch: BatchName = None,
     timeout: Timeout = 10,
     rate: Rate = None,
+    equal_rows: EqualRows = None,
     as_json: Json = False,
 ) -> None:
     """Queue a sheet for workers on any machine, with the workflow as it is now."""
     from surefoot.batch.settings import Settings
     from surefoot.cli.printing import Printer
-    from surefoot.cli.terminal import pairs
+    from surefoot.cli.terminal import prepared
     from surefoot.service import queue
-    from surefoot.service.job import Addresses, prepare
+    from surefoot.service.job import Addresses
 
-    job = prepare(folder, pairs(inputs), rows, Addresses(url, database, api))
+    job = prepared(folder, inputs, rows, Addresses(url, database, api), equal_rows)
     Printer(as_json=as_json).submitted(queue.submit(job, Settings(timeout=timeout, rate=rate), ledger, batch))
 
 

@@ -53,7 +53,7 @@ def run(
 
     job = prepared(folder, inputs, rows, Addresses(url, database, api), equal_rows)
     settings = Settings(timeout=timeout, dry_run=dry_run, attach=attach, headed=headed, workers=workers, rate=rate)
-    secrets = secrets_at_hand()
+    secrets = secrets_at_hand(job.workflow)
     secrets.require(settings.needed_secrets(job.workflow))
     stopping = "Stopping after this row." if workers == 1 else "Stopping after the rows under way."
     with interruptible(stopping) as stop, progress(len(job.rows)) as advance:

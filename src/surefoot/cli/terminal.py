@@ -22,6 +22,7 @@ from surefoot.workflow import rows
 
 if TYPE_CHECKING:
     from surefoot.service.job import Addresses, Job
+    from surefoot.workflow.model import Workflow
 
 
 def pairs(arguments: Iterable[str] | None, option: str = "--input") -> dict[str, str]:
@@ -52,9 +53,11 @@ def prepared(
     return replace(job, warnings=[line for line in job.warnings if line not in job.equal_rows])
 
 
-def secrets_at_hand() -> Secrets:
-    """From the environment, else from a prompt if there is a terminal."""
-    return Secrets({}, _prompt)
+def secrets_at_hand(workflow: "Workflow | None" = None) -> Secrets:
+    """From the environment, else the workflow's own in the keyring, else from a prompt if there is a terminal."""
+    from surefoot.service.kept_secrets import secrets_for
+
+    return secrets_for(workflow, ask=_prompt) if workflow else Secrets({}, _prompt)
 
 
 def _prompt(name: str) -> str:

@@ -54,6 +54,8 @@ ROWS = sql.Table(
     sql.Column("details", _TEXT, nullable=False),
     sql.Index("surefoot_rows_by_time", "workflow", "ended"),
 )
+_BY_STATE = "create index if not exists surefoot_rows_by_state on surefoot_rows (workflow, batch, state, ended)"
+"""For SQLite, which would otherwise read every row to count them. An older surefoot keeps it up to date too."""
 PICTURES = sql.Table(
     "surefoot_pictures",
     _SCHEMA,
@@ -107,6 +109,7 @@ class Store:
             stored = connection.scalar(sql.select(_FORMAT.c.format))
             if stored is None:
                 _SCHEMA.create_all(connection)
+                self._index(connection)
                 connection.execute(_FORMAT.insert().values(format=FORMAT))
             elif stored != FORMAT:
                 raise SurefootError(f"The ledger {self.name} has format {stored}, not {FORMAT}. Upgrade surefoot.")
@@ -115,6 +118,11 @@ class Store:
         """Makes a harmless change, so that a locked or read-only ledger is known before the batch begins."""
         with self.explained(), self._connect() as connection:
             connection.execute(_FORMAT.update().values(format=_FORMAT.c.format))
+            self._index(connection)
+
+    def _index(self, connection: sql.Connection) -> None:
+        if not self.is_server:
+            connection.exec_driver_sql(_BY_STATE)
 
     def rows(self, statement: sql.Executable, values: Mapping[str, object] | None = None) -> Sequence[Any]:
         """What the statement returns, which is nothing if a constraint refuses it."""

@@ -9,7 +9,7 @@ from pathlib import Path
 from surefoot.author.compile.compiler import Draft
 from surefoot.author.compile.folder import draft_in, save
 from surefoot.author.compile.summary import summary
-from surefoot.author.record import recorder, recording
+from surefoot.author.record import demonstrated, recorder, recording
 from surefoot.author.record.journal import Header
 from surefoot.author.record.progress import Progress
 from surefoot.author.rehearse import last
@@ -107,9 +107,9 @@ def rehearse(workflow: Workflow, given: Mapping[str, str], settings: Settings, s
     if unknown := [name for name in given if name not in workflow.inputs]:
         raise SurefootError(f"The workflow has no input {listed(unknown)}. Its inputs are: {listed(workflow.inputs)}.")
     lacks_some = len(given) < len(workflow.inputs)
-    draft = (
-        draft_in(workflow.folder) if (workflow.folder / recording.FILE).exists() and (lacks_some or not given) else None
-    )
+    draft = None
+    if (workflow.folder / recording.FILE).exists() and (lacks_some or not given):
+        draft = draft_in(workflow.folder, demonstrated.row_of(workflow, recording.read(workflow.folder)))
     row = {**(draft.row if draft else {}), **given}
     if missing := [name for name in workflow.inputs if name not in row]:
         raise SurefootError(f"The input {listed(missing)} is missing. Give --input {missing[0]}=VALUE.")

@@ -56,14 +56,37 @@ def load(path: Path, columns: Sequence[str], given: Collection[str] = ()) -> She
 
 
 def first_rows(path: Path) -> list[dict[str, str]]:
-    """The rows near the top of a sheet whose columns are not known yet, by title. The header is its first full line."""
-    tops = [(grid, line) for grid in _grids(path) for line in grid.top]
-    if not tops:
-        raise SurefootError(f"{path} is empty. It needs a header, and a row under it.")
-    _, header = max(tops, key=lambda pair: (sum(map(bool, map(title, pair[1].cells))), -pair[1].number))
+    """The rows near the top of a sheet whose columns are not known yet, by title."""
+    _, header = likeliest_header(path)
     return read(path, [cell.strip() for cell in header.cells if isinstance(cell, str) and cell.strip()])[
         :MOST_FIRST_ROWS
     ]
+
+
+def likeliest_header(path: Path, expected: Collection[str] = ()) -> tuple[Grid, Line]:
+    """The line with most of the `expected` titles, or else the first that spans most of the table."""
+    wanted = {title(name) for name in expected}
+    candidates = [(grid, _top_header(grid, wanted)) for grid in _grids(path) if grid.top]
+    if not candidates:
+        raise SurefootError(f"{path} is empty. It needs a header, and a row under it.")
+    return max(candidates, key=lambda pair: (_named(pair[1], wanted), _evenness(*pair)))
+
+
+def _named(line: Line, wanted: set[str]) -> int:
+    return len(wanted & set(map(title, line.cells)))
+
+
+def _top_header(grid: Grid, wanted: set[str]) -> Line:
+    filled = {line.number: sum(map(bool, line.cells)) for line in grid.top}
+    wide = [line for line in grid.top if 2 * filled[line.number] > max(filled.values())]
+    return max([*wide, *grid.top], key=lambda line: _named(line, wanted))
+
+
+def _evenness(grid: Grid, header: Line) -> int:
+    """The right separator gives every line as many cells as the header has. Of worksheets, the first table is taken."""
+    if not grid.separator:
+        return len(grid.top) > 1
+    return sum(len(line.cells) == len(header.cells) > 1 for line in grid.top)
 
 
 def title(cell: Cell) -> str:

@@ -4,12 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ruamel.yaml import YAML
-
 from surefoot.text.values import Value
 from surefoot.workflow.model import Interruption
 from surefoot.workflow.steps import Step
-from surefoot.workflow.yaml import write
+from surefoot.workflow.yaml import edit, write
 
 
 @dataclass(frozen=True)
@@ -25,11 +23,8 @@ class Lesson:
 
 
 def amended(text: str, lesson: Lesson) -> str:
-    reader = YAML()
-    reader.preserve_quotes = True
-    document = reader.load(text)
-    steps = document["steps"]
-    index = next(index for index in range(len(steps)) if steps[index].lc.line + 1 == lesson.at.line)
+    document = edit.document_of(text)
+    steps, index = edit.list_with(document["steps"], lesson.at)
     if lesson.name:
         steps[index].setdefault("also", write.inline_list(())).append(lesson.name)
     for step in reversed(lesson.steps):
