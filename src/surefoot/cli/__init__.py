@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import typer
 
-from surefoot.cli import audit, authoring, batches, bench, mcp, running
+from surefoot.cli import audit, authoring, batches, bench, mcp, running, studio
 from surefoot.errors import SurefootError
 
 app = typer.Typer(
@@ -21,12 +21,15 @@ app = typer.Typer(
 )
 
 _COMMANDS: dict[str, Callable[..., None]] = {
+    "studio": studio.studio,
     "demo": running.demo,
     "record": authoring.record,
     "compile": authoring.compile_,
     "rehearse": authoring.rehearse,
     "sign-in": authoring.sign_in,
     "run": running.run,
+    "watch": studio.watch,
+    "secret": studio.secret,
     "teach": authoring.teach,
     "status": batches.status,
     "resolve": batches.resolve,
