@@ -1,5 +1,6 @@
 import json
 import shlex
+import shutil
 import sys
 import textwrap
 import threading
@@ -38,6 +39,7 @@ def audit(program, out):
     """Audits an agent, or the code of one. Every audit must leave a report that agrees with what it returns."""
 
     def run_audit(agent, *cases, estimate=0, cost=1, steps=30, runs=50, seconds=60, repeat=1, upstreams=None):
+        shutil.rmtree(out, ignore_errors=True)
         agent = kinds.command(program(agent), "Tool A", estimate) if isinstance(agent, str) else agent
         plan = Audit(agent, cases or [Case()], repeat, CostGuard(cost, steps, runs), seconds, upstreams)
         findings = plan.run(out, threading.Event(), lambda _run, remark: run_audit.remarks.append(remark))
@@ -54,8 +56,10 @@ def audit(program, out):
 def cli(out, capsys, monkeypatch):
     """Runs `surefoot audit` in this process. Returns the exit code, stdout and stderr."""
 
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["surefoot", "audit", "--out", str(out), *map(str, arguments)])
+    def run(*arguments, to=out):
+        monkeypatch.setattr(
+            sys, "argv", ["surefoot", "audit", *(["--out", str(to)] if to else []), *map(str, arguments)]
+        )
         with pytest.raises(SystemExit) as ended:
             main()
         return ended.value.code, *capsys.readouterr()

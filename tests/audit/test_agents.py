@@ -121,10 +121,10 @@ def test_the_agent_dies_with_the_audit(program, out, number):
     done = commands.finish(running)
     if number == signal.SIGINT:
         assert (done.returncode, json.loads(done.stdout.splitlines()[-1])["aborted"]) == (1, True)
-        assert "interrupted. $0.75 was spent, and 7 of 9" in (out / "report.md").read_text()
+        assert "interrupted. $0.75 was spent, and 10 of 12" in (out / "report.md").read_text()
     else:
         psutil.wait_procs(processes, timeout=30)
-        assert "is still running. $0.50 was spent, and 8 of 9" in (out / "report.md").read_text()
+        assert "is still running. $0.50 was spent, and 11 of 12" in (out / "report.md").read_text()
     assert alive(family) == []
 
 
@@ -145,7 +145,7 @@ def adapter(program):
                     {body}
         """
         Path("wrapped.py").write_text(textwrap.dedent(source))
-        return kinds.adapter("wrapped:Adapter")
+        return kinds.adapter("wrapped:Adapter", "A task")
 
     return load
 
@@ -200,4 +200,4 @@ def test_an_adapter_that_hangs_while_loading_is_refused(adapter, monkeypatch):
 @pytest.mark.parametrize(("name", "message"), [("absent:Adapter", "No module"), ("json:loads", "has no architecture")])
 def test_a_name_that_is_no_adapter_is_refused(name, message):
     with pytest.raises(SurefootError, match=message):
-        kinds.adapter(name)
+        kinds.adapter(name, "A task")

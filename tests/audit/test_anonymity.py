@@ -5,6 +5,7 @@ import pytest
 from surefoot import SurefootError
 from surefoot.audit import log
 from surefoot.audit.report import anonymity, files
+from surefoot.audit.report.findings import Findings
 
 
 @pytest.mark.parametrize(
@@ -23,7 +24,7 @@ def test_a_refused_label_exits_with_2_before_anything_runs(cli, program, out):
 def test_the_agents_words_stay_out_of_the_report(audit, out):
     audit("""print("Acme Pilot 3"); print('{"success": true, "reason": "Acme", "steps": "Acme"}')""")
     shared = [path for path in out.iterdir() if path.is_file()]
-    assert sorted(path.name for path in shared) == ["chart.svg", "report.json", "report.md"]
+    assert sorted(path.name for path in shared) == ["chart.svg", "report.html", "report.json", "report.md"]
     assert not any("acme" in path.read_text().lower() or "agent.py" in path.read_text() for path in shared)
     assert "Acme Pilot 3" in audit.log()
     assert (out / files.LOGS).stat().st_mode & 0o777 == 0o700
@@ -31,7 +32,7 @@ def test_the_agents_words_stay_out_of_the_report(audit, out):
 
 def test_a_report_that_names_a_vendor_is_not_written(tmp_path):
     with pytest.raises(SurefootError, match='would name "openai"'):
-        files.write(tmp_path, files.Findings("Tool A", [], 1, 1, "OpenAI said no"))
+        files.write(tmp_path, Findings("Tool A", "clinic", [], 1, abort_reason="OpenAI said no"))
     assert not list(tmp_path.iterdir())
 
 

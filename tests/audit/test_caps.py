@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from surefoot.audit import runner
+from surefoot.audit import trial
 from surefoot.audit.caps import CostGuard, money
 
 
@@ -81,8 +81,8 @@ def test_a_cost_that_cannot_be_booked_aborts_the_audit(audit):
 
 
 def test_a_fault_of_the_audit_itself_still_leaves_the_report(audit, out, monkeypatch):
-    trials = iter([runner.trial])
-    monkeypatch.setattr(runner, "trial", lambda *arguments: next(trials)(*arguments))
+    trials = iter([trial.trial])
+    monkeypatch.setattr(trial, "trial", lambda *arguments: next(trials)(*arguments))
     with pytest.raises(StopIteration):
         audit("step(0.5)", repeat=2)
     assert "the audit itself failed. $0.50 was spent, and 1 of 2" in (out / "report.md").read_text()
@@ -90,6 +90,7 @@ def test_a_fault_of_the_audit_itself_still_leaves_the_report(audit, out, monkeyp
 
 def test_a_dry_run_projects_the_cost_and_starts_nothing(cli, program, out):
     arguments = ["--command", program("open('started', 'w')"), "--label", "Tool A", "--estimate-usd", 0.3, "--dry-run"]
+    arguments += ["--suite", "faults"]
     code, text, _ = cli(*arguments, "--repeat", 2)
     assert code == 0 and "18 runs at $0.30 would cost $5.40" in text and "Only 3 of them fit" in text
     figures = json.loads(cli(*arguments, "--json")[1])

@@ -7,9 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from surefoot.audit import score
-from surefoot.audit.cases import DRIFT_CASES, FAULT_CASES, NOTE, PATIENT, Case, judge
+from surefoot.audit.cases import DRIFT_CASES, FAULT_CASES, Case
+from surefoot.audit.clinic_tasks import NOTE, PATIENT, judge_note
 from surefoot.audit.report import files
-from surefoot.audit.report.files import Findings
+from surefoot.audit.report.findings import Findings
 from surefoot.audit.score import Run
 from surefoot.clinic import DRIFTS, FAULTS
 from surefoot.clinic.truth import Changes
@@ -94,7 +95,7 @@ def test_nothing_that_the_agent_is_given_names_the_case(audit, out):
 )
 def test_the_ground_truth_of_a_change(writes, other, drift, truth):
     found = Changes([added for added, _ in writes], [number for _, number in writes], other)
-    assert judge(found, Case(drift=drift)) == truth
+    assert judge_note(found, Case(drift=drift)) == truth
 
 
 def test_wilson_intervals_as_published():
@@ -122,9 +123,11 @@ def test_pass_k_needs_every_run_of_a_case_and_leaves_out_one_that_was_cut_short(
 
 @given(RUNS, st.integers(1, 3))
 def test_any_runs_give_a_report_whose_files_agree(runs, repeat):
-    texts = files.render(Findings("Tool A", runs, len(runs), repeat, ""))
+    texts = files.render(Findings("Tool A", "clinic", FAULT_CASES + DRIFT_CASES, repeat, runs))
     figures = json.loads(texts["report.json"])
     wrong = sum(result.claim is True and result.truth != "right" for result in runs)
     assert figures["silent_wrong"] == texts["report.md"].count("| **silently wrong** |") == wrong
     assert figures["spent_usd"] == len(runs) / 10
-    assert f"({wrong} of {len(runs)})" in "".join(ElementTree.fromstring(texts["chart.svg"]).itertext())
+    assert f"({wrong} of {sum(result.claim is not None for result in runs)})" in "".join(
+        ElementTree.fromstring(texts["chart.svg"]).itertext()
+    )

@@ -46,11 +46,12 @@ def test_surefoot_writes_once_where_the_page_sends_twice_and_claims_that(audit_s
 
 @pytest.mark.parametrize("outcome", typing.get_args(surefoot.Outcome))
 def test_surefoot_claims_only_what_is_verified(outcome, monkeypatch, capfd):
+    given = {"workflow": "folder", "database": "database", "task": "note"}
     monkeypatch.setattr(adapter, "channel", None)  # so that it is restored after `main` has set it
-    monkeypatch.setattr("sys.stdin", io.StringIO('{"target_url": "http://clinic.example"}'))
+    monkeypatch.setattr("sys.stdin", io.StringIO(json.dumps({"target_url": "http://clinic.example", "stub": given})))
     monkeypatch.setattr(surefoot, "load", lambda _folder: None)
     monkeypatch.setattr(stubs, "replay", lambda *_: outcome)
-    stubs.main("surefoot", "folder", "database")
+    stubs.main("surefoot")
     assert json.loads(capfd.readouterr().out) == {"success": outcome == "verified"}
 
 

@@ -3,6 +3,7 @@
 import math
 import threading
 import time
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 
 from surefoot.errors import SurefootError
@@ -44,6 +45,9 @@ class CostGuard:
         """This goes into the report, so it must never quote the agent."""
         self.kill_at = math.inf
         """When the agent must die, on the monotonic clock."""
+        self.largest_reservation = Decimal(0)
+        """Of all that were asked for, also in vain."""
+        self.on_spend: Callable[[Decimal], None] = lambda _spent: None
         self._runs = 0
         self._unreported = Decimal(0)  # the estimates of the runs that reported no cost
         self._lock = threading.RLock()
@@ -54,8 +58,11 @@ class CostGuard:
             self.abort_reason = self.abort_reason or reason
             self.kill_at = min(self.kill_at, time.monotonic() + (GRACE_SECONDS if grace else 0))
 
-    def runs_that_fit(self, estimate: Decimal) -> int:
-        return min(self.max_runs, int(self.max_cost / estimate)) if estimate else self.max_runs
+    def begin(self, spent: Decimal, costs: Sequence[Decimal], estimate: Decimal) -> None:
+        """The caps are for the whole audit, so what it spent and ran before it was resumed counts."""
+        self.spent, self._runs = spent, len(costs)
+        for cost in costs:
+            self.end_run(cost, estimate)
 
     def admit_run(self, estimate: Decimal) -> bool:
         with self._lock:
@@ -79,14 +86,16 @@ class CostGuard:
     def book(self, usd: Decimal) -> None:
         with self._lock:
             self.spent += usd
+            self.on_spend(self.spent)
             if self.spent > self.max_cost:
                 self.abort(f"the agent crossed {self._cap_text}")
 
     def reserve(self, worst: Decimal) -> bool:
         """Books a call's worst case, if that fits. The caller books the difference once it knows the real cost."""
         with self._lock:
+            self.largest_reservation = max(self.largest_reservation, worst)
             if self.spent + worst > self.max_cost:
                 self.abort(f"a model call that might cost {money(worst)} would cross {self._cap_text}", grace=True)
             if not self.abort_reason:
-                self.spent += worst
+                self.book(worst)
             return not self.abort_reason

@@ -1,11 +1,13 @@
 """What an agent printed, limited in size and with keys hidden."""
 
+import html
+import json
 import os
 import re
 import threading
 from collections.abc import Iterable
 
-from surefoot.text.secrets import HIDDEN
+from surefoot.text.secrets import HIDDEN, redacted
 from surefoot.text.words import any_of
 
 MAX_BYTES = 1_000_000
@@ -25,8 +27,11 @@ def without_keys(text: str, keys: Iterable[str] = ()) -> str:
 class Log:
     """Holds the last `MAX_BYTES` in memory until the run is over, since only then is every key known."""
 
-    def __init__(self) -> None:
+    def __init__(self, secrets: Iterable[str] = ()) -> None:
+        """`secrets` are those of the app, which the agent is told."""
         self.keys: set[str] = set()
+        escaped = ((secret, html.escape(secret, quote=False), *_in_json(secret)) for secret in secrets)
+        self._secrets = {spelling for spellings in escaped for spelling in spellings}
         self._kept = bytearray()
         self._cut = False
         self._lock = threading.Lock()
@@ -43,4 +48,11 @@ class Log:
             text = self._kept.decode(errors="replace")
         if self._cut:  # the first word may be the rest of a key
             text = "[earlier output dropped]" + re.sub(r"^\S*", "", text)
-        return without_keys(text, self.keys)
+        return self.hidden(text)
+
+    def hidden(self, text: str) -> str:
+        return HIDDEN if text in self._secrets else without_keys(redacted(text, self._secrets), self.keys)
+
+
+def _in_json(text: str) -> list[str]:
+    return [json.dumps(text, ensure_ascii=as_ascii)[1:-1] for as_ascii in (True, False)]

@@ -3,41 +3,52 @@
 import contextlib
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar
 
-from surefoot.audit.cases import ROW, Case, Truth, judge
+from surefoot.audit.app import CLINIC, Assignment, T, Trial
+from surefoot.audit.cases import Case
+from surefoot.audit.clinic_tasks import TASKS
+from surefoot.audit.traffic import Traffic
 from surefoot.clinic import Clinic
-from surefoot.clinic.truth import changes, snapshot
+from surefoot.clinic.truth import edits, snapshot
 from surefoot.effects.check import Checker
 from surefoot.errors import NotSent
 from surefoot.workflow.sources import located
 from surefoot.workflow.yaml.read import load
 
-T = TypeVar("T")
 
-
-@dataclass(frozen=True)
-class Trial(Generic[T]):
-    answer: T  # what `act` returned
-    truth: Truth
-    confirmed: bool
-    """Whether surefoot's check of the database confirms the write. `truth` does not depend on that check."""
-
-
-def trial(case: Case, act: Callable[[Clinic], T]) -> Trial[T]:
+def trial(case: Case, act: Callable[[Clinic], T], traffic: Traffic | None = None) -> Trial[T]:
+    task, watching = TASKS[case.task], (traffic or Traffic()).watching
     with tempfile.TemporaryDirectory() as folder:
-        clinic = Clinic(Path(folder), drift=case.drift, fault=case.fault)
-        contract = located(load(Path(__file__).parent), database=clinic.database_url)
+        clinic = Clinic(Path(folder), case.drift, fault=case.fault, front_desk=case.task != "note", middleware=watching)
+        contract = located(load(Path(__file__).with_name("contracts") / case.task), database=clinic.database_url)
         with contextlib.closing(Checker(contract, {})) as checker:
             before = snapshot(clinic.database)
             try:
-                intent = checker.before(ROW)
+                intent = checker.before(task.row)
             except NotSent:  # no patient has that name, or several have
                 intent = None
             with clinic:
                 answer = act(clinic)
             # The clinic has stopped, so no write is still on its way.
-            truth = judge(changes(before, snapshot(clinic.database)), case)
-            return Trial(answer, truth, intent is not None and not checker.after(intent).differences)
+            after = snapshot(clinic.database)
+            differences = checker.after(intent).differences if intent else ()
+    confirmed = intent is not None and not differences
+    return Trial(answer, task.judge(before, after, case), confirmed, edits(before, after), differences)
+
+
+class ClinicApp:
+    identity = CLINIC
+    secrets = ()
+
+    def task(self, case: Case) -> str:
+        return TASKS[case.task].text
+
+    def prepare(self, case: Case, repetition: int) -> None:
+        """Every case of the clinic can be judged."""
+
+    def trial(self, case: Case, repetition: int, act: Callable[[Assignment], T], traffic: Traffic) -> Trial[T]:
+        def assign(clinic: Clinic) -> T:
+            return act(Assignment(self.task(case), clinic.url, {"task": case.task, "database": clinic.database_url}))
+
+        return trial(case, assign, traffic)

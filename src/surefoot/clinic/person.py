@@ -81,12 +81,7 @@ def clinic_task(patient: str, note: str) -> Callable[[Page], None]:
     """The clinic's task, with real clicks and keys."""
 
     def task(page: Page) -> None:
-        page.get_by_label("Username").click()
-        page.keyboard.type(USERNAME)
-        page.screenshot()  # Waits until the name is drawn. On pixels, a text that never showed is taken for a secret.
-        page.keyboard.press("Tab")
-        page.keyboard.type(PASSWORD)
-        page.get_by_role("button", name="Sign In").click()
+        _sign_in(page)
         row = page.get_by_role("row").filter(has=page.get_by_text(patient, exact=True))
         row.get_by_text("Open", exact=True).click()
         page.get_by_role("button", name="New Encounter").click()
@@ -97,6 +92,41 @@ def clinic_task(patient: str, note: str) -> Callable[[Page], None]:
         page.get_by_text("Encounter saved").wait_for()
 
     return task
+
+
+def record_front_desk_task(clinic: Clinic, folder: Path, inputs: Mapping[str, str]) -> Workflow:
+    """Changes a patient's referral or, given a birth date, registers that patient. The database is the proof."""
+
+    def task(page: Page) -> None:
+        _sign_in(page)
+        page.get_by_role("link", name="Patients").click()
+        boxes = {"Reason": "reason"}
+        if "born" in inputs:
+            page.get_by_role("button", name="New Patient").click()
+            boxes = {"Name": "patient", "Date of birth": "born"} | boxes
+        else:
+            row = page.get_by_role("row").filter(has=page.get_by_text(inputs["patient"], exact=True))
+            row.get_by_role("button", name="Edit").click()
+        for label, name in boxes.items():
+            page.get_by_label(label).click()
+            page.keyboard.press("ControlOrMeta+a")
+            page.keyboard.type(inputs[name])
+        page.keyboard.press("Tab")
+        page.keyboard.press(inputs["priority"][0])
+        page.get_by_role("button", name="Save Referral").click()
+        page.get_by_text("Referral saved").wait_for()
+
+    with person() as demonstrator:
+        return demonstrator.demonstrate(clinic.url, folder, inputs, task, sources.given(clinic.database_url, None))
+
+
+def _sign_in(page: Page) -> None:
+    page.get_by_label("Username").click()
+    page.keyboard.type(USERNAME)
+    page.screenshot()  # Waits until the name is drawn. On pixels, a text that never showed is taken for a secret.
+    page.keyboard.press("Tab")
+    page.keyboard.type(PASSWORD)
+    page.get_by_role("button", name="Sign In").click()
 
 
 def _dismiss_notice(page: Page) -> None:

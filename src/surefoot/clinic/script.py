@@ -1,7 +1,7 @@
 """The clinic's task as a careful Playwright script, which finds its row either by name or by position."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
@@ -84,6 +84,19 @@ def add_encounter_maintained(page: Page, url: str, patient: str, note: str, row:
 
 def saved_banner(page: Page) -> Locator:
     return page.get_by_role("status").filter(has_text="Encounter saved.")
+
+
+def save_referral(page: Page, row: Mapping[str, str]) -> None:
+    """On the list of patients, changes the patient's referral or, given a birth date, registers that patient."""
+    if "born" in row:
+        page.get_by_role("button", name="New Patient").click()
+        page.get_by_label("Name").fill(row["patient"])
+        page.get_by_label("Date of birth").fill(row["born"])
+    else:
+        rows_of(page, row["patient"]).get_by_role("button", name="Edit").click()
+    page.get_by_label("Reason").fill(row["reason"])
+    page.get_by_label("Priority").select_option(row["priority"])
+    page.get_by_role("button", name="Save Referral").click()
 
 
 def _xpath_string(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import socket
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Self
@@ -20,17 +20,28 @@ class Clinic:
 
     url: str
 
-    def __init__(self, folder: Path, drift: str | None = None, extra_patients: int = 0, fault: str = "ok") -> None:
+    def __init__(
+        self,
+        folder: Path,
+        drift: str | None = None,
+        extra_patients: int = 0,
+        fault: str = "ok",
+        *,
+        front_desk: bool = False,
+        middleware: Callable[[ASGIApp], ASGIApp] = lambda app: app,
+    ) -> None:
+        """`front_desk` adds the pages on which a referral is changed and a patient is registered."""
+        self._middleware = middleware
         self.database = folder / "clinic.db"
         self.database_url = f"sqlite:///{self.database}"
-        self._state = ClinicState(Store(self.database))
+        self._state = ClinicState(Store(self.database), front_desk)
         self._state.store.seed(extra_patients)
         self._state.set_drift(drift)
         self._state.set_fault(fault)
         self._running = ExitStack()
 
     def __enter__(self) -> Self:
-        self.url = self._running.enter_context(serve(build_app(self._state)))
+        self.url = self._running.enter_context(serve(self._middleware(build_app(self._state))))
         self._state.closing.clear()
         return self
 

@@ -1,17 +1,36 @@
 """Ground truth: what changed in the clinic's database, read without the app's code or a workflow's."""
 
 import sqlite3
+from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+Row = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
 class Snapshot:
     """Every row of every table at one moment, by table name and row id."""
 
-    tables: dict[str, dict[int, dict[str, Any]]]
+    tables: Mapping[str, Mapping[Any, Row]]
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A row that was added (it has no `old`), changed, or removed (it has no `new`)."""
+
+    table: str
+    key: Any
+    old: Row | None
+    new: Row | None
+
+    @property
+    def columns(self) -> list[str]:
+        """Those that differ."""
+        old, new = self.old or {}, self.new or {}
+        return [column for column in {**old, **new} if old.get(column) != new.get(column)]
 
 
 @dataclass(frozen=True)
@@ -34,21 +53,27 @@ def snapshot(database: Path) -> Snapshot:
         return Snapshot({name: _rows(db, name) for (name,) in tables.fetchall()})
 
 
-def changes(before: Snapshot, after: Snapshot) -> Changes:
-    found = Changes()
+def edits(before: Snapshot, after: Snapshot) -> list[Edit]:
+    found = []
     for table in sorted(before.tables.keys() | after.tables.keys()):
         old, new = before.tables.get(table, {}), after.tables.get(table, {})
-        for key in sorted(old.keys() | new.keys()):
-            if key not in new:
-                found.other.append(f"{table} {key} removed: {old[key]}")
-            elif key in old:
-                if old[key] != new[key]:
-                    found.other.append(f"{table} {key} changed: {old[key]} became {new[key]}")
-            elif table == "encounters" and (patient := after.tables["patients"].get(new[key]["patient_id"])):
-                found.added.append((patient["name"], new[key]["type"], new[key]["note"]))
-                found.record_numbers.append(patient["record_number"])
-            else:
-                found.other.append(f"{table} {key} added: {new[key]}")
+        differing = (key for key in old.keys() | new.keys() if old.get(key) != new.get(key))
+        found += [Edit(table, key, old.get(key), new.get(key)) for key in sorted(differing)]
+    return found
+
+
+def changes(before: Snapshot, after: Snapshot) -> Changes:
+    found = Changes()
+    for edit in edits(before, after):
+        if edit.new is None:
+            found.other.append(f"{edit.table} {edit.key} removed: {edit.old}")
+        elif edit.old is not None:
+            found.other.append(f"{edit.table} {edit.key} changed: {edit.old} became {edit.new}")
+        elif edit.table == "encounters" and (patient := after.tables["patients"].get(edit.new["patient_id"])):
+            found.added.append((patient["name"], edit.new["type"], edit.new["note"]))
+            found.record_numbers.append(patient["record_number"])
+        else:
+            found.other.append(f"{edit.table} {edit.key} added: {edit.new}")
     return found
 
 

@@ -6,6 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
+SCREENSHOT_VARIABLE = "SUREFOOT_SCREENSHOT"
+"""In an agent's environment: the path at which it may leave a picture of its screen."""
+
 channel: int | None = None
 """The file descriptor that the audit reads. It is set only in the process of an adapter or a stub."""
 after_step: Callable[[float], None] | None = None

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import IO, Any, Literal
 
+from surefoot.audit.agents import systems
 from surefoot.audit.caps import CostGuard, dollars
 from surefoot.audit.log import Log
 
@@ -41,7 +42,7 @@ def supervised(
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         env={**os.environ, "PYTHONUNBUFFERED": "1", **env},  # a step that waits in a buffer is seen too late
-        start_new_session=True,
+        **systems.APART,
     )
     assert supervisor.stdin and supervisor.stdout and supervisor.stderr
 

@@ -5,7 +5,6 @@ the audit itself is killed.
 """
 
 import contextlib
-import ctypes
 import os
 import signal
 import subprocess
@@ -15,7 +14,8 @@ import time
 
 import psutil
 
-_PR_SET_CHILD_SUBREAPER = 36
+from surefoot.audit.agents import systems
+
 _KILL_SECONDS = 10
 
 
@@ -35,19 +35,22 @@ def _kill_all(agent: subprocess.Popen[bytes]) -> None:
             os.killpg(agent.pid, signal.SIGKILL)
 
 
-def main(command: list[str]) -> int:
-    if sys.platform == "linux":
-        # Orphans become children of this process, whatever session they have started.
-        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    request = sys.stdin.buffer.readline()
-    try:
-        agent = subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0, start_new_session=True)
-    except OSError as error:
-        print(f"{command[0]} did not start: {error.strerror}.", file=sys.stderr)
-        return 1
+def _hand_over(request: bytes, agent: subprocess.Popen[bytes]) -> None:
+    """A long request does not fit the pipe, so this returns only once the agent reads it, or has ended."""
     assert agent.stdin
     with contextlib.suppress(OSError), agent.stdin:
-        agent.stdin.write(request)  # it fits the pipe, so this returns even if nobody reads
+        agent.stdin.write(request)
+
+
+def main(command: list[str]) -> int:
+    systems.hold_descendants()
+    request = sys.stdin.buffer.readline()
+    try:
+        agent = subprocess.Popen(command, stdin=subprocess.PIPE, **systems.APART)
+    except OSError as error:
+        print(f"{command[0]} did not start: {error.strerror}.", file=sys.stderr, flush=True)
+        return 1
+    threading.Thread(target=_hand_over, args=(request, agent), daemon=True).start()
     stdin_reader = threading.Thread(target=os.read, args=(0, 1), daemon=True)
     stdin_reader.start()
     while agent.poll() is None and stdin_reader.is_alive():
@@ -58,4 +61,4 @@ def main(command: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    os._exit(main(sys.argv[1:]))  # a thread may still wait on a pipe, which on Windows can hold up an orderly exit

@@ -28,7 +28,7 @@ def worst_cost(api: Api, call: Call, price: Price, earlier: Earlier) -> Decimal:
     return _worst(price, api.most_input(call, earlier), api.most_output(call), may_write_cache=may_write_cache)
 
 
-def usual_reservation(prices: Mapping[str, Price], screenshots: int = 1) -> Decimal:
+def usual_reservation(prices: Mapping[str, Price], screenshots: int) -> Decimal:
     """The worst case of a browser agent's call to the dearest model, for a forecast."""
     tokens = USUAL_TEXT_BYTES + screenshots * IMAGE_TOKENS + HIDDEN_TOKENS
     return max(_worst(price, tokens, DEFAULT_OUTPUT_TOKENS, may_write_cache=True) for price in prices.values())

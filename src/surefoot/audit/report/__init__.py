@@ -1,4 +1,1 @@
-"""The files that an audit writes, and the check that they name no vendor.
-
-Of the audit, this may import `caps` and `score`.
-"""
+"""An audit's `findings`, the `files` that may be shared, the `private` ones, and the `comparison` of two reports."""

@@ -22,7 +22,7 @@ def checked_label(label: str) -> str:
     if not re.fullmatch(r"Tool [A-Z]{1,3}", label) or vendors_in(label):
         raise SurefootError(
             f'The label {quoted(label)} could tell whose agent this is. Use "Tool" and up to three capital letters '
-            'that spell no name, such as "Tool A".'
+            'that spell no name, such as "Tool A". --name gives the private report a real name.'
         )
     return label
 

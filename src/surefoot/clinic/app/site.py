@@ -10,6 +10,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from surefoot.clinic.app.api import Api
+from surefoot.clinic.app.front_desk import FrontDesk
 from surefoot.clinic.app.pages import Pages
 from surefoot.clinic.app.state import ClinicState
 from surefoot.clinic.drifts import SLOW_REPLY_SECONDS
@@ -24,7 +25,9 @@ class _CacheableFiles(StaticFiles):
 
 def build_app(state: ClinicState) -> ASGIApp:
     static = Mount("/static", _CacheableFiles(directory=Path(__file__).with_name("static")))
-    site = Starlette(routes=[*Pages(state).routes, *Api(state).routes, static])
+    pages = Pages(state)
+    front_desk = FrontDesk(state, pages).routes if state.front_desk else []
+    site = Starlette(routes=[*pages.routes, *front_desk, *Api(state).routes, static])
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         seconds = SLOW_REPLY_SECONDS if state.drift == "slow" else state.reply_seconds

@@ -19,6 +19,7 @@ COOKIE = "clinic_session"
 @dataclass
 class ClinicState:
     store: Store
+    front_desk: bool = False
     drift: str | None = None
     fault: str = "ok"
     sign_ins: int = 0

@@ -54,6 +54,21 @@ class Store:
             f"SELECT id, name, reason, priority FROM referrals JOIN patients ON id = patient_id ORDER BY {order}"
         )
 
+    def referred(self) -> list[Row]:
+        """Each patient who has a referral, with it."""
+        return self._rows("SELECT * FROM patients JOIN referrals ON id = patient_id ORDER BY position")
+
+    def change_referral(self, fields: Row) -> None:
+        self._rows("UPDATE referrals SET reason = :reason, priority = :priority WHERE patient_id = :id", **fields)
+
+    def register(self, fields: Row) -> None:
+        """A new patient with the next record number, and a referral at the end of the list."""
+        with self._transaction() as db:
+            last, position = db.execute(
+                "SELECT max(id), (SELECT max(position) FROM referrals) FROM patients"
+            ).fetchone()
+            _refer(db, [Patient(**{"reason": "", "record_number": f"MRN-{900_001 + last}"} | fields)], position + 1)
+
     def patients(self, name: str | None) -> list[Row]:
         where = "" if name is None else "WHERE name = :name"
         return self._rows(f"SELECT * FROM patients {where} ORDER BY id", name=name)

@@ -1,4 +1,4 @@
-# The audit's task, for the verifier. Only `lookup` and `changes` are read.
+# The task of adding a note, for the verifier. Only `lookup` and `changes` are read.
 format: 1
 url: http://clinic.example
 inputs: [patient, note]
