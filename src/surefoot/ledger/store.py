@@ -18,6 +18,7 @@ from sqlalchemy.exc import IntegrityError, OperationalError, ProgrammingError, S
 from surefoot.clock import SYSTEM_CLOCK, Clock
 from surefoot.effects.readers.relational import engines
 from surefoot.errors import SurefootError
+from surefoot.ledger import disks
 from surefoot.text.secrets import masked
 
 T = TypeVar("T")
@@ -182,11 +183,13 @@ def _sqlite(path: Path) -> sql.Engine:
     # SQLite gives its journal the file's own permissions. Closing a descriptor would drop this process's locks on it.
     with contextlib.suppress(FileExistsError):
         os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
+    # A write-ahead log is some three times as quick, but needs shared memory, which a network share does not have.
+    journal = "wal" if disks.is_local(path) else "truncate"
 
     def connect() -> sqlite3.Connection:
         connection = sqlite3.connect(path, timeout=_LOCK_SECONDS, check_same_thread=False)
         try:
-            for setting in "journal_mode = wal", "synchronous = full", "fullfsync = on":
+            for setting in f"journal_mode = {journal}", "synchronous = full", "fullfsync = on":
                 connection.execute(f"pragma {setting}")
         except sqlite3.Error:
             connection.close()
