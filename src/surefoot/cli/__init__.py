@@ -49,7 +49,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the console cannot show must not end a batch
     try:
-        app(prog_name="surefoot")
+        app(prog_name="surefoot", windows_expand_args=False)  # on Windows it would rewrite `$$` or `%x%` in a value
     except SurefootError as error:
         print(f"surefoot: {error}", file=sys.stderr)
         sys.exit(2)

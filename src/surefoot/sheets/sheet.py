@@ -99,7 +99,8 @@ def _grids(path: Path) -> list[Grid]:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise SurefootError(f"Cannot read {path}: {error.strerror}. Check the name after --rows.") from None
+        advice = "Check the name after --rows, and close the file if a spreadsheet has it open."  # Windows locks it
+        raise SurefootError(f"Cannot read {path}: {error.strerror}. {advice}") from None
     if len(data) > MAX_BYTES:
         raise SurefootError(f"{path} is larger than {MAX_BYTES // 1_000_000} MB. Split it.")
     return files.grids(path, data)

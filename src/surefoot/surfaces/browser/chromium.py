@@ -27,8 +27,12 @@ _INSTALLED = (
     "/Applications/Chromium.app/Contents/MacOS/Chromium",
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
-    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
-    r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
+    *(
+        str(Path(os.environ[folder], program))
+        for program in (r"Google\Chrome\Application\chrome.exe", r"Microsoft\Edge\Application\msedge.exe")
+        for folder in ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")  # the last needs no administrator
+        if folder in os.environ
+    ),
 )
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-pings"]
 _HEIGHT = 900
@@ -100,7 +104,10 @@ class Chromium:
             try:
                 self.browser = await chromium.connect_over_cdp(attach, timeout=20_000)
             except Error as error:
-                advice = "Start Chromium with --remote-debugging-port=9222 and give --attach http://127.0.0.1:9222."
+                advice = (
+                    "Start Chromium with --remote-debugging-port=9222 and --user-data-dir=FOLDER, since it opens no "
+                    "port for your everyday profile. Then give --attach http://127.0.0.1:9222."
+                )
                 raise SurefootError(f"Cannot attach to a browser: {first_line(error)}. {advice}") from None
             self.context = self.browser.contexts[0]
             _leave_dialogs_to_the_person(self.context)

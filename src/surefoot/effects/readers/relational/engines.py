@@ -2,6 +2,7 @@
 
 import importlib.util
 import math
+import re
 import sqlite3
 from pathlib import Path
 from typing import Any
@@ -155,7 +156,9 @@ def _read_only_file(path: Path, timeout: float) -> sql.Engine:
     def connect() -> sqlite3.Connection:
         if not path.is_file():
             raise sqlite3.OperationalError("there is no such file")
-        connection = sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, timeout=timeout)
+        # SQLite refuses a host in the address, which `as_uri` gives for a Windows share.
+        address = re.sub("^file://(?!/)", "file:////", path.as_uri())
+        connection = sqlite3.connect(f"{address}?mode=ro", uri=True, timeout=timeout)
         connection.text_factory = lambda raw: raw.decode(errors="replace")
         try:
             connection.execute("pragma schema_version")  # SQLAlchemy would wait for a lock several times over
