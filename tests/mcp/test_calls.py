@@ -15,6 +15,8 @@ from surefoot.bench.simulation.surface import FakeSurface
 from surefoot.bench.simulation.world import ModelReader, World
 from surefoot.mcp import server
 from surefoot.service import warm
+from surefoot.workflow.parts import Target
+from surefoot.workflow.steps import Click, Fill, ReadOut
 from surefoot.workflow.yaml.write import dump
 
 PASSWORD = "the-password"
@@ -79,6 +81,34 @@ def test_a_call_that_comes_again_is_skipped_with_the_first_result_also_by_a_new_
     assert app.sent == [("Ann Lee", ANN["note1"]), ("Bo Ek", "Other #2.1")]
 
 
+def test_a_repeat_on_purpose_is_written_once_more_and_may_itself_be_sent_again(app):
+    call = app.serve()
+    assert "no write 1" in call("notes", **ANN, repeat=2)["error"]
+    outcomes = [call("notes", **ANN, repeat=time)["outcome"] for time in (1, 1, 2, 2)]
+    assert outcomes == ["verified", "skipped", "verified", "skipped"] and len(app.sent) == 2
+    assert call("list_halts", workflow="notes")["rows"] == []
+
+
+def test_a_task_that_only_reads_does_so_on_each_call(app):
+    call, task = app.serve("none"), workflow_of(Task(proof="none"))
+    steps = (task.steps[0], ReadOut(places={"heading 1": "$title"}))
+    app.write(replace(task, inputs=("name",), outputs=("title",), steps=steps))
+    assert call.tools()["notes"].annotations.read_only_hint
+    for _ in range(2):
+        result = call("notes", name="bo ek")
+        assert (ending(result), result["outputs"]) == (("read", None, "no", False), {"title": "Bo Ek"})
+    assert "outputs" in result["page_text"] and app.sent == []
+
+
+def test_a_call_that_fills_in_what_an_earlier_one_left_empty_adds_no_second_record(app):
+    call, task = app.serve("none"), workflow_of(Task(proof="none", shows_name=False, sends_key=False))
+    opening = Click(target=Target("Open", row={"Name": "Ann Lee"}))
+    extra = Fill(target=Target("Tag", if_shown=True), value="$tag")
+    app.write(replace(task, inputs=("note1", "tag"), steps=(opening, extra, *task.steps[1:])))
+    assert call("notes", note1=ANN["note1"])["outcome"] == "unverified"
+    assert call("notes", note1=ANN["note1"], tag="Urgent")["cause"] == "record_exists"
+
+
 def test_equal_calls_at_the_same_time_write_once(app):
     call = app.serve()
     results = [started.result() for started in [call.start("notes", **ANN) for _ in range(4)]]
@@ -121,6 +151,7 @@ def test_an_unknown_write_is_never_sent_again_and_stays_for_a_person(app):
     call = app.serve("none", "loses reply")
     for _ in range(2):
         assert ending(call("notes", **ANN))[::2] == ("unknown", "maybe")
+    assert "a person must settle it" in call("notes", **ANN, repeat=2)["error"]
     assert [row["outcome"] for row in call("list_halts", workflow="notes")["rows"]] == ["unknown"]
     assert len(app.sent) == 1
 

@@ -1,11 +1,13 @@
 """What a model's actions may touch, and how its proposals wait for a person."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from typer.testing import CliRunner
 
 import surefoot
+from surefoot.author.record.recording import Act
 from surefoot.author.rehearse.rehearsal import Rehearsal
 from surefoot.author.teach import lesson
 from surefoot.author.teach.controls import Use, candidates, meant_by
@@ -16,6 +18,7 @@ from surefoot.cli.printing import Printer
 from surefoot.replay.context import Context, Environment
 from surefoot.screen import Element, Request, Screen
 from surefoot.service import proposals, teach
+from surefoot.workflow.steps import Absent
 from surefoot.workflow.yaml.amend import Lesson
 
 ROW = {"patient": "Ann Lee", "note": "remove"}
@@ -67,6 +70,16 @@ def test_a_button_on_the_records_own_page_is_no_notice(workflow):
     button = Element("1", "button", "Discharge")
     assert lesson.is_in_notice(halted_at(workflow, Element("2", "text", "News"), button), button)
     assert not lesson.is_in_notice(halted_at(workflow, Element("2", "text", "Ann Lee"), button), button)
+
+
+def test_no_lesson_answers_a_check_or_adds_a_step_to_each_line(workflow):
+    box = Element("1", "textbox", "Ward")
+    halt = halted_at(workflow, Element("2", "textbox", "Note"), box)
+    with pytest.raises(surefoot.SurefootError, match="what is read or checked"):
+        lesson.check_teachable(replace(halt, step=Absent(places={"Name": "$patient"})))
+    in_line = replace(halt, step=replace(halt.step, of_line=1))
+    with pytest.raises(surefoot.SurefootError, match="each line"):
+        lesson.learned(in_line, [Act("fill", halt.screen, box, "East")], halt.screen, {}, saved=False)
 
 
 def test_a_model_gets_no_password_box_and_must_tell_namesakes_apart(workflow):

@@ -7,7 +7,10 @@ from tool_client import connected
 from surefoot.batch.settings import Settings
 from surefoot.errors import SurefootError
 from surefoot.mcp.answers import answer
-from surefoot.mcp.folders import tool_name
+from surefoot.mcp.arguments import checked, inputs_model, row_of
+from surefoot.mcp.folders import Served, tool_name
+from surefoot.mcp.workflow_tool import WorkflowTool
+from surefoot.workflow.rows import as_given
 
 STEPS = """
 inputs: [Patient name, note]
@@ -65,6 +68,36 @@ def test_only_a_task_that_is_checked_to_add_and_no_more_is_not_destructive(folde
     tools = tools_of(*(folder(name, text) for name, text in texts.items()))
     assert [name for name in texts if not tools[name].annotations.destructive_hint] == ["adds"]
     assert not any(tools[name].annotations.read_only_hint for name in texts)
+
+
+ORDER = """
+inputs: [number, remark, item, colour]
+optional: [remark, colour]
+key: [number]
+outputs: [lines]
+steps:
+  - fill: {Number: $number, Remark: $remark}
+  - each: [item, colour]
+    steps:
+      - fill: {Item: $item, Colour: $colour}
+  - commit: Save
+  - read_table: {lines: [Item, Price]}
+"""
+
+
+def test_lines_are_lists_and_optional_inputs_may_be_left_out(folder):
+    task = Served(folder("order", ORDER), Settings())
+    tool = WorkflowTool("order", task).definition
+    assert tool.input_schema["required"] == ["number", "item"] and "repeat" not in tool.input_schema["properties"]
+    assert tool.output_schema["properties"]["outputs"]["properties"]["lines"]["items"]["required"] == ["Item", "Price"]
+
+    def row(**given):
+        return as_given(row_of(task, checked(inputs_model(task.workflow), {"number": "7", **given})))
+
+    assert row(item=["Pen", "Ink"]) == {"number": "7", "remark": "", "item": ["Pen", "Ink"], "colour": ["", ""]}
+    for wrong in {"item": ["Pen", "Ink"], "colour": ["Red"]}, {"item": []}, {"item": "Pen"}:
+        with pytest.raises(SurefootError, match="item"):
+            row(**wrong)
 
 
 def test_an_input_that_is_named_like_an_option_keeps_its_name(folder):

@@ -11,6 +11,7 @@ _NOT_AGAIN = "Do not make this write in another way. The same call again is safe
 _BY_OUTCOME: dict[str, str] = {
     "verified": "The system of record shows the write.",
     "unverified": "The app answered as it does for a success, but its data does not prove all of the write. Say so.",
+    "read": "`outputs` has what the app shows. Nothing was written.",
     "skipped": "Nothing needed to be written.",
     "halted": f"Nothing was written. {_TELL}",
     "refuted": f"The app's data is not as intended, and only a person can settle that. {_NOT_AGAIN} {_TELL}",
@@ -26,6 +27,9 @@ _BY_CAUSE: dict[Cause, str] = {
         "Call again with one of them only if the person confirms that it is the one they mean."
     ),
     "record_ambiguous": f"Nothing was written, since several records fit. {_TELL}",
+    "record_exists": f"Nothing was written, since such a record is there already, with other values. {_TELL}",
+    "condition_unmet": "Nothing was written, since the record does not meet the task's condition. Say so.",
+    "output_missing": f"What was to be read is not there. {_TELL}",
     "empty_input": _CORRECT,
     "bad_value": _CORRECT,
     "control_missing": _APP_HAS_CHANGED,
@@ -45,8 +49,13 @@ def written(outcome: Outcome, cause: Cause | None) -> Written:
     return "earlier" if outcome == "skipped" and cause in _EARLIER else "no"
 
 
-def advice(outcome: Outcome, cause: Cause | None) -> str:
+def advice(outcome: Outcome, cause: Cause | None, *, can_repeat: bool) -> str:
     if written(outcome, cause) == "earlier":
-        return "This write was made before, and `reason` says how that ended. Nothing more was written."
+        again = " Only if the person wants it written once more, call with the next number for `repeat`."
+        return "This write was made before, and `reason` says how that ended. Nothing more was written." + (
+            again if can_repeat else ""
+        )
+    if cause == "lines_left":
+        return f"It is written only in part. The same call goes on at the line at which it stopped. {_TELL}"
     by_cause = _BY_CAUSE.get(cause) if cause and written(outcome, cause) == "no" else None
     return by_cause or _BY_OUTCOME[outcome]

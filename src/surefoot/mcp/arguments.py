@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -12,8 +14,10 @@ from surefoot.errors import SurefootError
 from surefoot.mcp.folders import UPLOADS, Served
 from surefoot.text import template
 from surefoot.text.quoting import listed, quoted
+from surefoot.workflow import rows
 from surefoot.workflow.model import Workflow
 from surefoot.workflow.steps import Tick
+from surefoot.workflow.tasks import MAX_LINES
 
 LONGEST_VALUE = 32_767  # as much as a cell of a workbook holds
 _MOST_PROBLEMS = 5
@@ -60,35 +64,48 @@ def checked(model: type[A], given: Mapping[str, object]) -> A:
 
 
 def inputs_model(workflow: Workflow) -> type[Arguments]:
-    """An input may have any name, so each is a field's alias."""
-    fields: dict[str, Any] = {
-        f"input_{index}": (
-            Text,
-            Field("" if name in workflow.optional else ..., alias=name, description=_about(workflow, name)),
-        )
-        for index, name in enumerate(workflow.inputs)
-    }
+    """An input may have any name, so each is a field's alias. One that has a value for each line is a list."""
+    fields: dict[str, Any] = {}
+    for index, name in enumerate(workflow.inputs):
+        field = partial(Field, alias=name, description=_about(workflow, name))
+        if name not in workflow.lists:
+            fields[f"input_{index}"] = Text, field("" if _is_optional(workflow, name) else ...)
+        elif _is_optional(workflow, name):
+            fields[f"input_{index}"] = list[Text], field([], max_length=MAX_LINES)
+        else:
+            fields[f"input_{index}"] = list[Text], field(min_length=1, max_length=MAX_LINES)
     return create_model("Inputs", __base__=Arguments, **fields)
+
+
+def _is_optional(workflow: Workflow, name: str) -> bool:
+    """That includes an input which only some of the branches take."""
+    uses = [step for step in workflow.steps if name in template.names_in(replace(step, commit=None).templates())]
+    return name in {*workflow.may_be_empty, *workflow.optional} or bool(uses and all(step.when for step in uses))
 
 
 def _about(workflow: Workflow, name: str) -> str:
     ticks = template.names_in(step.value for step in workflow.steps if isinstance(step, Tick))
-    steps = [step for step in workflow.steps if name in template.names_in(step.templates())]
+    steps = (*(workflow.read_from.steps if workflow.read_from else ()), *workflow.steps)
+    uses = [step for step in steps if name in (*template.names_in(step.templates()), *step.when)]
+    keys = {*workflow.keys, *(workflow.read_from.keys if workflow.read_from else ())}
     facts = {
-        f"Used to {steps[0].describe({}) if steps else 'open the app'}.": True,
-        "It names the record, and must be exactly as the app shows it.": name in workflow.keys,
+        "A value for each line. All lists have the same length.": name in workflow.lists,
+        f"Step: {uses[0].describe({}) if uses else 'open the app'}.": True,
+        "It identifies the new record.": name in workflow.creates,
+        "It names a record, and must be exactly as the app shows it.": name in keys - set(workflow.creates),
         "A date, as in 2026-12-31.": name in workflow.date_inputs,
         'Give "yes" or "no".': name in ticks,
         f"The name of a file in the workflow's folder `{UPLOADS}`.": name in workflow.files,
-        "Leave it out to leave the field as it is.": name in workflow.optional,
+        "Left out or empty, it leaves its field as it is.": _is_optional(workflow, name),
     }
     return " ".join(fact for fact, holds in facts.items() if holds)
 
 
 def row_of(task: Served, arguments: Arguments) -> dict[str, str]:
     given, workflow = arguments.model_dump(by_alias=True), task.workflow
-    row = {name: given[name] for name in workflow.inputs}
-    return row | {name: _upload(task.settings.files, row[name]) for name in workflow.files if row[name].strip()}
+    empty_lines = [""] * max([1, *(len(given[name]) for name in workflow.lists)])
+    row = rows.flat({name: given[name] or (empty_lines if name in workflow.lists else "") for name in workflow.inputs})
+    return row | {name: _upload(task.settings.files, path) for name, path in workflow.uploads(row).items()}
 
 
 def _upload(folder: Path, name: str) -> str:

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from surefoot.author.teach.controls import Use
 from surefoot.errors import SurefootError
+from surefoot.ledger.entry import Entry
 from surefoot.mcp.answers import TEXT, TEXTS, answer, answer_schema, list_of, object_of
 from surefoot.mcp.arguments import Arguments, Text, checked, inputs_model, row_of, schema_of
 from surefoot.mcp.folders import Served
@@ -16,6 +17,7 @@ from surefoot.screen import Element
 from surefoot.service import batches, proposals, propose
 from surefoot.service.warm import WarmRunner
 from surefoot.text.quoting import listed, quoted
+from surefoot.workflow.rows import REPEAT, as_given
 
 MOST_ACTIONS = 8
 _MOST_LISTED = 100
@@ -121,7 +123,7 @@ class HaltTools:
         entries = batches.status(batches.BatchRef(task.folder, self._ledger)).rows
         latest = sorted(entries, key=lambda entry: -entry.ended)[:_MOST_LISTED]
         rows = [
-            {"row": entry.number, "inputs": entry.inputs, "outcome": entry.state, "cause": entry.cause}
+            {"row": entry.number, "inputs": _inputs(entry), "outcome": entry.state, "cause": entry.cause}
             | {"reason": entry.why.finding() if entry.why else ""}
             for entry in latest
         ]
@@ -154,6 +156,11 @@ class HaltTools:
             raise SurefootError(f"There is no workflow {quoted(arguments.workflow)}. There are: {listed(self._tasks)}.")
         task.refresh()
         return task
+
+
+def _inputs(entry: Entry) -> Mapping[str, object]:
+    """As the other tools take them."""
+    return as_given({name: value for name, value in entry.inputs.items() if name != REPEAT})
 
 
 def _row(task: Served, arguments: _OfRow) -> dict[str, str]:

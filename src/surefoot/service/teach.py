@@ -15,6 +15,7 @@ from surefoot.ledger.ledger import Ledger
 from surefoot.service.events import Notice, OnEvent, TeachingStarted
 from surefoot.text.quoting import listed
 from surefoot.text.secrets import Secrets
+from surefoot.workflow import rows
 from surefoot.workflow.model import FILE, Workflow
 from surefoot.workflow.yaml.amend import Lesson, amended
 from surefoot.workflow.yaml.read import load
@@ -34,8 +35,10 @@ def halted_row(
     workflow: Workflow, given: Mapping[str, str], number: int | None, url: str | None, batch: str | None
 ) -> dict[str, str]:
     """The inputs that are given, and the rest from a row that halted: this one, or else the latest."""
-    row = {name: given[name] for name in workflow.inputs if name in given}
-    if number is None and len(row) == len(workflow.inputs):
+    row = {name: value for name, value in given.items() if rows.input_of(name) in workflow.inputs}
+    if workflow.lists and row.keys() >= set(workflow.lists):  # each was given once, for a task of one line
+        row = rows.with_lines(row, [row], workflow.lists)
+    if number is None and set(map(rows.input_of, row)) == set(workflow.inputs):
         return row
     with contextlib.closing(Ledger(workflow, url, batch)) as ledger:
         halted = [entry for entry in ledger.in_states("halted") if number in (None, entry.number)]
@@ -44,7 +47,9 @@ def halted_row(
         raise SurefootError(
             f"{which} of this batch has halted. Give a row's values with --input: {listed(workflow.inputs)}."
         )
-    return dict.fromkeys(workflow.inputs, "") | dict(max(halted, key=lambda entry: entry.ended).inputs) | row
+    latest = max(halted, key=lambda entry: entry.ended).inputs
+    empty = {name: "" for name in workflow.inputs if name not in workflow.lists}
+    return empty | (rows.without_lines(latest) if rows.line_count(row) else dict(latest)) | row
 
 
 def teach(
@@ -58,6 +63,7 @@ def teach(
 ) -> Proposal:
     """Takes the row to its halt, and watches the person until they close the window or `stop` is set."""
     settings.check(workflow)
+    new_inputs = {name: value for name, value in new_inputs.items() if rows.input_of(name) not in workflow.inputs}
     on_event(Notice("Going to the halt. Nothing is written."))
     with contextlib.closing(Teaching(workflow, secrets, settings.attach, settings.timeout)) as teaching:
         reason = teaching.halt(row)

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Mapping
 from dataclasses import replace
 
+from surefoot.author.rehearse.replaying import replayed
 from surefoot.author.teach import lesson
 from surefoot.batch.settings import Settings
 from surefoot.effects.readers.choice import reader_of
@@ -20,6 +21,7 @@ from surefoot.text.normal import words
 from surefoot.text.secrets import Secrets, redacted
 from surefoot.text.values import Form, Value
 from surefoot.workflow.model import Workflow
+from surefoot.workflow.steps import Step
 from surefoot.workflow.yaml.amend import Lesson
 
 _FORMS: dict[str, Form] = {"choose": "option", "tick": "yes or no"}
@@ -39,18 +41,29 @@ class Halting:
                 "Teaching needs the request gate, which pixels lack. "
                 "Write the interruption, step or name in workflow.yaml, or record the task again."
             )
-        self._workflow, self._secrets, self._gate = workflow, secrets, gate
+        self._workflow, self._secrets, self._access, self._gate = workflow, secrets, access, gate
         self._surface = browser_for(workflow, access, gate, settings.timeout)
         self._env = Environment(workflow, self._surface, gate, secrets, settings.timeout, False, settings.files)
 
     def replay(self, row: Mapping[str, str]) -> Ending:
-        return Replayer(self._env).run(row, self._only_if_held)
+        return Replayer(self._env).run({**self._read_elsewhere(row), **row}, self._only_if_held)
+
+    def _read_elsewhere(self, row: Mapping[str, str]) -> dict[str, str]:
+        if not (other := self._workflow.read_from):
+            return {}
+        access = replace(self._access, headed=False, apart=True)
+        ending = replayed(other, row, access, self._secrets, self._env.timeout).ending
+        if ending.reason:
+            reason = redacted(ending.reason.finding(), self._secrets.values())
+            raise SurefootError(f"{reason}\nThat is in the app that is read from, which a lesson cannot change.")
+        return {name: text for name, text in ending.outputs.items() if isinstance(text, str)}
 
     def halt(self, row: Mapping[str, str]) -> str:
         """Why the row halts."""
         ending = self.replay(row)
         if not ending.stop or not ending.reason or ending.held or self._tried_to_save():
-            raise SurefootError("This row gets to its commit without a halt, so there is nothing to teach. Run it.")
+            end = "commit" if self._workflow.commits else "end"
+            raise SurefootError(f"This row gets to its {end} without a halt, so there is nothing to teach. Run it.")
         step, context = ending.stop
         self.halted = lesson.Halted(step, context, self._look(context))
         reason = redacted(ending.reason.finding(), self._secrets.values())
@@ -65,9 +78,9 @@ class Halting:
             request.method not in SAFE_METHODS and self._gate.is_commit(request) for request in list(self._gate.held)
         )
 
-    def _only_if_held(self, *_: object) -> None:
+    def _only_if_held(self, _context: Context, step: Step, _screen: Screen) -> None:
         """A commit is pressed only if the gate is sure to know its write."""
-        methods = [write.route.partition(" ")[0] for write in self._workflow.commits[0].writes]
+        methods = [write.route.partition(" ")[0] for write in step.writes]
         if not methods or {"", *SAFE_METHODS} & set(methods):
             raise CommitNotNeeded
 

@@ -10,6 +10,7 @@ from surefoot.replay.gate import RequestGate, Verdict
 from surefoot.screen import Request
 from surefoot.text.normal import words
 from surefoot.workflow.model import Workflow
+from surefoot.workflow.rows import input_of
 
 Kind = tuple[str, ...]
 
@@ -33,7 +34,7 @@ class KnownRequestsGate(RequestGate):
         super().__init__(workflow, shut=True)
         self.known = set(known)
         self.is_learning = True
-        self._keys = [value for name, value in row.items() if name in workflow.keys]
+        self._keys = [value for name, value in row.items() if input_of(name) in workflow.keys]
 
     def admit(self, request: Request) -> Verdict:
         verdict = super().admit(request)

@@ -15,7 +15,7 @@ from surefoot.screen import Element, Screen
 from surefoot.text import template
 from surefoot.text.quoting import listed, quoted
 from surefoot.workflow.model import Interruption
-from surefoot.workflow.steps import ControlStep, Hover, OnRecord, Setter, Step
+from surefoot.workflow.steps import ControlStep, Hover, Inspection, OnRecord, ReadTable, Setter, Step
 from surefoot.workflow.yaml.amend import Lesson
 
 _ONLY_ITS_RECORD = "A lesson cannot change which record is chosen, or how it is checked."
@@ -31,6 +31,8 @@ class Halted:
 def check_teachable(halt: Halted) -> None:
     """Refuses a lesson if the right screen is there, and the trouble is with the record or a value."""
     step, context = halt.step, halt.context
+    if isinstance(step, Inspection | ReadTable):
+        raise SurefootError("A lesson cannot change what is read or checked. Fix the sheet, or record the task again.")
     if isinstance(step, ControlStep) and step.row and not absence(context, step, halt.screen):
         match = find(halt.screen, step.target.bind(context.values), step.roles)
         if isinstance(match, Found) or (isinstance(match, Missing) and match.record):
@@ -155,7 +157,9 @@ def _interruption(halt: Halted, acts: Sequence[Act], after: Screen) -> Lesson:
 
 def _steps(halt: Halted, acts: Sequence[Act], inputs: Mapping[str, str]) -> Lesson:
     workflow, values = halt.context.workflow, halt.context.values
-    known = binding.of_inputs({**inputs, **{name: values[name] for name in workflow.inputs if values[name]}})
+    if halt.step.of_line:
+        raise SurefootError("A lesson cannot add a step to each line. Record the task again.")
+    known = binding.of_inputs({**inputs, **{name: values[name] for name in workflow.inputs if values.get(name)}})
     names = [given for given in known if given.about in workflow.keys]
     steps = _phrased(halt, acts, Subject(-1, None, None, names, (), known, ()))
     return Lesson(

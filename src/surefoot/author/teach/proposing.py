@@ -33,9 +33,9 @@ class Proposing(Halting):
     screen: Screen
 
     def __init__(self, workflow: Workflow, row: Mapping[str, str], secrets: Secrets, settings: Settings) -> None:
-        self._settings, self._access = settings, Access(secrets.__getitem__, settings.attach, apart=True)
+        self._settings, access = settings, Access(secrets.__getitem__, settings.attach, apart=True)
         self._row, self._strict = row, KnownRequestsGate(workflow, row, demonstrated(workflow))
-        super().__init__(workflow, secrets, self._access, self._strict, settings)
+        super().__init__(workflow, secrets, access, self._strict, settings)
         self._acts: list[Act] = []
         self._inputs: dict[str, str] = {}
         self._is_untried = False
@@ -104,10 +104,12 @@ class Proposing(Halting):
             ending = fresh.replay({**self._row, **self._inputs})
         if ending.held:
             return Rehearsal("same", "The row got to its commit, and the write that was held back had its values.")
+        if ending.finished and not taught.commits:
+            return Rehearsal("same", "The row got through all its steps.")
         if ending.finished:
             return Rehearsal("partial", "The row got through its steps. No write was seen, so none was compared.")
         assert ending.reason
-        halted_step = self.halted.context.number(self.halted.step) + len(learned.steps)
+        halted_step = self.halted.context.number_as_written(self.halted.step) + len(learned.steps)
         finding = replace(ending.reason, seen=ending.reason.seen.partition(" The gate held back")[0]).finding()
         if ending.reason.step > halted_step and ending.reason.cause in _ANOTHER_CHANGE:
             return Rehearsal("partial", f"The row got past its halt, and halted at a later step.\n{finding}")
