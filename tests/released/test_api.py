@@ -76,6 +76,7 @@ def test_the_public_fields():
         "halted",
         "refuted",
         "unknown",
+        "read",
     }
 
 

@@ -134,7 +134,12 @@ class CommitProtocol:
             if self._checker and self._checker.shows(self._workflow.as_shown(new.inputs)) is False:
                 return None
             entry = replace(
-                new, state="skipped", why=Reason("demonstrated"), outputs=self._workflow.demonstrated_outputs
+                new,
+                state="skipped",
+                why=Reason("demonstrated"),
+                outputs=self._workflow.demonstrated_outputs
+                if replace(self._workflow, also_demonstrated=()).is_demonstrated(new.inputs)
+                else {},
             )
         except Unreadable as error:
             entry = replace(new, why=Reason("demonstration_unclear", str(error)))

@@ -1,8 +1,9 @@
 """The commands that make and change a workflow."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -20,7 +21,25 @@ from surefoot.cli.options import (
     inputs_option,
 )
 
+if TYPE_CHECKING:
+    from surefoot.author.record.recording import Declared
+
 NoRehearsal = Annotated[bool, typer.Option("--no-rehearsal", help="Do not try the workflow after compiling it.")]
+FirstRow = Annotated[Path | None, typer.Option(metavar="FILE", help="A sheet whose first row gives the inputs.")]
+Outputs = Annotated[
+    list[str] | None,
+    typer.Option("--output", metavar="NAME=VALUE", help="A value that the app shows, to be read out for each row."),
+]
+Optional = Annotated[
+    list[str] | None, typer.Option(metavar="NAME", help="An input whose empty cell leaves its field as it is.")
+]
+Key = Annotated[
+    list[str] | None, typer.Option(metavar="NAME", help="An input that identifies the record which the task creates.")
+]
+OnlyIf = Annotated[
+    list[str] | None,
+    typer.Option(metavar="LABEL=TEXT", help="Skip a row unless its record shows this, as the demonstrated one does."),
+]
 
 
 def record(
@@ -56,9 +75,19 @@ def record(
     attach: Attach = None,
     as_json: Json = False,
     no_rehearsal: NoRehearsal = False,
+    rows: FirstRow = None,
+    outputs: Outputs = None,
+    optional: Optional = None,
+    key: Key = None,
+    only_if: OnlyIf = None,
+    branch: Annotated[
+        str,
+        typer.Option(metavar="NAME", help="Add to the workflow in DIR the steps that this input's value calls for."),
+    ] = "",
 ) -> None:
     """Do the task once, then close the window or press Ctrl-C. Exits with 1 if the rehearsal differs."""
     from surefoot.author.record.journal import Header
+    from surefoot.author.record.progress import Progress
     from surefoot.cli.printing import Printer
     from surefoot.cli.terminal import interruptible, pairs, secrets_at_hand
     from surefoot.service import record as service
@@ -67,12 +96,18 @@ def record(
     source = sources.with_oauth(
         sources.given(database, api, api_header, api_rows), api_token_url, api_client_id, api_scope
     )
-    header = Header(target, pairs(inputs), source, pixels)
+    declared = replace(_declared(outputs, optional, key, only_if), branch=branch)
+    given = service.demonstrated_row(rows, pairs(inputs), declared) if rows else pairs(inputs)
+    header, folder = Header(target, given, source, pixels, declared), out
+    if branch:
+        header, folder = service.branch_of(out, header)
+    service.check(header)
     printer, known = Printer(as_json=as_json), secrets_at_hand()
     service.find_secrets(header, secrets or [], known)
     with interruptible() as stop:
-        service.record(header, out, known, attach, printer.event, stop)
-    compiled = service.compile_recording(out, None, known, attach, printer.event, rehearse=not no_rehearsal)
+        service.record(header, folder, known, attach, printer.event, stop, Progress(given) if rows else None)
+    compiled = service.compile_recording(folder, None, known, attach, printer.event, rehearse=not no_rehearsal)
+    compiled = service.add_branch(out, compiled) if branch else compiled
     printer.compiled(compiled)
     raise typer.Exit(1 if compiled.rehearsal.result == "differs" else 0)
 
@@ -83,16 +118,33 @@ def compile_(
     as_json: Json = False,
     attach: Attach = None,
     no_rehearsal: NoRehearsal = False,
+    rows: FirstRow = None,
+    outputs: Outputs = None,
+    optional: Optional = None,
+    key: Key = None,
+    only_if: OnlyIf = None,
 ) -> None:
     """Make the workflow again from the folder's recording. Exits with 1 if the rehearsal differs."""
     from surefoot.cli.printing import Printer
     from surefoot.cli.terminal import pairs, secrets_at_hand
-    from surefoot.service.record import compile_recording
+    from surefoot.service.record import compile_recording, demonstrated_row
 
-    printer, given = Printer(as_json=as_json), pairs(inputs) or None
-    compiled = compile_recording(folder, given, secrets_at_hand(), attach, printer.event, rehearse=not no_rehearsal)
+    printer, declared = Printer(as_json=as_json), _declared(outputs, optional, key, only_if)
+    given = demonstrated_row(rows, pairs(inputs), declared) if rows else pairs(inputs)
+    compiled = compile_recording(
+        folder, given or None, secrets_at_hand(), attach, printer.event, rehearse=not no_rehearsal, declared=declared
+    )
     printer.compiled(compiled)
     raise typer.Exit(1 if compiled.rehearsal.result == "differs" else 0)
+
+
+def _declared(
+    outputs: list[str] | None, optional: list[str] | None, key: list[str] | None, only_if: list[str] | None
+) -> "Declared":
+    from surefoot.author.record.recording import Declared
+    from surefoot.cli.terminal import pairs
+
+    return Declared(pairs(outputs, "--output"), tuple(optional or ()), tuple(key or ()), pairs(only_if, "--only-if"))
 
 
 def rehearse(

@@ -9,6 +9,7 @@ from playwright.sync_api import BrowserContext, Error, Page, sync_playwright
 
 from surefoot.author.record.journal import Header
 from surefoot.author.record.recorder import record
+from surefoot.author.record.recording import Declared
 from surefoot.clinic import PASSWORD, USERNAME, Clinic
 from surefoot.errors import SurefootError
 from surefoot.service.record import Compiled, compile_recording
@@ -41,12 +42,15 @@ class Person:
         *,
         pixels: bool = False,
         rehearse: bool = False,
+        declared: Declared | None = None,
     ) -> Workflow:
         known = Secrets(secrets or {})
         access = Access(known.__getitem__, self.cdp_url)
         with contextlib.ExitStack() as stack:
             with self.context.expect_page() as opened:
-                stack.enter_context(record(Header(url, inputs, source, pixels), folder, known, access))
+                stack.enter_context(
+                    record(Header(url, inputs, source, pixels, declared or Declared()), folder, known, access)
+                )
             task(opened.value)
         opened.value.close()
         self.compiled = compile_recording(folder, None, known, self.cdp_url, lambda _: None, rehearse=rehearse)

@@ -191,7 +191,8 @@ class Checker:
                 blank |= found.keys() if is_empty else set()
             lists += tuple(self._named(name, {})) if is_of_lines else ()
         changes = (layout.for_lines(change, lists, len(lines)) for change in self._contract.changes)
-        return known, [blanks.without(change, blank) for change in changes]
+        new = self._contract.key_of_new(self._workflow.creates)
+        return known, [blanks.without(each, blank, creates=bool(new and new.table == each.table)) for each in changes]
 
     def existing(self, values: Mapping[str, str], codes: Mapping[str, Iterable[str]]) -> Existing | None:
         """Raises NotSent as `before` does."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from surefoot.match.records import ALTERNATIVES
 from surefoot.match.requests import Carried
-from surefoot.screen import Request
+from surefoot.screen import Request, Screen
 from surefoot.text.normal import normal
 from surefoot.text.quoting import listed
 
@@ -53,3 +53,19 @@ def _lines_of(request: Request, fields: Sequence[str]) -> list[_Line]:
                 index = found.groups()[-1:] or (str(count),)
                 lines.setdefault(index, {each: [] for each in fields})[key].append(value)
     return list(lines.values())
+
+
+def texts_on(screen: Screen) -> Counter[str]:
+    """With the code of each chosen option, since that is what a request has."""
+    texts = [element.value for element in screen.elements]
+    texts += (
+        code for each in screen.elements if (code := dict(each.options).get(each.value, each.value)) != each.value
+    )
+    texts += (
+        cell.value
+        for group in screen.groups
+        if group.kind in ("row", "card")
+        for cell in group.fields
+        if not cell.controls
+    )
+    return Counter(map(normal, texts))

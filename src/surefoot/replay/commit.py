@@ -98,6 +98,8 @@ class Commits:
         self._expected = [self._expectation(write, [*typed, move.typed]) for write in step.writes]
         self._all += self._expected
         self._before, self._said = screen, {}
+        if self._context.workflow.creates:
+            self._context.address_of_form = self._context.address_of_form or screen.address
         earlier, self._pressed_ungated = self._pressed_ungated, self._pressed_ungated or not step.writes
         self._gate.expect(self._expected, step.commit.then_reads)
         try:

@@ -34,6 +34,7 @@ class Environment:
     files: Path = Path()  # where the paths of files to upload begin
     clock: Clock = SYSTEM_CLOCK
     notes_record: bool = False  # whether all of the record's screen is read, as proof on pixels
+    is_rehearsal: bool = False  # then `only_if` stops nothing, since the demonstration may have changed what it asks
 
     def until(self, hints: Hints, attempt: Callable[[Screen], T], seen: Screen | None = None) -> T:
         return until(self.surface, hints, self.timeout, attempt, seen, self.clock)
@@ -53,6 +54,7 @@ class Context:
     record_screen: Screen | None = None  # all of it, at the first `on_record`, if that is to be noted
     outputs: dict[str, Output] = field(default_factory=dict)  # all that steps have read, be it an output or not
     files: dict[str, Downloaded] = field(default_factory=dict)  # by output
+    address_of_form: str = ""  # on which the commit was pressed that creates a record
     shown_before_lines: Counter[str] = field(default_factory=Counter)  # the texts on the screen, normalised
 
     @property

@@ -1,7 +1,7 @@
 """The steps that only look: they read values and tables, or ask what a record shows or whether it is there."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from surefoot.errors import Halt, NotSent
@@ -67,14 +67,16 @@ class Inspector:
         values: dict[str, str] = {}
         for place, texts in self.texts(screen).items():
             pattern = self._context.bind(self._step.places[place])
-            readings = [(text, reading) for text in texts if (reading := _reading(pattern, text.value)) is not None]
-            if not readings or any(reading != readings[0][1] for _, reading in readings):
-                problem = "and nothing says which is meant" if readings else f"not {quoted(template.plain(pattern))}"
+            found = readings(pattern, texts)
+            if place == records.ADDRESS and screen.address == self._context.address_of_form:
+                raise NotSent("The page's address is still that of the form.", "output_missing")
+            if len(found) != 1:
+                problem = "and nothing says which is meant" if found else f"not {quoted(template.plain(pattern))}"
                 seen = listed(text.value for text in texts[:3])
                 raise NotSent(f"At {quoted(place)} it shows {seen}, {problem}.", "output_missing")
             if screen.optical:
-                _check_certain(readings[0][0], *readings[0][1].values())
-            values |= readings[0][1]
+                _check_certain(found[0][0], *found[0][1].values())
+            values |= found[0][1]
         return values
 
     def check(self, screen: Screen) -> None:
@@ -83,7 +85,8 @@ class Inspector:
         for place, texts in self.texts(screen).items():
             for text in texts if screen.optical else ():
                 _check_certain(text)
-            if not all(fits(self._context.bind(self._step.places[place]), text.value) for text in texts):
+            is_met = all(fits(self._context.bind(self._step.places[place]), text.value) for text in texts)
+            if not is_met and not self._context.env.is_rehearsal:
                 wanted = conditions({place: self._step.places[place]}, self._context.values)
                 seen = listed(text.value for text in texts[:3])
                 raise ConditionUnmet(f"The task is only for a record where {wanted}. This one has {seen}.")
@@ -108,6 +111,15 @@ class Inspector:
 
 def _has_cells(group: Group, patterns: Sequence[str]) -> bool:
     return all(any(fits(pattern, field.value) for field in group.fields if not field.hidden) for pattern in patterns)
+
+
+def readings(pattern: str, texts: Iterable[Element | Field]) -> list[tuple[Element | Field, dict[str, str]]]:
+    """The different values that these texts give the pattern's names, each with the first text that does."""
+    found: list[tuple[Element | Field, dict[str, str]]] = []
+    for text in texts:
+        if (reading := _reading(pattern, text.value)) is not None and all(reading != other for _, other in found):
+            found.append((text, reading))
+    return found
 
 
 def _reading(pattern: str, text: str) -> dict[str, str] | None:

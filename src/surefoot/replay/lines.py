@@ -1,12 +1,12 @@
 """A form may have like controls for each of its lines. This finds those of the line that is being entered."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from surefoot.errors import NotSent
+from surefoot.match.line_items import texts_on
 from surefoot.replay.context import Context
 from surefoot.screen import Element, Screen
-from surefoot.text.normal import fits, normal
+from surefoot.text.normal import fits
 from surefoot.workflow.parts import IN_LINE
 from surefoot.workflow.steps import ControlStep, PointerStep, Step
 
@@ -25,7 +25,7 @@ class Lines:
         if step.of_line in (0, self._line):
             return
         if not self._line:
-            self._context.shown_before_lines = _texts_on(screen)
+            self._context.shown_before_lines = texts_on(screen)
         self._line, self._began_with, self._from_end = step.of_line, screen, 0
         self._steps = [other for other in self._context.workflow.steps if other.of_line == self._line]
 
@@ -70,19 +70,3 @@ class Lines:
 
 def _is_empty(control: Element) -> bool:
     return not (dict(control.options).get(control.value, control.value) or control.checked)
-
-
-def _texts_on(screen: Screen) -> Counter[str]:
-    """With the code of each chosen option, since that is what a request has."""
-    texts = [element.value for element in screen.elements]
-    texts += (
-        code for each in screen.elements if (code := dict(each.options).get(each.value, each.value)) != each.value
-    )
-    texts += (
-        cell.value
-        for group in screen.groups
-        if group.kind in ("row", "card")
-        for cell in group.fields
-        if not cell.controls
-    )
-    return Counter(map(normal, texts))

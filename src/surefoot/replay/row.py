@@ -15,6 +15,7 @@ from surefoot.replay.result import Heal
 from surefoot.replay.sign_in import Start
 from surefoot.replay.steps import Steps
 from surefoot.screen import Downloaded, Request, Screen
+from surefoot.text import template
 from surefoot.workflow import addresses, layout
 from surefoot.workflow.model import Workflow
 from surefoot.workflow.rows import Output
@@ -148,7 +149,11 @@ def _ending(steps: Steps, reason: Reason | None, *, finished: bool = True) -> En
     ending = Ending(
         finished, commits.sent(finished=finished), reason, heals, commits.were_turned_away, tuple(commits.held)
     )
-    ending = replace(ending, outputs=steps.context.outputs, files=steps.context.files)
+    context = steps.context
+    # A later part of the task opens the record by these.
+    cells = template.names_in(text for step in context.workflow.steps for text in step.remember.values())
+    remembered = {name: context.values[name] for name in cells & context.values.keys() if context.workflow.is_part}
+    ending = replace(ending, outputs={**remembered, **context.outputs}, files=context.files)
     if not (reason and steps.unsaved and addresses.is_screen(steps.context.workflow.url)):
         return ending
     fatal = SurefootError("No further row can run until the last one has been cleared away.")

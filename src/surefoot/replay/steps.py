@@ -130,6 +130,12 @@ class Steps:
             return None
         if blanks.leaves_out(step, blanks.among(self.context.values)):
             return None
+        if step.of_line:  # the next line may be entered in the very boxes that the last one was
+            self._invariants.values = [
+                value
+                for value in self._invariants.values
+                if value.step.of_line in (0, step.of_line) or value.step.target.which == IN_LINE
+            ]
         while True:
             try:
                 self._act(step, seen)

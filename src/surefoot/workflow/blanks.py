@@ -26,12 +26,15 @@ def leaves_out(step: Step, blank: Collection[str]) -> bool:
     return isinstance(step, Setter) and not step.commit and is_blank(step.setting, blank)
 
 
-def without(change: Change, blank: Collection[str]) -> Change:
-    """A column that is not set must stay as it was. In a new row it may hold the app's default."""
+def without(change: Change, blank: Collection[str], *, creates: bool = False) -> Change:
+    """A column that is not set must stay as it was. In a new row it may hold the app's default.
+
+    With `creates`, the new row is expected even if it has nothing but its key.
+    """
 
     def kept(rows: tuple[Values, ...]) -> tuple[Values, ...]:
         left = ({column: value for column, value in row.items() if not is_blank(value.text, blank)} for row in rows)
-        return tuple(now for row, now in zip(rows, left, strict=True) if now or not row)
+        return tuple(now for row, now in zip(rows, left, strict=True) if now or not row or creates)
 
     return replace(change, adds=kept(change.adds), sets=kept(change.sets))
 
@@ -40,7 +43,7 @@ def obstacle(written: Workflow, row: Mapping[str, str]) -> Reason | None:
     """Why the row cannot run as it is, if it cannot."""
     workflow = layout.for_row(written, row)
     if empty := needed(workflow, row):
-        return Reason("empty_input", f"{listed(empty)} is empty.")
+        return Reason("empty_input", f"{listed(empty)} {'are' if empty[1:] else 'is'} empty.")
     if written.commits and not workflow.commits:
         return Reason("bad_value", "Each commit has an `if` that this row does not meet.")
     if lost := _names_in(written) & set(map(rows.input_of, row.keys() - among(row) - _names_in(workflow))):
@@ -73,7 +76,7 @@ def needed(workflow: Workflow, row: Mapping[str, str]) -> list[str]:
     added = (values for change in workflow.contract.changes for values in change.adds)
     in_rows = (template.names_in(value.text for value in values.values()) & written for values in added)
     in_lines = ({rows.in_line(name, line + 1) for name in workflow.lists} for line in range(rows.line_count(row)))
-    for names in *([] if workflow.may_be_empty else [written, *in_rows]), *in_lines:
+    for names in *([] if workflow.may_be_empty or workflow.creates else [written, *in_rows]), *in_lines:
         if names <= blank:
             required |= names
     if workflow.read_from:

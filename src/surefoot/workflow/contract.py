@@ -84,7 +84,13 @@ class Contract:
         for change in (change for change in self.changes if len(change.adds) == 1 and inputs):
             plain = {column: value.text for column, value in change.adds[0].items() if value.form in _AS_KEYS}
             keyed = {column: text for column, text in plain.items() if inputs_in(text) & set(inputs)}
-            where = {**change.where, **{c: text for c, text in keyed.items() if not template.has_wildcard(text)}}
+            # A record may have this key and differ in any other input.
+            where = {
+                c: text
+                for c, text in change.where.items()
+                if all("." in n or n in inputs for n in template.names(text))
+            }
+            where |= {column: text for column, text in keyed.items() if not template.has_wildcard(text)}
             if set(inputs) <= set().union(*map(inputs_in, where.values())):
                 return Lookup(change.table, where)
         return None

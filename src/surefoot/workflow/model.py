@@ -85,6 +85,7 @@ class Workflow:
     id: str = ""  # tells workflows apart in a ledger that they share
     # The row that the demonstration wrote: a digest of each value. Format 1 has its fingerprint.
     demonstrated: Mapping[str, str] | str = ""
+    also_demonstrated: tuple[Mapping[str, str], ...] = ()  # the rows that the demonstrations of branches wrote
     demonstrated_outputs: Mapping[str, rows.Output] = field(default_factory=dict, compare=False)
     evidence: Mapping[str, Evidence] = field(default_factory=dict, compare=False)
     partial_lookups: frozenset[str] = frozenset()  # known only in a run: those that may miss a second record
@@ -262,10 +263,12 @@ class Workflow:
     def is_demonstrated(self, row: Mapping[str, str]) -> bool:
         if isinstance(self.demonstrated, str):
             return self.demonstrated == self.fingerprint({**row, **dict.fromkeys(self.optional & row.keys(), "")})
-        if rows.REPEAT in row or rows.line_count(row) != rows.line_count(self.demonstrated):
-            return False
         given = self.digests(row)
-        return is_same_row(self.demonstrated, given) and not (self.demonstrated.keys() & row.keys() - given.keys())
+        return rows.REPEAT not in row and any(
+            is_same_row(shown, given) and not (shown.keys() & row.keys() - given.keys())
+            for shown in (self.demonstrated, *self.also_demonstrated)
+            if rows.line_count(shown) == rows.line_count(row)
+        )
 
     def has_demonstrated_key(self, row: Mapping[str, str]) -> bool:
         """Whether the row would create the record that the demonstration did."""

@@ -21,10 +21,11 @@ from surefoot.text.normal import normal
 from surefoot.text.quoting import listed, quoted
 from surefoot.text.values import items_of, yes_or_no
 from surefoot.workflow.parts import BOXES
+from surefoot.workflow.rows import input_of, line_of
 
 
 @dataclass(frozen=True, eq=False)
-class _Place:
+class Place:
     """Somewhere that an input's value was: a control that was set or left alone, or a cell of a clicked record."""
 
     kind: Literal["set", "left alone", "cell"]
@@ -44,14 +45,14 @@ class _Place:
         return is_list or given.value in re.findall(r"\b\d+\b", self.value)
 
     def likeness(self, given: Known) -> Likeness:
-        return likeness(given.about, self.names) if self.fits(given) else UNLIKE
+        return likeness(input_of(given.about), self.names) if self.fits(given) else UNLIKE
 
 
 def assigned(acts: Sequence[Act], inputs: Sequence[Known]) -> list[Act]:
     """The acts, with `input` set where it is needed, and with an act for each input's control that was left alone."""
-    places = [*_set_by(acts), *_cells(acts)]
+    places = [*set_by(acts), *_cells(acts)]
     tied = [given for given in inputs if binding.twins(given, inputs)]
-    unused = [given for given in inputs if not _has_appeared(given, acts)]
+    unused = [given for given in inputs if not has_appeared(given, acts)]
     unsettled = [given for given in inputs if given in (*tied, *unused) or yes_or_no(given.value) is not None]
     has_record = any(place.kind == "cell" for place in places) or any(_is_in_title(given, acts) for given in inputs)
     places += _left_alone(acts, [*tied, *unused], has_record=has_record)
@@ -99,7 +100,7 @@ def _assign_date_parts(given: Known, acts: list[Act]) -> None:
             setting.input, setting.part = given.about, part
 
 
-def _places_of(kind: Literal["set", "left alone"], act: Act) -> Iterator[_Place]:
+def _places_of(kind: Literal["set", "left alone"], act: Act) -> Iterator[Place]:
     """A checkbox may stand for a yes or a no, or be one of a group from which an input names one. So may a button."""
     control = act.box or act.element
     assert control
@@ -107,13 +108,13 @@ def _places_of(kind: Literal["set", "left alone"], act: Act) -> Iterator[_Place]
     around = (control.field, *control.sections[:1], *cells[:1])
     is_yes_or_no = yes_or_no(control.name) is not None
     if control.role == "checkbox" or (control.role == "button" and not is_yes_or_no):
-        yield _Place(kind, act, (control.name, *around), act.verb != "untick", needs_name=control.role == "button")
+        yield Place(kind, act, (control.name, *around), act.verb != "untick", needs_name=control.role == "button")
     if control.role in BOXES:
-        yield _Place(kind, act, (control.name, *around), act.entered)
+        yield Place(kind, act, (control.name, *around), act.entered)
     elif act.verb in ("choose", "upload"):
-        yield _Place(kind, act, around, act.entered)
+        yield Place(kind, act, around, act.entered)
     elif act.verb == "tick" and kind == "set" and not is_yes_or_no and not _is_in_record(control, act):
-        yield _Place(kind, act, around, control.name)
+        yield Place(kind, act, around, control.name)
 
 
 def _is_in_record(control: Element, act: Act) -> bool:
@@ -121,22 +122,23 @@ def _is_in_record(control: Element, act: Act) -> bool:
     return any(len({field.value for field in group.fields if not field.hidden}) > 1 for group in groups)
 
 
-def _set_by(acts: Sequence[Act]) -> Iterator[_Place]:
+def set_by(acts: Sequence[Act]) -> Iterator[Place]:
     for act, following in zip(acts, [*acts[1:], None], strict=True):
         control = act.box or act.element
-        if not control or not act.is_setter or act.secret or (following and following.is_suggestion and not act.box):
+        calls_up = following and following.is_suggestion and not act.box
+        if not control or not act.is_setter or act.secret or calls_up or line_of(act.input):
             continue
         yield from _places_of("set", act)
 
 
-def _cells(acts: Sequence[Act]) -> Iterator[_Place]:
+def _cells(acts: Sequence[Act]) -> Iterator[Place]:
     for act in acts:
         groups = act.screen.around(act.element) if act.element and act.is_click else ()
         for group in (group for group in groups if group.kind != "lone"):
-            yield from (_Place("cell", act, field.names, field.value) for field in group.fields if not field.hidden)
+            yield from (Place("cell", act, field.names, field.value) for field in group.fields if not field.hidden)
 
 
-def _has_appeared(given: Known, acts: Sequence[Act]) -> bool:
+def has_appeared(given: Known, acts: Sequence[Act]) -> bool:
     """Whether the value was entered or clicked, or may say which record is meant.
 
     A yes or a no counts only where it was entered, since other records and other questions show those too.
@@ -163,10 +165,10 @@ def _is_in_title(given: Known, acts: Sequence[Act]) -> bool:
     return in_address or any(_stands_in(heading, given) for heading in headings)
 
 
-def _left_alone(acts: Sequence[Act], inputs: Sequence[Known], *, has_record: bool) -> list[_Place]:
+def _left_alone(acts: Sequence[Act], inputs: Sequence[Known], *, has_record: bool) -> list[Place]:
     """The controls that held an input's value without being set, each as late as the person set another beside it."""
     touched = {control.ref for act in acts if act.is_setter for control in (act.element, act.box) if control}
-    found: dict[str, _Place] = {}
+    found: dict[str, Place] = {}
     for act in (act for act in acts if not act.is_suggestion):
         for control in act.screen.elements:
             setting = _setting_of(control, act)
@@ -201,9 +203,9 @@ def _setting_of(control: Element, before: Act) -> Act | None:
     return None
 
 
-def _by_name(places: Sequence[_Place], inputs: Sequence[Known]) -> dict[_Place, Known]:
+def _by_name(places: Sequence[Place], inputs: Sequence[Known]) -> dict[Place, Known]:
     """Pairs each input with the control that is named most like it, if no other input is as like that control."""
-    pairs: dict[_Place, Known] = {}
+    pairs: dict[Place, Known] = {}
     for is_cell in False, True:
         among = [place for place in places if (place.kind == "cell") is is_cell]
         scores = {(place, given): place.likeness(given) for place in among for given in inputs}
@@ -216,7 +218,7 @@ def _by_name(places: Sequence[_Place], inputs: Sequence[Known]) -> dict[_Place, 
     return pairs
 
 
-def _by_elimination(pairs: dict[_Place, Known], places: Sequence[_Place], inputs: Sequence[Known]) -> None:
+def _by_elimination(pairs: dict[Place, Known], places: Sequence[Place], inputs: Sequence[Known]) -> None:
     """Pairs an input with a control if each is the only one left for the other."""
     for given in inputs:
         free = [other for other in inputs if other not in pairs.values()]
@@ -229,21 +231,21 @@ def _by_elimination(pairs: dict[_Place, Known], places: Sequence[_Place], inputs
             pairs[fitting[0]] = given
 
 
-def _searches(place: _Place, places: Sequence[_Place]) -> _Place | None:
+def _searches(place: Place, places: Sequence[Place]) -> Place | None:
     """The cell of a record that was clicked later, and that holds what was typed here."""
     cells = (other for other in places if other.kind == "cell" and other.act.at > place.act.at)
     return next((cell for cell in cells if cell.value == place.value), None)
 
 
 def _settle_the_rest(
-    pairs: dict[_Place, Known], places: Sequence[_Place], inputs: Sequence[Known], acts: Sequence[Act]
+    pairs: dict[Place, Known], places: Sequence[Place], inputs: Sequence[Known], acts: Sequence[Act]
 ) -> None:
     """Gives a search the input of the record that it found, and a repeated value the input that is named like it."""
     for place in (place for place in places if place.kind == "set" and place not in pairs):
         fitting = [given for given in inputs if place.fits(given)]
         if isinstance(place.value, bool):
             if unplaced := [
-                given for given in fitting if given not in pairs.values() and not _has_appeared(given, acts)
+                given for given in fitting if given not in pairs.values() and not has_appeared(given, acts)
             ]:
                 raise _refusal(place, unplaced)
         elif len(fitting) > 1:
@@ -258,13 +260,13 @@ def _settle_the_rest(
 
 def _check_quotes(acts: Sequence[Act], tied: Sequence[Known], taken: Collection[Known]) -> None:
     """A longer text may quote a value that two inputs have only if one of them went nowhere else."""
-    for place in (place for place in _set_by(acts) if place.act.verb == "fill" and not any(map(place.fits, tied))):
+    for place in (place for place in set_by(acts) if place.act.verb == "fill" and not any(map(place.fits, tied))):
         inside = [given for given in tied if _stands_in(place.act.entered, given)]
         if inside and len([given for given in inside if given not in taken]) != 1:
             raise _refusal(place, inside)
 
 
-def _refusal(place: _Place, inputs: Sequence[Known]) -> SurefootError:
+def _refusal(place: Place, inputs: Sequence[Known]) -> SurefootError:
     name = quoted(next(filter(None, place.names), ""))
     names = listed(given.about for given in inputs)
     if inputs[1:]:

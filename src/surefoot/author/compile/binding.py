@@ -13,6 +13,7 @@ from surefoot.text.dates import DATE_ORDERS, dates
 from surefoot.text.normal import SEPARATOR, normal, tidy, words
 from surefoot.text.values import Notation, form_of
 from surefoot.text.words import UNSPACED
+from surefoot.workflow.rows import line_of
 from surefoot.workflow.yaml.read import check_input_names
 
 _MARKS = 0xF0000  # private-use characters stand for values while a text is taken apart
@@ -68,12 +69,12 @@ def _length(text: str) -> int:
 def check_inputs(inputs: Mapping[str, str]) -> None:
     check_input_names(tuple(inputs))
     for name, value in inputs.items():
-        if not value.strip():
+        if not value.strip() and not line_of(name):
             raise SurefootError(f"The input {name} is empty. Give the value that you will use in the demonstration.")
 
 
 def of_inputs(inputs: Mapping[str, str]) -> list[Known]:
-    return [Known(value, template.hole(name), name) for name, value in inputs.items()]
+    return [Known(value, template.hole(name), name) for name, value in inputs.items() if value.strip()]
 
 
 def same(meant: str, found: str) -> bool:

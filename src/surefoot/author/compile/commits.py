@@ -54,6 +54,10 @@ def read(call: Call, subject: Subject) -> Read:
     return Read(template.widened(route(call.request, subject.known)), call.marked)
 
 
+def distinct(reads: Iterable[Read]) -> tuple[Read, ...]:
+    return tuple({(read.route, *read.marked.items()): read for read in reads}.values())
+
+
 def write(call: Call, entered: Iterable[Entry], subject: Subject, notation: Notation, reads: Iterable[Call]) -> Write:
     """`reads` are the calls that may be let through as reads, and from which it must be told apart."""
     request, entered = call.request, list(entered)

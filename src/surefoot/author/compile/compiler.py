@@ -11,32 +11,31 @@ from surefoot.author.compile import (
     binding,
     changes,
     commits,
+    declarations,
     expectations,
     intent,
-    presses,
-    sightings,
+    lines,
     signing_in,
-    writes,
 )
-from surefoot.author.compile.calls import Call, calls_of
-from surefoot.author.compile.confirmation import confirmation
-from surefoot.author.compile.entries import Entry, entries_of
+from surefoot.author.compile.assembly import assembled
+from surefoot.author.compile.calls import Call
+from surefoot.author.compile.entries import Entry
 from surefoot.author.compile.notation import column_orders, notation_of
 from surefoot.author.compile.paging import without_paging
 from surefoot.author.compile.phrasing import Phrasing
-from surefoot.author.compile.subject import NOBODY, Subject, find_subject
+from surefoot.author.compile.subject import NOBODY, Subject
+from surefoot.author.compile.task import understood
 from surefoot.author.record.recording import Act, Recording
 from surefoot.errors import SurefootError
-from surefoot.match.find import relocate
 from surefoot.text import template
 from surefoot.text.normal import normal
 from surefoot.text.quoting import quoted
 from surefoot.text.secrets import MASK, address_secrets
-from surefoot.workflow import addresses
+from surefoot.workflow import addresses, rows
 from surefoot.workflow.looks import Look
 from surefoot.workflow.model import USUAL_WIDTH, Workflow
-from surefoot.workflow.parts import Commit, Read
-from surefoot.workflow.steps import Click, OnRecord, Press, See, Setter, Shortcut, Step
+from surefoot.workflow.parts import Read
+from surefoot.workflow.steps import Absent, Click, OnRecord, Press, Shortcut, Step
 
 
 @dataclass(frozen=True)
@@ -55,10 +54,28 @@ class Draft:
     entries: Sequence[Entry]  # what was entered for the record
     calls: Sequence[Call]
     began: float  # the time of the person's first act, before which the page sent things by itself
+    before_form: int | None = None  # where among the steps a list could show that the new record is there already
+    reading_new_id: tuple[int, Step] | None = None  # a step that a look at the new record would need, and its place
+    read_from: "Draft | None" = None
+
+    @property
+    def given(self) -> dict[str, str]:
+        """The inputs that the person gave. `row` has only what this app needs, with what is read from another."""
+        if not self.read_from:
+            return dict(self.row)
+        return {
+            **self.read_from.row,
+            **{name: value for name, value in self.row.items() if name not in self.read_from.workflow.outputs},
+        }
 
     def with_looks(self, workflow: Workflow, looks: Sequence[Look]) -> Workflow:
         """A look may need a cell of the record that no step needed."""
         workflow = replace(workflow, looks=tuple(looks))
+        needed = template.names_in(text for look in looks for text in look.templates())
+        if self.reading_new_id and needed & {*self.reading_new_id[1].yields}:
+            at, step = self.reading_new_id
+            at += any(isinstance(step, Absent) for step in workflow.steps)
+            workflow = replace(workflow, steps=(*workflow.steps[:at], step, *workflow.steps[at:]))
         return replace(workflow, steps=_remembering(workflow, self.subject))
 
     def unrehearsed(self) -> Workflow:
@@ -67,16 +84,15 @@ class Draft:
 
 
 def with_reads(workflow: Workflow, reads: Iterable[Read]) -> Workflow:
-    return replace(workflow, reads=_distinct((*workflow.reads, *reads)))
-
-
-def _distinct(reads: Iterable[Read]) -> tuple[Read, ...]:
-    return tuple({(read.route, *read.marked.items()): read for read in reads}.values())
+    return replace(workflow, reads=commits.distinct((*workflow.reads, *reads)))
 
 
 def compiled(recorded: Recording) -> Draft:
     binding.check_inputs(recorded.inputs)
     given, recorded = recorded.inputs, replace(recorded, inputs=_with_file_names(recorded))
+    names = tuple(dict.fromkeys(map(rows.input_of, given)))
+    lists = tuple(rows.lines_in(given)[0]) if rows.line_count(given) else ()
+    declared = declarations.checked(recorded.declared, given)
     inputs = binding.of_inputs(recorded.inputs)
     left_out = list(recorded.left_out)
     meant = intent.meant(recorded.acts, left_out)
@@ -85,83 +101,75 @@ def compiled(recorded: Recording) -> Draft:
     start = "" if address_secrets(start).keys() - address_secrets(url).keys() else start  # it holds for one session
     while setup and setup[0].verb == "go_to" and not setup[0].logs_in:
         url = setup.pop(0).value or url
+    opened = [*setup[-1:], *itertools.takewhile(lambda act: act.verb == "go_to", acts)]
     while acts and acts[0].verb == "go_to":
         start = acts.pop(0).value or start
-    if not acts:
+    if not acts and not (opened and declared.outputs):
         raise SurefootError("The recording holds no task, only signing in. Record again, and do the task once.")
 
-    acts = assignment.assigned(without_paging(acts, inputs, left_out), inputs)
-    subject = find_subject(acts, inputs)
+    last = Act("look", (acts or opened)[-1].after, at=recorded.ended * 1000)
+    acts = without_paging(acts, inputs, left_out)
+    lines.assign(acts, inputs)
+    acts = assignment.assigned(acts, [known for known in inputs if not rows.line_of(known.about)])
     notation = notation_of(recorded)
-    signing, task = Phrasing(setup, NOBODY, url, notation), Phrasing(acts, subject, url, notation)
-    entries = entries_of(acts, task.steps, subject)
     on_opening = (sent for act in meant if act not in (*setup, *acts) for sent in act.sent)
     unprompted = [*recorded.unprompted, *on_opening, *signing_in.side_effects(setup)]
-    calls = calls_of(acts, unprompted, entries)
-    verdicts = writes.classify(calls, subject.index, recorded.changes)
-    pressed = presses.commits(acts, subject.index, recorded.changes) if recorded.pixels else acts[-1:]
-    writing = verdicts.writes or {act: [] for act in pressed}
-    done = acts[: max(map(acts.index, writing)) + 1]  # whatever the person did after the last write is not the task
-    left_out += changes.without_a_step(acts, subject.index, len(done))
+    task = understood(replace(recorded, declared=declared, unprompted=unprompted), acts, last, url, notation)
+    subject, verdicts = task.subject, task.verdicts
+    assembly = assembled(task, declared, notation)
+    left_out += changes.without_a_step(acts, subject.index, assembly.end)
+    if recorded.source and not task.writing:
+        left_out.append(f"The {recorded.source.kind}: the task writes nothing, so there is nothing to check there.")
 
-    steps: list[Step] = []
-    reading = [*verdicts.reads, *verdicts.if_needed, *itertools.chain(*verdicts.then_reads.values())]
-    checks = sightings.checks(done, subject)
-    for index, (act, step) in enumerate(zip(done, task.steps, strict=False)):
-        if index in checks:
-            steps.append(OnRecord(places=checks[index]))
-        if act in writing:
-            standing = [entry for entry in entries if entry.is_part_of(act, done)]
-            sends = tuple(commits.write(call, standing, subject, notation, reading) for call in writing[act])
-            then_reads = _distinct(commits.read(call, subject) for call in verdicts.then_reads.get(act, ()))
-            steps.append(replace(step, commit=Commit(sends, then_reads)))
-        elif isinstance(step, Setter):
-            end = next(n for n in range(index, len(done)) if done[n] in writing)
-            steps.append(replace(step, cleared=_is_cleared(act, step, done[index + 1 : end + 1], subject)))
-        else:
-            steps.append(step)
-    if said := confirmation(done, subject):
-        steps.append(See(text=said))
-
+    signing = Phrasing(setup, NOBODY, url, notation)
     workflow = Workflow(
         url=binding.address(url, inputs),
-        start=task.address(start, inputs) if start.rstrip("/") not in ("", url.rstrip("/")) else "",
-        inputs=tuple(recorded.inputs),
+        start=task.phrasing.address(start, inputs) if start.rstrip("/") not in ("", url.rstrip("/")) else "",
+        inputs=names,
+        lists=lists,
+        may_be_empty=declared.optional,
+        creates=declared.key,
+        outputs=tuple(task.sights),
         setup=tuple(signing.steps),
-        steps=tuple(steps),
-        back=_way_back(task.steps[len(done) :]) if addresses.is_screen(url) else (),
+        steps=assembly.steps,
+        back=_way_back(task.steps[assembly.end :]) if addresses.is_screen(url) else (),
         pixels=recorded.pixels,
         window_width=USUAL_WIDTH if recorded.pixels else recorded.width or USUAL_WIDTH,
-        source=recorded.source,
-        reads=_distinct(commits.read(call, subject) for call in verdicts.reads),
-        signed_in="" if recorded.pixels else signing_in.user_shown(setup, acts[0]),
+        source=recorded.source if task.writing else None,
+        reads=commits.distinct(commits.read(call, subject) for call in verdicts.reads),
+        signed_in="" if recorded.pixels else signing_in.user_shown(setup, (acts or [last])[0]),
         dates=notation.dates,
-        column_dates=column_orders(recorded),
+        column_dates={rows.input_of(name): order for name, order in column_orders(recorded).items()},
         decimal_mark=notation.mark,
         http_user=recorded.http_user,
-        evidence=signing.evidence | task.evidence,
+        evidence=signing.evidence | task.phrasing.evidence,
+        id=hashlib.sha256(f"{recorded.url} {recorded.ended}".encode()).hexdigest()[:12],
+        demonstrated_outputs={name: sight.value for name, sight in task.sights.items() if sight.value},
     )
-    _check_used(workflow, recorded.inputs)
-    if recorded.survey:
-        workflow = expectations.added(workflow, recorded, recorded.survey, subject, entries, done)
-    name = hashlib.sha256(f"{recorded.url} {recorded.ended}".encode()).hexdigest()[:12]
-    workflow = replace(workflow, steps=_remembering(workflow, subject), id=name)
+    _check_used(workflow, {rows.input_of(name): value for name, value in reversed([*recorded.inputs.items()])})
+    done = acts[: task.written or len(acts)]
+    if recorded.survey and task.writing:
+        workflow = expectations.added(workflow, recorded, recorded.survey, task)
+    workflow = replace(workflow, steps=_remembering(workflow, subject))
     return Draft(
-        replace(
-            workflow,
-            demonstrated=workflow.digests(given) or workflow.fingerprint(given),
-        ),
+        replace(workflow, demonstrated=workflow.digests(given) or workflow.fingerprint(given))
+        if task.writing
+        else workflow,
         given,
-        done,
+        done or [last],
         [call for calls in verdicts.writes.values() for call in calls],
         [(commits.read(call, subject), call) for call in verdicts.if_needed],
         verdicts.held,
         _afterwards(recorded, acts[len(done) - 1 :]),
         left_out,
-        subject,
-        [entry for entry in entries if entry.act in done],
-        calls,
+        task.as_saved,
+        [entry for entry in task.entries if entry.act in done],
+        task.calls,
         meant[0].at,
+        assembly.before_form
+        if task.creation and (task.creation.searches_by_key or not task.creation.searches)
+        else None,
+        assembly.reading_new_id,
     )
 
 
@@ -203,23 +211,6 @@ def _way_back(later: Sequence[Step]) -> tuple[Step, ...]:
         )
 
     return tuple(itertools.takewhile(only_leads_on, later))
-
-
-def _is_cleared(act: Act, step: Setter, following: Sequence[Act], subject: Subject) -> bool:
-    """Whether the app itself changed the control again before the commit, as it does with a search box."""
-    control = act.box or act.element
-    if not control or control.role == "option" or act.secret or act.verb == "upload":
-        return False
-    for later in (later for later in following if later.screen.elements):
-        now = relocate(later.screen, control.ref, step.target.bind(subject.values), control.role)
-        if now is None:
-            return False
-        if act.value is None:
-            if bool(now.checked) != (act.verb != "untick"):
-                return True
-        elif not binding.same(act.value, now.value):
-            return True
-    return False
 
 
 def _remembering(workflow: Workflow, subject: Subject) -> tuple[Step, ...]:

@@ -1,6 +1,6 @@
 """What a workflow does and what it leaves unguarded, in words."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from surefoot.text import template
 from surefoot.text.quoting import listed, quoted
@@ -8,30 +8,39 @@ from surefoot.workflow.contract import Contract
 from surefoot.workflow.describe import conditions
 from surefoot.workflow.looks import SCREEN
 from surefoot.workflow.model import Workflow
-from surefoot.workflow.steps import Choose, ChooseOption, Click, Fill, OnRecord, See, Setter, Step
+from surefoot.workflow.steps import Absent, Choose, ChooseOption, Click, Fill, OnRecord, ReadOut, See, Setter, Step
 
 
 def summary(workflow: Workflow) -> dict[str, list[str]]:
     numbered = list(enumerate(workflow.steps, 1))
+    other = workflow.read_from
     return {
+        **(
+            {"read_from": [f"open {other.url}", *(step.describe({}) for step in (*other.setup, *other.steps))]}
+            if other
+            else {}
+        ),
         "setup": [step.describe({}) for step in workflow.setup],
         "steps": [f"{number}. {step.describe({})}" for number, step in numbered],
         **({"back": [step.describe({}) for step in workflow.back]} if workflow.back else {}),
         "identity": list(dict.fromkeys(line for _, step in numbered for line in _identity(step))),
         "commit": [line for number, step in numbered if step.commit for line in _commit(number, step, workflow)],
-        "checked": [*_checked(workflow.contract), *_looked_at(workflow)],
+        "checked": [*_new_record(workflow), *_checked(workflow.contract, workflow.lists), *_looked_at(workflow)],
         "unguarded": [
             *_about_record(workflow),
             *_about_commits(workflow),
             *_about_values(workflow),
             *_rest(workflow),
             *(_about_pixels(workflow) if workflow.pixels else ()),
-            *_about_source(workflow),
+            *(_about_source(workflow) if workflow.commits else ()),
+            *_about_outputs(workflow),
         ],
     }
 
 
 def _identity(step: Step) -> Iterator[str]:
+    if isinstance(step, Absent):
+        yield f"a new record, with no row where {conditions(step.places, {})}"
     if step.target and step.target.row:
         yield f"the row where {conditions(step.target.row, {})}"
     if isinstance(step, OnRecord) and step.places:
@@ -50,7 +59,12 @@ def _commit(number: int, step: Step, workflow: Workflow) -> Iterator[str]:
         )
 
 
-def _checked(contract: Contract) -> Iterator[str]:
+def _new_record(workflow: Workflow) -> Iterator[str]:
+    if key := workflow.contract.key_of_new(workflow.creates):
+        yield f"before: {key.table} has no row where {conditions(key.where, {})}"
+
+
+def _checked(contract: Contract, lists: Collection[str]) -> Iterator[str]:
     for name, lookup in contract.lookups.items():
         yield f"before: {name} is the one row of {lookup.table} where {conditions(lookup.where, {})}"
     for change in contract.changes:
@@ -58,7 +72,8 @@ def _checked(contract: Contract) -> Iterator[str]:
         for said, rows in ("is added", change.adds), ("is changed", change.sets), ("is removed", change.removes):
             for row in rows:
                 values = conditions({column: value.text for column, value in row.items()}, {})
-                yield f"  one {said}, where {values}" if row else f"  one {said}"
+                each = " for each line" * bool(template.names_in(value.text for value in row.values()) & {*lists})
+                yield f"  one {said}{each}, where {values}" if row else f"  one {said}"
         for column, usual in change.states.items():
             yield f"  and the app sets its {column} to {quoted(usual)}, or the row is unknown"
         nothing = "nothing else" if change.rows else "nothing"
@@ -85,9 +100,14 @@ def _looked_at(workflow: Workflow) -> Iterator[str]:
 
 def _about_record(workflow: Workflow) -> Iterator[str]:
     row = next((step.target.row for step in workflow.steps if step.target and step.target.row), None)
-    if not any(text for step in workflow.steps for text in step.identity()):
-        yield "Nothing checks which record is open. That is right only for a task that makes a new record."
-    elif row and not workflow.keys & set(workflow.inputs):
+    if workflow.creates:
+        if not (workflow.source or any(isinstance(step, Absent) for step in workflow.steps)):
+            yield f"Only the ledger knows whether a record with this {listed(workflow.creates)} is there already."
+            yield "  To have the app asked, record again and search for the key first, or give --database or --api."
+    elif not any(text for step in workflow.steps for text in step.identity()):
+        advice = " Give --key for such a task, so that no record is made twice." * bool(workflow.commits)
+        yield f"Nothing checks which record is open. That is right only for a task that makes a new record.{advice}"
+    elif row and not workflow.keys & {*workflow.inputs, *workflow.received}:
         example = quoted(template.plain(next(iter(row.values()))))
         others = "".join(f" --input {name}=..." for name in workflow.inputs)
         yield "No input names the record, so every row writes to this one. To choose it by a column instead:"
@@ -120,7 +140,10 @@ def _about_values(workflow: Workflow) -> Iterator[str]:
         if not isinstance(step, Setter) or (isinstance(step, Fill) and step.secret):
             continue
         value = step.setting
-        looks_up = number < picked or (isinstance(step, Fill) and following and _completes(following, value))
+        is_search = any(isinstance(other, Absent) for other in steps[number:])
+        looks_up = (
+            number < picked or is_search or (isinstance(step, Fill) and following and _completes(following, value))
+        )
         if (
             number < picked
             and isinstance(step, Fill)
@@ -144,8 +167,16 @@ def _rest(workflow: Workflow) -> Iterator[str]:
             ", ..." if len(workflow.reads) > 4 else ""
         )
         yield f"Taken for reads, so they pass unchecked: {routes}. Remove from `reads` any that writes."
-    if not (isinstance(workflow.steps[-1], See) or workflow.pixels or workflow.proof):
+    is_confirmed = any(isinstance(step, See) for step in workflow.steps) or not workflow.commits
+    if not (is_confirmed or workflow.pixels or workflow.proof):
         yield "No message confirmed the write, so only the app's reply is checked."
+
+
+def _about_outputs(workflow: Workflow) -> Iterator[str]:
+    for number, step in enumerate(workflow.steps, 1):
+        for place, text in step.places.items() if isinstance(step, ReadOut) and not step.row else ():
+            if " > " in place and not template.known_text(text).strip():
+                yield f"Step {number} reads {text} by its position on the page, since it has no label."
 
 
 def _about_pixels(workflow: Workflow) -> Iterator[str]:
@@ -166,5 +197,5 @@ def _about_source(workflow: Workflow) -> Iterator[str]:
         yield "The proof is what the app shows of this record. It sees nothing else of the app's data."
     if workflow.unchecked:
         yield f"{listed(workflow.unchecked)} was not found in the proof, so a finished row is unverified."
-    if workflow.source and workflow.keys and not workflow.contract.lookups:
+    if workflow.source and workflow.keys - {*workflow.creates} and not workflow.contract.lookups:
         yield "No lookup was found for the record, so a twin that the page does not show goes unseen."

@@ -5,14 +5,14 @@ import os
 import re
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote_plus
+from urllib.parse import quote_plus, urlsplit
 
 from pydantic import TypeAdapter
 
-from surefoot.author.record.recording import ACTIONS, FORMAT
+from surefoot.author.record.recording import ACTIONS, FORMAT, Declared
 from surefoot.effects.proposal.columns import Columns
 from surefoot.effects.proposal.survey import Survey
 from surefoot.screen import Element, Reply, Request, Screen
@@ -31,7 +31,7 @@ from surefoot.workflow.addresses import without_password
 from surefoot.workflow.model import PASSWORD
 from surefoot.workflow.system_of_record import Source
 
-_PLAIN = {kind: TypeAdapter(kind) for kind in (Screen, Element, Request, Reply, Source, Survey, Columns)}
+_PLAIN = {kind: TypeAdapter(kind) for kind in (Screen, Element, Request, Reply, Source, Survey, Columns, Declared)}
 _USER_IN_ADDRESS = re.compile(r"://[^/\s]*@")
 _MOST_REPLY_FIELDS = 2_000
 _LONGEST_REPLY_TEXT = 50_000
@@ -45,6 +45,7 @@ class Header:
     inputs: Mapping[str, str]
     source: Source | None = None
     pixels: bool = False
+    declared: Declared = field(default_factory=Declared)
 
 
 class Journal:
@@ -68,6 +69,7 @@ class Journal:
         url = without_tokens(without_password(header.url))
         self._write(
             {"format": FORMAT, "url": url, "inputs": dict(header.inputs), "source": source, "pixels": header.pixels}
+            | {"declared": header.declared}
         )
 
     def add(self, event: dict[str, Any]) -> None:
@@ -89,18 +91,21 @@ class Journal:
         else:
             if event["event"] == "go_to":
                 self.secrets |= address_secrets(event["value"])
+                self._keep_last_screen()  # no act will bring it, and an output may be on it
             if screen := event.get("screen"):
                 self._texts = {element.value for element in screen.elements}
-                self._boxes |= {
-                    element.ref: element.name for element in screen.elements if element.ref == event["target"]
-                }
+                host = urlsplit(screen.address).netloc  # two apps may each have a box named Password
+                self._boxes |= {box.ref: f"{box.name} {host}" for box in screen.elements if box.ref == event["target"]}
             self._write(event)
 
     def close(self) -> None:
         self._finish_typing()
+        self._keep_last_screen()
+        self._file.close()
+
+    def _keep_last_screen(self) -> None:
         if self._last_screen:
             self._write(self._last_screen | {"event": "last_screen"})
-        self._file.close()
 
     def _typed(self, event: dict[str, Any]) -> None:
         self._typing = event

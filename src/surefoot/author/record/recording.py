@@ -3,7 +3,7 @@
 import bisect
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -100,6 +100,38 @@ class Moment:
     by: float
 
 
+@dataclass(frozen=True)
+class Declared:
+    """What the person says of the task, apart from its inputs."""
+
+    outputs: Mapping[str, str] = field(default_factory=dict)  # with the values that the app shows in the demonstration
+    optional: tuple[str, ...] = ()
+    key: tuple[str, ...] = ()  # the inputs that identify what the task creates
+    only_if: Mapping[str, str] = field(default_factory=dict)  # by label: what a record must show
+    branch: str = ""  # in a further demonstration: the input whose value calls for its steps
+
+    def over(self, earlier: "Declared") -> "Declared":
+        """Each thing that is said here replaces what was said of it before."""
+        return Declared(
+            self.outputs or earlier.outputs,
+            self.optional or earlier.optional,
+            self.key or earlier.key,
+            self.only_if or earlier.only_if,
+            self.branch or earlier.branch,
+        )
+
+
+_DECLARED = TypeAdapter(Declared)
+
+
+@dataclass(frozen=True)
+class Fetched:
+    """A file that the browser downloaded."""
+
+    name: str
+    at: float
+
+
 @dataclass
 class Recording:
     url: str
@@ -114,6 +146,8 @@ class Recording:
     source: Source | None = None
     survey: Survey | None = None
     columns: Columns = field(default_factory=Columns)
+    declared: Declared = field(default_factory=Declared)
+    downloads: list[Fetched] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)  # what the person took back, or did during a pause
     failure: str = "The recorder was stopped before it could compare the system of record."  # why there is no survey
 
@@ -133,6 +167,15 @@ def read(folder: Path) -> Recording:
         raise SurefootError(f"{path} is damaged. Record the task again.") from None
 
 
+def declare(folder: Path, declared: Declared) -> None:
+    """For what the person says once the recording has begun. A line that a crash cut short is dropped first."""
+    event = {"event": "declared", "at": 0, "declared": _DECLARED.dump_python(declared)}
+    with (folder / FILE).open("r+b") as file:
+        file.seek(file.read().rfind(b"\n") + 1)
+        file.write(json.dumps(event).encode() + b"\n")
+        file.truncate()
+
+
 def _lines(path: Path) -> Iterator[dict[str, Any]]:
     with path.open("rb") as lines:
         yield from (json.loads(line) for line in lines if line.endswith(b"\n"))  # a crash may cut the last one short
@@ -142,6 +185,7 @@ def assembled(header: dict[str, Any], events: list[dict[str, Any]]) -> Recording
     events, left_out = without_undone(sorted(events, key=lambda event: event["at"]))
     recording = Recording(header["url"], header["inputs"], [], [], header.get("pixels", False), left_out=left_out)
     recording.source = TypeAdapter(Source | None).validate_python(header.get("source"))
+    recording.declared = _DECLARED.validate_python(header.get("declared", {}))
     recording.ended = events[-1]["at"] / 1000 if events else 0
     acts = recording.acts
     times: list[float] = []
@@ -175,6 +219,10 @@ def assembled(header: dict[str, Any], events: list[dict[str, Any]]) -> Recording
                 recording.survey = TypeAdapter(Survey | None).validate_python(event.get("survey"))
                 recording.columns = TypeAdapter(Columns).validate_python(event.get("columns", {}))
                 recording.failure = event.get("failure", "")
+            case "download", _:
+                recording.downloads.append(Fetched(event["name"], event["at"]))
+            case "declared", _:
+                recording.declared = _DECLARED.validate_python(event["declared"]).over(recording.declared)
             case "changed", _:
                 recording.changes.append(Moment(event["after"], event["at"]))
             case "shown", Act() as act:

@@ -1,5 +1,6 @@
 """Pure: chooses the reads of the app that, made afresh after the demonstration, show what was entered."""
 
+import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,6 +8,7 @@ from dataclasses import replace
 from surefoot.author.compile import binding, commits
 from surefoot.author.compile.calls import Call
 from surefoot.author.compile.compiler import Draft
+from surefoot.author.rehearse.line_places import line_in, places_of_lines
 from surefoot.author.rehearse.places import Entered, entered_in, places_of
 from surefoot.author.rehearse.replaying import Replay
 from surefoot.batch.app_check import BY_SCRIPT, exchange_for
@@ -20,6 +22,7 @@ from surefoot.text.secrets import CREDENTIAL_IN_TRANSIT, HIDDEN, OPAQUE
 from surefoot.text.values import DATE_FORMS
 from surefoot.text.words import word_set
 from surefoot.workflow.looks import SCREEN, Look
+from surefoot.workflow.rows import line_of
 
 _MOST_ASKED = 12
 
@@ -30,7 +33,8 @@ def also_asked(draft: Draft) -> list[Exchange]:
         call
         for call in draft.calls
         if call.request.method == "GET" and call.sent.status == 200 and call.index >= draft.subject.index
-        if call not in draft.writes and not call.carried and not set(called(call.request)) & word_set("writing_calls")
+        if call not in draft.writes and not call.carried
+        if (call.index == len(draft.acts) and not call.act) or not set(called(call.request)) & word_set("writing_calls")
     ]
     requests = (call.request for call in reads[-_MOST_ASKED:])
     return [exchange_for(draft.workflow.url, request, by_script=request.kind == "call") for request in requests]
@@ -38,10 +42,10 @@ def also_asked(draft: Draft) -> list[Exchange]:
 
 def looks_in(draft: Draft, replay: Replay) -> list[Look]:
     """As few as show all that any answer shows."""
-    left = list(entered_in(draft, replay))
+    left = [entered for entered in entered_in(draft, replay) if not (draft.workflow.pixels and line_in(entered))]
     answers = [(exchange, shown_in(exchange.media, exchange.answer)) for exchange in replay.answers]
     looks = []
-    if replay.record_screen and not replay.record_screen.truncated:
+    if replay.record_screen and not draft.workflow.creates and not replay.record_screen.truncated:
         on_screen = optical.shown_on(replay.record_screen, [entered.meant for entered in left])
         looks.append(Look(SCREEN, shows=tuple(places_of(draft, on_screen, left, of_list=False)[0])))
     while left:
@@ -51,6 +55,17 @@ def looks_in(draft: Draft, replay: Replay) -> list[Look]:
         look, covered, _ = max(options, key=lambda option: (len(option[1]), option[2]))
         looks.append(look)
         left = [entered for entered in left if entered not in covered]
+    if draft.workflow.creates:  # only a search shows a record that was made twice
+        keys = [
+            entered
+            for entered in entered_in(draft, replay)
+            if entered.pattern in (key.stand_in for key in draft.subject.names)
+        ]
+        options = [option for exchange, answer in answers if (option := _option(draft, exchange, answer, keys))]
+        searches = (
+            look for look, _, _ in options if template.names_in(look.marked.values()) & {*draft.workflow.creates}
+        )
+        looks += [look for look in itertools.islice(searches, 1) if all(look.route != other.route for other in looks)]
     if left:  # a date by itself may be that of the record's latest entry, which an earlier date would not change
         looks = [look for look in looks if any(shows.value.form not in DATE_FORMS for shows in look.shows)]
     # Constants alone would be there after any row, so they prove nothing about this one.
@@ -66,8 +81,14 @@ def _option(
     if not call:
         return None
     of_list = call.index < draft.subject.index
-    found, covered = places_of(draft, answer, left, of_list=of_list)
     look = _look(draft, call, exchange)
+    if draft.workflow.creates:  # any page but its own shows other records too
+        ids = {known.stand_in for known in draft.subject.cells if known.hidden and not known.source}
+        in_path = template.names(look.route) and not of_list and not draft.subject.pick
+        of_list = not (in_path or ids & {*map(template.hole, template.names_in(look.templates()))})
+    found, covered = places_of(draft, answer, [entered for entered in left if not line_in(entered)], of_list=of_list)
+    of_lines, in_lines = places_of_lines(draft, answer, left) if not of_list else ([], [])
+    found, covered = [*found, *of_lines], [*covered, *in_lines]
     is_reachable = call.index < len(draft.acts) - 1 or not any(map(template.has_wildcard, look.templates()))
     if not found or not is_reachable:
         return None
@@ -102,12 +123,13 @@ def _steady(fields: Sequence[tuple[str, str]]) -> dict[str, str]:
 
 def _look(draft: Draft, call: Call, exchange: Exchange) -> Look:
     subject, request = draft.subject, exchange.request
-    route = commits.route(request, [*subject.known, *subject.inputs])
+    inputs = [known for known in subject.inputs if not line_of(known.about)]
+    route = commits.route(request, [*subject.known, *inputs])
     if request.method != "GET":
         return Look(route, call.marked)
     query = {}
     for name, value in _steady(request.fields).items():
-        known = binding.whole(value, [*subject.known, *subject.inputs])
+        known = binding.whole(value, [*subject.known, *inputs])
         varies = re.search(r"\d", value) or binding.loose(value, subject.names).of or _is_part_of_a_name(value, draft)
         query[name] = (
             known.stand_in

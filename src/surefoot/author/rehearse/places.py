@@ -59,7 +59,7 @@ def entered_in(draft: Draft, replay: Replay) -> Iterator[Entered]:
         if act.element and act.verb == ("tick" if act.element.checked else "untick")
     }
     for step in draft.workflow.steps:
-        if isinstance(step, Tick | Untick) and not step.row:
+        if isinstance(step, Tick | Untick) and not step.row and not step.each:
             pattern = step.value or ("yes" if isinstance(step, Tick) else "no")
             meant = template.plain(template.bind(pattern, draft.subject.values))
             name = template.plain(step.target.name)
@@ -92,7 +92,7 @@ def _placed(draft: Draft, entered: Entered, answer: Sequence[Shown], *, needs_ke
     seen_before = {normal(text) for act in draft.acts for text in _plain_texts(act.screen)}
     options = []
     for shown in answer:
-        if not _has_steady_place(entered, shown, answer) or not (value := _value(draft, entered, shown)):
+        if not _has_steady_place(entered, shown, answer) or not (value := value_in(draft, entered, shown)):
             continue
         beside = tuple(known.stand_in for known in keys if shown.is_listed and _is_among(known.value, shown.entry))
         there = [other for other in answer if other.place == shown.place]
@@ -120,6 +120,8 @@ def _placed(draft: Draft, entered: Entered, answer: Sequence[Shown], *, needs_ke
             and not (is_form or is_captioned)
             and sum(other.text == shown.text for other in answer) > 1
         )
+        if draft.workflow.creates and beside:  # the entry is the new record's, so nothing in it was there before
+            by_chance = is_short = False
         if (needs_key and not beside) or by_chance or is_short or not (is_one_value or entered.is_typed):
             continue
         if not is_one_value and entered.is_stored and not beside and not is_form:
@@ -155,7 +157,7 @@ def _has_steady_place(entered: Entered, shown: Shown, answer: Sequence[Shown]) -
     return name == without_numbers(name) or without_numbers(name) not in places
 
 
-def _value(draft: Draft, entered: Entered, shown: Shown) -> Value | None:
+def value_in(draft: Draft, entered: Entered, shown: Shown) -> Value | None:
     """The form in which this text is the entered value, if it is."""
     if entered.checkbox:
         is_named = entered.checkbox == f"[{''.join(shown.place.split()[1:2])} box]"  # it has no label

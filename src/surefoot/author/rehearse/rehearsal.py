@@ -1,6 +1,6 @@
 """Rehearses a workflow, and repairs the compiler's guesses by what the rehearsal shows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -18,7 +18,8 @@ from surefoot.text.normal import fits, normal
 from surefoot.text.quoting import quoted
 from surefoot.workflow.model import Workflow
 from surefoot.workflow.parts import Read
-from surefoot.workflow.steps import Click, OnRecord, Step
+from surefoot.workflow.rows import Output
+from surefoot.workflow.steps import Click, Download, Inspection, OnRecord, ReadTable, See, Step
 
 _MOST_REPAIRS = 9
 _READS_ONE_BY_ONE = 2
@@ -92,7 +93,12 @@ def held_pager(workflow: Workflow, replay: Replay, draft: Draft) -> Request | No
 def _with_name_seen(workflow: Workflow, replay: Replay, draft: Draft) -> Workflow:
     """A link may read otherwise while the pointer is on it. One that leads to the same address is the same link."""
     step = replay.ending.stop[0] if replay.ending.stop else None
-    if not isinstance(step, Click) or _cause(replay) != "control_missing" or template.names(step.target.name):
+    if (
+        not isinstance(step, Click)
+        or _cause(replay) != "control_missing"
+        or template.names(step.target.name)
+        or step.of_line
+    ):
         return workflow
     shown = draft.acts[_acts_done(workflow, replay)].element
     same = (each for each in replay.last.elements if shown and (each.role, each.does) == (shown.role, shown.does))
@@ -126,6 +132,8 @@ def _without_passing_checks(workflow: Workflow, replay: Replay) -> Workflow:
 def judged(workflow: Workflow, replay: Replay, draft: Draft | None, play: Play) -> Rehearsal:
     """With a `draft`, the row is the demonstrated one, and the held writes are compared with the demonstrated ones."""
     ending = replay.ending
+    if ending.reason and ending.reason.cause == "record_exists":
+        return Rehearsal("partial", f"{ending.reason.seen} Try another key with `surefoot rehearse`.")
     if not ending.finished:
         assert ending.reason
         if ending.held:
@@ -134,6 +142,8 @@ def judged(workflow: Workflow, replay: Replay, draft: Draft | None, play: Play) 
             why = "The demonstration seems to have used its record up, so the later steps were not tried."
             return Rehearsal("partial", f"{why} Try another row with `surefoot rehearse`.\n{ending.reason.finding()}")
         return Rehearsal("differs", ending.reason.finding())
+    if not workflow.commits:
+        return _compared_outputs(draft.workflow.demonstrated_outputs if draft else {}, ending.outputs)
     differences = _differences(draft, replay) if draft else {}
     if draft and differences and not workflow.pixels:  # a field that differs each time is a token of some kind
         again = _differences(draft, play(workflow))
@@ -146,6 +156,14 @@ def judged(workflow: Workflow, replay: Replay, draft: Draft | None, play: Play) 
         return Rehearsal("partial", f"Every step up to the commit ran. {why}")
     compared = "as demonstrated" if draft else "on the demonstrated route, with this row's values"
     return Rehearsal("same", f"Every step ran, and the write that was held back was {compared}.")
+
+
+def _compared_outputs(shown: Mapping[str, Output], read: Mapping[str, Output]) -> Rehearsal:
+    texts = {name: value for name, value in shown.items() if isinstance(value, str)}
+    for name, value in texts.items():
+        if not binding.whole(now := str(read.get(name, "")), binding.of_inputs({name: value})):
+            return Rehearsal("differs", f"{name} is read as {quoted(now)}, not {quoted(value)} as demonstrated.")
+    return Rehearsal("same", f"Every step ran, and every output was read{' as demonstrated' if texts else ''}.")
 
 
 def _differences(draft: Draft, replay: Replay) -> dict[str, str]:
@@ -171,7 +189,8 @@ def _differences(draft: Draft, replay: Replay) -> dict[str, str]:
 def _is_used_up(workflow: Workflow, replay: Replay, draft: Draft) -> bool:
     """Whether the step failed because the record is no longer as it was: off its list, or without its button."""
     step, cause = workflow.steps[_number(replay) - 1], _cause(replay)
-    if _acts_done(workflow, replay) < draft.subject.index and not step.row:  # the way to the list is always the same
+    is_on_the_way = _acts_done(workflow, replay) < draft.subject.index and not step.row  # that is always the same
+    if is_on_the_way or not workflow.commits:
         return False
     if cause in ("record_missing", "record_ambiguous", "control_blocked"):
         return True
@@ -199,4 +218,5 @@ def _cause(replay: Replay) -> str:
 
 
 def _acts_done(workflow: Workflow, replay: Replay) -> int:
-    return sum(not isinstance(step, OnRecord) for step in workflow.steps[: _number(replay) - 1])
+    looking = (OnRecord, See, Inspection, ReadTable, Download)
+    return sum(not isinstance(step, looking) for step in workflow.steps[: _number(replay) - 1])

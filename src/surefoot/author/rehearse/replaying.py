@@ -45,7 +45,9 @@ def replayed(
 
     with contextlib.closing(surface_for(workflow, access, gate, timeout)) as surface:
         notes_record = workflow.pixels and also is not None
-        replayer = Replayer(Environment(workflow, surface, gate, secrets, timeout, False, notes_record=notes_record))
+        replayer = Replayer(
+            Environment(workflow, surface, gate, secrets, timeout, False, notes_record=notes_record, is_rehearsal=True)
+        )
         ending, last = replayer.run(row, only_if_gated), Screen()
         already_set.update(ending.stop[1].already_set if ending.stop else ())  # Save may be off while nothing is new
         with contextlib.suppress(StepError):

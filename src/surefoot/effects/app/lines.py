@@ -21,6 +21,7 @@ def judged_lines(
     lines = [list(group) for _, group in itertools.groupby(in_order, key=lambda shows: shows.line)]
     places = list(dict.fromkeys(shows.place for shows in expected))
     always = [place for place in places if all(place in (shows.place for shows in line) for line in lines)]
+    fillers = {(shows.place, text) for shows in expected for text in shows.instead_of}
     old, new = (_entries(some, places, always or places[:1]) for some in (before, answer))
     gone = []
     for entry in old:
@@ -40,13 +41,13 @@ def judged_lines(
             new.remove(fitting[0])
         else:
             missing.append(line)
+    new, gone = ([entry for entry in some if not fillers & {(s.place, s.text) for s in entry}] for some in (new, gone))
     for line in missing:
         meant = ", ".join(template.known_text(shows.value.text) for shows in line)
         note("partial" if new else "absent", meant, ", ".join(_texts(new.pop(0))) if new else "no such new line")
     for entry in new:
         note("collateral", "no other new line", ", ".join(_texts(entry)))
-    placeholders = {text for shows in expected for text in shows.instead_of}
-    for entry in (entry for entry in gone if not placeholders & set(_texts(entry))):
+    for entry in gone:
         note("collateral", f"still there: {', '.join(_texts(entry))}", "the line is gone")
     return finding
 

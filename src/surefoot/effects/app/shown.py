@@ -13,7 +13,8 @@ from lxml.html import HtmlElement
 
 from surefoot.text.numbers import Number
 
-_UNSHOWN = ("head", "script", "style", "template", "noscript", "button", "datalist", "svg")
+# A page may leave <body> out, and the parser then keeps its HTML5 elements in the head.
+_UNSHOWN = ("title", "script", "style", "template", "noscript", "button", "datalist", "svg")
 _BOXES = ("input", "textarea", "select")
 _INLINE_TAGS = "a abbr b bdi cite code data em font i label mark q s small span strong sub sup time tt u wbr"
 _INLINE = frozenset(_INLINE_TAGS.split())

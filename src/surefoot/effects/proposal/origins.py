@@ -17,6 +17,7 @@ from surefoot.text import template
 from surefoot.text.dates import dates
 from surefoot.text.normal import normal, words
 from surefoot.text.values import Form, Value, form_of
+from surefoot.workflow.rows import input_of
 
 ENTERED = ("typed", "chosen", "ticked", "clicked")
 _EXISTING = f"${{{template.EXISTING}}}"
@@ -105,7 +106,7 @@ class Demonstration:
         twins = [
             other
             for other in self.of(*ENTERED)
-            if other.varies and other.template != fact.template
+            if other.varies and input_of(other.template) != input_of(fact.template)
             if normal(self.bound(other.template)) == normal(self.bound(fact.template))
         ]
 

@@ -77,6 +77,8 @@ class Watcher:
         await context.expose_binding("__surefootReport", self._on_event)
         await context.expose_binding(BINDING, self._traffic.from_page)
         await context.add_init_script(source)
+        if not self._chromium.attached:  # every tab is the task's, such as one for a second app
+            context.on("page", self._adopt)
         page = await context.new_page()
         await self._adopt(page)
         skew = await page.evaluate("Date.now()") - time.time() * 1000
@@ -94,6 +96,10 @@ class Watcher:
             return
         self._pages.append(page)
         page.on("popup", self._adopt)
+        page.on(
+            "download",
+            lambda file: self._report({"event": "download", "at": self._now(), "name": file.suggested_filename}),
+        )
         page.on("close", lambda _: self.closed.set() if all(tab.is_closed() for tab in self._pages) else None)
         asked_by_page: list[bool] = []
 

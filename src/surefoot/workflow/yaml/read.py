@@ -39,6 +39,7 @@ _TOP = (
     "format",
     "id",
     "demonstrated",
+    "also_demonstrated",
     "inputs",
     "optional",
     "key",
@@ -91,6 +92,9 @@ def load(folder: str | PathLike[str]) -> Workflow:
         source=source_keys.read(top),
         id=top["id"].filled() if "id" in top else "",
         demonstrated=_demonstrated(top["demonstrated"]) if "demonstrated" in top else "",
+        also_demonstrated=tuple(item.texts() for item in top["also_demonstrated"].items())
+        if "also_demonstrated" in top
+        else (),
     )
     if "key" in top:
         single = [name for name in inputs if name not in (*workflow.lists, *workflow.may_be_empty)]

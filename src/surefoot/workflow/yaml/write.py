@@ -51,6 +51,7 @@ def _document(workflow: Workflow) -> dict[str, object]:
         "proof": list(map(_look, workflow.looks)),
         "id": workflow.id,
         "demonstrated": _text(workflow.demonstrated),
+        "also_demonstrated": list(map(_inline, workflow.also_demonstrated)),
     }
     return _given(document)
 
