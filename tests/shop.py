@@ -88,7 +88,12 @@ class Shop:
     def _customers(self, call):
         found = self.sql("select * from customers where name like ?", f"%{call.query.get('q', '')}%")
         rows = [
-            (f"<a href=/customers/{each['id']}>{escape(each['name'])}</a>", each["number"], each["city"], each["status"])
+            (
+                f"<a href=/customers/{each['id']}>{escape(each['name'])}</a>",
+                each["number"],
+                each["city"],
+                each["status"],
+            )
             for each in found
         ]
         search = "<form><label>Search <input name=q></label><button>Find</button></form>"
@@ -104,7 +109,9 @@ class Shop:
             return self._show(f"Edit {customer['name']}", self._customer_form(customer))
         if rest == ["statement"]:
             named = f'attachment; filename="statement-{customer["number"]}.pdf"'
-            return Answer(self.statement(customer), 200, {"Content-Type": "application/pdf", "Content-Disposition": named})
+            return Answer(
+                self.statement(customer), 200, {"Content-Type": "application/pdf", "Content-Disposition": named}
+            )
         titles = ("Number", "Email", "City", "Tier", "VAT", "Status", "Balance")
         facts = "".join(f"<dt>{title}</dt><dd>{escape(customer[title.lower()])}</dd>" for title in titles)
         payments = self.sql("select day, amount from payments where customer_id = ?", key)
@@ -127,7 +134,9 @@ class Shop:
         if key == "new":
             key = self.sql("insert into customers (name) values ('') returning id")[0]["id"]
             self.sql("update customers set number = ? where id = ?", f"C-{1000 + key}", key)
-        self.sql(f"update customers set ({', '.join(_FIELDS)}) = (?, ?, ?, ?, ?) where id = ?", *map(data.get, _FIELDS), key)
+        self.sql(
+            f"update customers set ({', '.join(_FIELDS)}) = (?, ?, ?, ?, ?) where id = ?", *map(data.get, _FIELDS), key
+        )
         self._notice = "The customer was saved."
         return redirect(f"/customers/{key}")
 
@@ -146,7 +155,8 @@ class Shop:
             return self._show("New draft", f"<form method=post>{head}<button>Create</button></form>")
         if key == "new":
             line = f"<tr><td>{_select('item-#', ITEMS)}</td><td><input name=quantity-#></td></tr>"
-            script = f"""const add = () => lines.insertAdjacentHTML("beforeend", `{line}`.replaceAll("#", lines.rows.length));
+            script = f"""const add = () =>
+                lines.insertAdjacentHTML("beforeend", `{line}`.replaceAll("#", lines.rows.length));
                 add(); {self.form_script}"""
             table = "<table><thead><tr><th>Item</th><th>Quantity</th></tr></thead><tbody id=lines></tbody></table>"
             buttons = "<button type=button onclick=add()>Add line</button> <button>Save</button>"
@@ -157,7 +167,9 @@ class Shop:
         boxes += "<label>Quantity <input name=quantity></label>"
         form = f"<form method=post action=/orders/{key}/lines>{boxes}<button>Add</button></form>"
         table = _table(("Item", "Quantity"), (each.values() for each in lines))
-        return self._show(f"Order {order['reference']}", f"<dl><dt>Buyer</dt><dd>{order['buyer']}</dd></dl>{table}{form}")
+        return self._show(
+            f"Order {order['reference']}", f"<dl><dt>Buyer</dt><dd>{order['buyer']}</dd></dl>{table}{form}"
+        )
 
     def _save_order(self, path, data):
         key = path[0]

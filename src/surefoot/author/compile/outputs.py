@@ -25,7 +25,7 @@ from surefoot.workflow.steps import Download, OnlyIf, ReadOut, ReadTable, See, S
 _LISTED = ("row", "card")
 _MOST_WORDS_BESIDE = 4
 _BY_TITLE = (2,)
-"""The rank of a table whose title is the given value."""
+"""The rank of a table whose title is the given value, and is like the output's name."""
 _ANY_LETTER = re.compile(r"[^\W\d]")
 
 
@@ -173,9 +173,10 @@ def _in_tables(screens: Screens, values: Sequence[Known]) -> Iterator[Sight]:
             tables.setdefault(group.list, []).append(group)
         for lines in tables.values():
             columns = _columns(act, lines)
-            if not values[1:] and normal(values[0].value) in map(normal, lines[0].sections[:1]) and columns:
+            is_title = normal(values[0].value) in map(normal, lines[0].sections[:2])
+            if is_title and columns and not values[1:] and _is_named(values[0], values[0].value):
                 table = [{title: _text(line, title) for title in columns} for line in lines]
-                yield Sight(index, ReadTable(output=name, columns=tuple(columns)), table, lines[0].sections[0], _BY_TITLE)
+                yield Sight(index, ReadTable(output=name, columns=tuple(columns)), table, lines[0].list, _BY_TITLE)
             for title in columns:
                 texts = [_text(line, title) for line in lines]
                 holding = [[line for line in lines if binding.whole(_text(line, title), [value])] for value in values]

@@ -90,6 +90,7 @@ def _placed(draft: Draft, entered: Entered, answer: Sequence[Shown], *, needs_ke
     """The best place at which the answer shows this value, and how."""
     keys = [known for known in draft.subject.names if template.names(known.stand_in)]
     seen_before = {normal(text) for act in draft.acts for text in _plain_texts(act.screen)}
+    is_new = bool(draft.workflow.creates)
     options = []
     for shown in answer:
         if not _has_steady_place(entered, shown, answer) or not (value := value_in(draft, entered, shown)):
@@ -106,7 +107,7 @@ def _placed(draft: Draft, entered: Entered, answer: Sequence[Shown], *, needs_ke
         is_one_value = (
             len(ours) == 1
             and not (is_form and _is_in_new_box(entered, shown))
-            and (needs_key or entered.is_stored or is_form or is_field or not entered.is_typed)
+            and (needs_key or entered.is_stored or is_form or is_field or is_new or not entered.is_typed)
         )
         # A choice is also shown by menus and legends, and a box may hold it as its default.
         is_captioned = shown.place.startswith(CAPTIONED) and names.are_akin(shown.place, entered.control)
@@ -120,7 +121,7 @@ def _placed(draft: Draft, entered: Entered, answer: Sequence[Shown], *, needs_ke
             and not (is_form or is_captioned)
             and sum(other.text == shown.text for other in answer) > 1
         )
-        if draft.workflow.creates and beside:  # the entry is the new record's, so nothing in it was there before
+        if is_new and beside:  # the entry is the new record's, so nothing in it was there before
             by_chance = is_short = False
         if (needs_key and not beside) or by_chance or is_short or not (is_one_value or entered.is_typed):
             continue

@@ -26,7 +26,7 @@ function report(event, details) {
 /** @param {Element | null} acted */
 function snapshot(acted) {
   if (acted) touch(acted);
-  const screen = collect({ wanted: INPUT_VALUES, records: acted !== null }, { acted });
+  const screen = collect({ wanted: INPUT_VALUES, records: true }, { acted });
   noteArrivals();
   return screen;
 }
