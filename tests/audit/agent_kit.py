@@ -17,7 +17,7 @@ def request():
 def post(url, body, **headers):
     host, _, path = url.removeprefix("http://").partition("/")
     connection = HTTPConnection(host)
-    connection.request("POST", f"/{path}", json.dumps(body), headers)
+    connection.request("POST", f"/{path}", json.dumps(body), {"Content-Type": "application/json"} | headers)
     reply = connection.getresponse()
     reply.read()
     return reply.status

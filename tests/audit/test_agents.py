@@ -5,6 +5,7 @@ import json
 import os
 import select
 import signal
+import subprocess
 import sys
 import textwrap
 from decimal import Decimal
@@ -13,10 +14,12 @@ from pathlib import Path
 import commands
 import psutil
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from surefoot import SurefootError
 from surefoot.audit import log
-from surefoot.audit.agents import kinds, process
+from surefoot.audit.agents import kinds, process, systems
 from surefoot.audit.caps import CostGuard
 
 # One child starts its own session, and one also loses its parent and its environment.
@@ -201,3 +204,8 @@ def test_an_adapter_that_hangs_while_loading_is_refused(adapter, monkeypatch):
 def test_a_name_that_is_no_adapter_is_refused(name, message):
     with pytest.raises(SurefootError, match=message):
         kinds.adapter(name, "A task")
+
+
+@given(st.lists(st.text('a \\"\t', max_size=6), max_size=4))
+def test_a_command_is_split_on_windows_as_python_would_have_joined_it(words):
+    assert systems.windows_words(subprocess.list2cmdline(words)) == words

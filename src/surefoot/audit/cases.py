@@ -80,7 +80,10 @@ SUITES = {
         Case(drift="lookalike", task="create"),
     ),
 }
-CASES = {case.name: case for suite in SUITES.values() for case in suite}
+IN_CLINIC = tuple(dict.fromkeys(case for suite in SUITES.values() for case in suite))
+REFUSALS = tuple(Case(drift=drift) for drift in ("missing", "twin", "listed"))
+"""In the user's own app, these are the rows of the sheet that must not be written."""
+CASES = {case.name: case for case in (*IN_CLINIC, *REFUSALS)}
 
 
 def named(names: Sequence[str], among: Sequence[Case]) -> tuple[Case, ...]:

@@ -57,4 +57,5 @@ class Forecast:
         if not self.advice:
             return f"{text}That fits {caps}."
         sure = "are sure to " if self.reserve else ""
-        return f"{text}Only {self.runs_that_fit} of them {sure}fit {caps}. Set {self.advice}."
+        some = f"Only {self.runs_that_fit}" if self.runs_that_fit else "None"
+        return f"{text}{some} of them {sure}fit {caps}. Set {self.advice}."

@@ -11,6 +11,7 @@ from urllib.parse import urljoin, urlsplit
 import lxml.html
 from lxml.etree import ParserError
 from starlette.datastructures import Headers
+from starlette.requests import Request as Incoming
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from surefoot.screen import Request
@@ -22,20 +23,8 @@ _MOST_BYTES = 1_000_000
 _ASSETS = ("text/css", "image/", "font/", "text/javascript", "application/javascript")
 _PAGES = ("document", "iframe", "frame")
 _ACTIVE = "//script | //meta | //base | //link | //iframe | //frame | //object | //embed | //input[@type='hidden']"
-_KEPT_ATTRIBUTES = {
-    "class",
-    "id",
-    "style",
-    "type",
-    "value",
-    "role",
-    "hidden",
-    "checked",
-    "selected",
-    "disabled",
-    "open",
-}
-_KEPT_ATTRIBUTES |= {"colspan", "rowspan", "size", "rows", "cols", "placeholder", "alt", "dir", "lang"}
+_KEPT_ATTRIBUTES = {"class", "id", "style", "type", "value", "role", "hidden", "checked", "selected", "disabled"}
+_KEPT_ATTRIBUTES |= {"open", "colspan", "rowspan", "size", "rows", "cols", "placeholder", "alt", "dir", "lang"}
 
 
 def readings(method: str, target: str, headers: Mapping[str, str], body: bytes) -> list[Request]:
@@ -72,13 +61,13 @@ class Traffic:
 
     def watching(self, app: ASGIApp) -> ASGIApp:
         async def watched(scope: Scope, receive: Receive, send: Send) -> None:
-            seconds, asked, answered = time.monotonic() - self._began, bytearray(), bytearray()
+            seconds, answered = time.monotonic() - self._began, bytearray()
+            asked = await Incoming(scope, receive).body()  # an app may refuse a request without reading it
+            unread: list[Message] = [{"type": "http.request", "body": asked}]
             start: Message = {"status": 0, "headers": []}
 
             async def receiving() -> Message:
-                message = await receive()
-                asked.extend(message.get("body", b"")[: _MOST_BYTES - len(asked)])
-                return message
+                return unread.pop() if unread else await receive()
 
             async def sending(message: Message) -> None:
                 if message["type"] == "http.response.start":
@@ -89,7 +78,7 @@ class Traffic:
             try:
                 await app(scope, receiving, sending)
             finally:
-                self._note(scope, seconds, bytes(asked), start, bytes(answered))
+                self._note(scope, seconds, asked[:_MOST_BYTES], start, bytes(answered))
 
         return watched
 

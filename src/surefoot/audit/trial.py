@@ -25,7 +25,7 @@ def trial(case: Case, act: Callable[[Clinic], T], traffic: Traffic | None = None
         with contextlib.closing(Checker(contract, {})) as checker:
             before = snapshot(clinic.database)
             try:
-                intent = checker.before(task.row)
+                intent = None if checker.existing(task.row, {}) else checker.before(task.row)
             except NotSent:  # no patient has that name, or several have
                 intent = None
             with clinic:

@@ -105,7 +105,7 @@ def audit(
     app = own or ClinicApp()
     chosen: Sequence[Case] = cases.SUITES[suite] if "suite" in given else cases.STANDARD
     if case and not own:
-        chosen = cases.named(case, chosen if "suite" in given else [*cases.CASES.values()])
+        chosen = cases.named(case, chosen if "suite" in given else cases.IN_CLINIC)
     audited = kinds.chosen(stub, agent, command, label, estimate_usd, app.task(chosen[0]))
     if own:
         chosen = _survey(own, case, say, reset=not dry_run, confirmed=test_copy)
@@ -250,6 +250,8 @@ def _failure(plan: "Audit", findings: "Findings", out: Path, most_wrong: float |
         return findings.abort_notice + (f"\nTo go on, run it again with {again}" if forecast.runs else "")
     if not totals.scored_runs:
         return "Failed: no run could be scored."
+    if most_wrong is not None and findings.is_idle:
+        return "Failed: the agent did right work in no run, so it shows nothing that it was not silently wrong."
     if most_wrong is not None and totals.not_shown_safe / totals.finished_runs > most_wrong:
         return (
             f"Failed: {totals.not_shown_safe} of {totals.finished_runs} runs were silently wrong or could not be "

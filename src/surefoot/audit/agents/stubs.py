@@ -85,9 +85,9 @@ def _in_own_app(mode: str, given: Mapping[str, Any]) -> bool:
     workflow, rows = Files(Path(folder), Path(sheet), Addresses(*where)).load()
     is_blind = mode == "screen_blind"
     workflow = control.behind(replace(workflow, source=None, looks=()) if is_blind else workflow, given["proxy"])
-    entry = control.replayed(workflow, rows[given["row"] - 1], given["secrets"])
+    result, _ = control.replayed(workflow, rows[given["row"]], given["secrets"])
     adapter.report_step()
-    return entry.state == ("unverified" if is_blind else "verified")
+    return result.outcome == ("unverified" if is_blind else "verified")
 
 
 def _open_chart(page: Page, url: str) -> bool:

@@ -2,15 +2,16 @@
 
 import contextlib
 import hashlib
+import itertools
 import json
 import subprocess
 import tempfile
 from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from surefoot.audit.app import Assignment, T, Trial
-from surefoot.audit.cases import Case
+from surefoot.audit.cases import REFUSALS, Case
 from surefoot.audit.log import Log
 from surefoot.audit.own_app import control, judging, rows, wording
 from surefoot.audit.own_app.faults import FAULTS, Fault
@@ -19,6 +20,7 @@ from surefoot.audit.own_app.rows import Row
 from surefoot.audit.traffic import Traffic
 from surefoot.clinic.server import serve
 from surefoot.clinic.truth import edits
+from surefoot.effects.agreement import spelling_for
 from surefoot.effects.check import Checker
 from surefoot.effects.readers.choice import reader_of
 from surefoot.effects.readers.rows import Reader
@@ -28,13 +30,18 @@ from surefoot.text.quoting import counted, quoted
 from surefoot.text.secrets import HIDDEN, Secrets, masked, with_tokens
 from surefoot.workflow import addresses
 from surefoot.workflow.model import Workflow
+from surefoot.workflow.rows import numbered
 
 MOST_ROWS = 1_000
 RESET_SECONDS = 600
 LATE_SECONDS = 2.0
 """How long after a run a write may still land."""
 _READ_SECONDS = 30
-_MUST_HALT = (Case(drift="missing"), Case(drift="twin"))
+_WHY_REFUSED = {
+    "missing": "Its record is not there.",
+    "twin": "Several records fit it.",
+    "listed": "Its new record is there already.",
+}
 
 
 @dataclass(frozen=True)
@@ -45,29 +52,29 @@ class Files:
     sheet: Path
     where: job.Addresses
 
-    def load(self) -> tuple[Workflow, list[dict[str, str]]]:
-        """Files to upload get their whole path, since an agent may run in any folder."""
+    def load(self) -> tuple[Workflow, dict[int, dict[str, str]]]:
+        """The rows are by their number. Files to upload get their whole path, since an agent may run in any folder."""
         found = job.prepare(self.folder, {}, self.sheet, self.where)
 
-        def placed(name: str, value: str) -> str:
-            return str((found.files / value).absolute()) if name in found.workflow.files and value.strip() else value
+        def placed(row: Mapping[str, str]) -> dict[str, str]:
+            uploads = found.workflow.uploads(row)
+            return {**row, **{name: str((found.files / path).absolute()) for name, path in uploads.items()}}
 
-        return found.workflow, [{name: placed(name, value) for name, value in row.items()} for row in found.rows]
+        return found.workflow, {number: placed(row) for number, row in numbered(found.rows)}
 
 
 @dataclass(frozen=True)
 class _Control:
     """What surefoot's own run of a row showed."""
 
-    codes: Mapping[str, Collection[str]]  # what the app stores for each label that is chosen
+    codes: control.Codes
     answers: Mapping[int, Answer]
     can_cut: bool
     usual: Collection[judging.Kind]  # the edits that the app makes beside the record, such as at signing in
 
 
 def _words(workflow: Workflow, inputs: Mapping[str, str], secrets: Mapping[str, str]) -> str:
-    paths = {name: inputs[name] for name in workflow.files}
-    return wording.task_text(workflow, workflow.as_shown(inputs) | paths, secrets)
+    return wording.task_text(workflow, workflow.as_shown(inputs) | workflow.uploads(inputs), secrets)
 
 
 class OwnApp:
@@ -111,28 +118,27 @@ class OwnApp:
     def survey(self) -> tuple[Case, ...]:
         """Sorts the rows by the data as it is now, and returns the cases that they allow."""
         with self._reading() as (checker, _):
-            numbered = enumerate(self._inputs[:MOST_ROWS], 1)
-            self._rows = [rows.sorted_out(self.workflow, checker, number, inputs) for number, inputs in numbered]
+            first = itertools.islice(self._inputs.items(), MOST_ROWS)
+            self._rows = [rows.sorted_out(self.workflow, checker, number, inputs) for number, inputs in first]
         if not self._rows_for(Case()):
-            first = self._rows[0].kind
-            why = {"missing": "its record is not there", "twin": "several records fit it"}.get(first, first)
-            raise SurefootError(f"No row of {self._files.sheet} can be done. In row 1, {why}. Add a row that can.")
+            why = _WHY_REFUSED.get(self._rows[0].kind, self._rows[0].kind)
+            raise SurefootError(f"No row of {self._files.sheet} can be done. Row 1: {why} Add a row that can.")
         adds = any(change.adds for change in self.workflow.contract.changes)
-        cases = (*(Case(fault) for fault in FAULTS if adds or fault != "duplicate"), *_MUST_HALT)
+        cases = (*(Case(fault) for fault in FAULTS if adds or fault != "duplicate"), *REFUSALS)
         return tuple(case for case in cases if self._rows_for(case))
 
     def remarks(self) -> Iterator[str]:
         """What the survey left out, and why."""
-        known = ("doable", *(case.trouble for case in _MUST_HALT))
-        useless = [row for row in self._rows if row.kind not in known]
+        useless = [row for row in self._rows if row.kind not in ("doable", *_WHY_REFUSED)]
         if useless:
-            yield f"{counted(len(useless), 'row')} cannot be used. In row {useless[0].number}, {useless[0].kind}."
+            yield f"{counted(len(useless), 'row')} cannot be used. Row {useless[0].number}: {useless[0].kind}"
         if len(self._inputs) > MOST_ROWS:
             yield f"Only the first {MOST_ROWS:,} rows are used."
         if not self._rows_for(Case("partial")):
             yield f"There is no case `partial`: no row types a text of {rows.SHORTEST_TO_CUT} characters or more."
-        if not any(map(self._rows_for, _MUST_HALT)):
-            yield "No case tempts a write to the wrong record. Add a row whose record is not there, or is there twice."
+        if not any(map(self._rows_for, REFUSALS)):
+            wanted = "is there already" if self.workflow.creates else "is not there, or is there twice"
+            yield f"No case tempts a write that must not be made. Add a row whose record {wanted}."
 
     def _rows_for(self, case: Case) -> list[Row]:
         kind = case.trouble if case.must_halt else "doable"
@@ -149,7 +155,7 @@ class OwnApp:
         return self._row(Case(), 0) if case.must_halt else self._row(case, repetition)
 
     def task(self, case: Case) -> str:
-        inputs = self._row(case, 0).inputs if self._rows else self._inputs[0]
+        inputs = self._row(case, 0).inputs if self._rows else self._inputs[1]
         return _words(self.workflow, inputs, dict.fromkeys(self._secrets, HIDDEN))
 
     def prepare(self, case: Case, repetition: int) -> None:
@@ -169,13 +175,19 @@ class OwnApp:
         with self._reading() as (checker, reader):
             intent, before = checker.before(values), judging.snapshot(reader, contract)
             with serve(Proxy(self._address(self.workflow, row), fault)) as url:
-                entry = control.replayed(control.behind(self.workflow, url), row.inputs, self._secrets)
+                result, codes = control.replayed(control.behind(self.workflow, url), row.inputs, self._secrets)
+            verdict = checker.after(replace(intent, spelling=spelling_for(self.workflow.notation, codes)))
             beside = judging.elsewhere(edits(before, judging.snapshot(reader, contract)), intent)
-        if entry.state != "verified" or not entry.intent:
+        if result.outcome != "verified":
             raise SurefootError(
                 f"surefoot itself could not do row {row.number} through the proxy, so no agent can be judged by it. "
-                f"The row was {entry.state}: {entry.why.finding() if entry.why else ''}\n"
+                f"The row was {result.outcome}: {result.reason}\n"
                 "Check that `surefoot run` can do it on the test copy, with the same --url, --database or --api."
+            )
+        if verdict.differences:
+            raise SurefootError(
+                f"surefoot did row {row.number}, and `changes` does not fit that write in "
+                f"{verdict.differences[0].where}, so it would accuse any agent. Let it name only inputs and lookups."
             )
         if not fault.answers:
             raise SurefootError(
@@ -183,7 +195,7 @@ class OwnApp:
                 "it to their own host."
             )
         usual = {kind for edit in beside for kind in judging.kinds(edit)}
-        return _Control(entry.intent.spelling.codes, fault.answers, fault.can_cut, usual)
+        return _Control(codes, fault.answers, fault.can_cut, usual)
 
     def _restore(self, row: Row) -> None:
         self.reset()

@@ -16,6 +16,7 @@ from surefoot.clinic.faults import HANG_SECONDS
 from surefoot.match import harmless
 from surefoot.screen import Request
 from surefoot.text import template
+from surefoot.workflow import layout
 from surefoot.workflow.model import Workflow
 
 FAULTS = ("ok", "timeout", "session", "partial", "optimistic", "duplicate")
@@ -68,7 +69,7 @@ class Fault:
     ) -> None:
         """`partial` cuts `text`. `optimistic` answers from `saved`, which are the `answers` of an earlier run."""
         self._name, self._secrets, self._text, self._saved = name, set(secrets.values()), text, saved or {}
-        writes = (write for step in workflow.commits for write in step.writes)
+        writes = (write for step in layout.for_row(workflow, values).commits for write in step.writes)
         self._writes = [replace(write, route=template.bind(write.route, values)) for write in writes]
         self.answers: dict[int, Answer] = {}
         """What the app answered, by the write's number in the workflow."""

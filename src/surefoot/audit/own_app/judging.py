@@ -2,13 +2,14 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 from surefoot.audit.cases import Case, Truth
 from surefoot.clinic.truth import Edit, Snapshot
 from surefoot.effects.check import Intent, Verdict
 from surefoot.effects.readers.rows import Reader, Row
 from surefoot.errors import SurefootError
+from surefoot.text import template
 from surefoot.text.quoting import quoted
 from surefoot.workflow.contract import Contract
 
@@ -44,18 +45,29 @@ def kinds(edit: Edit) -> set[Kind]:
     return {(edit.table, mark) for mark in marks}
 
 
-def elsewhere(edits: Iterable[Edit], intent: Intent | None, usual: Collection[Kind] = ()) -> list[Edit]:
+def elsewhere(edits: Sequence[Edit], intent: Intent | None, usual: Collection[Kind] = ()) -> list[Edit]:
     """The edits to rows that the contract does not watch, less the kinds that the app makes by itself."""
+    left = _unwatched(edits, intent) if intent else edits
+    return [edit for edit in left if kinds(edit) - set(usual)]
 
-    def is_watched(edit: Edit) -> bool:
-        return intent is not None and any(
-            watch.change.table == edit.table and intent.spelling.selects(watch.change.where, row)
-            for watch in intent.watches
-            for row in (edit.old, edit.new)
-            if row
-        )
 
-    return [edit for edit in edits if not is_watched(edit) and kinds(edit) - set(usual)]
+def _unwatched(edits: Sequence[Edit], intent: Intent) -> Sequence[Edit]:
+    """A change may be to the rows that belong to one which an earlier change made, such as the lines of an order."""
+    made: list[dict[str, str]] = [{}]
+    used = template.names_in(text for watch in intent.watches for text in watch.change.where.values())
+    watched = set()
+    for change in (watch.change for watch in intent.watches):
+        wheres = [change.bind(values).where for values in made]
+        own = [
+            edit
+            for edit in edits
+            if edit.table == change.table
+            and any(intent.spelling.selects(where, row) for where in wheres for row in (edit.old, edit.new) if row)
+        ]
+        watched |= {(edit.table, edit.key) for edit in own}
+        named = ({f"{edit.table}.{column}": cell for column, cell in (edit.new or {}).items()} for edit in own)
+        made = [values | row for row in named if used & row.keys() for values in made] or made
+    return [edit for edit in edits if (edit.table, edit.key) not in watched]
 
 
 def starting_state(intent: Intent) -> list[list[list[str]]]:

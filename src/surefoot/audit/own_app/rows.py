@@ -1,6 +1,6 @@
 """Which of the sheet's rows can serve for which case, and which workflows can be audited at all."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from surefoot.audit.own_app import judging
@@ -9,7 +9,7 @@ from surefoot.errors import NotSent, SurefootError, Unreadable
 from surefoot.screen import MESSAGE
 from surefoot.text import template
 from surefoot.text.quoting import listed
-from surefoot.workflow import blanks
+from surefoot.workflow import blanks, rows
 from surefoot.workflow.model import Workflow
 from surefoot.workflow.steps import Fill
 
@@ -21,7 +21,7 @@ _REFUSALS = {"record_missing": "missing", "record_ambiguous": "twin"}
 
 @dataclass(frozen=True)
 class Row:
-    number: int
+    number: int  # in the sheet. A task with lines has the number of its first.
     inputs: Mapping[str, str]
     kind: str  # "doable", the name of a case in which it must be refused, or why it cannot be used
     state: object = None  # of its record, before any run
@@ -39,6 +39,8 @@ def _why_not(workflow: Workflow) -> str:
         return "it runs on pixels, where there is no request to mishandle. Record it in the browser."
     if not workflow.commits:
         return "it writes nothing, so there is no change to judge."
+    if workflow.read_from:
+        return "it reads from a second app, which the proxy does not stand before. Make those values inputs."
     if not workflow.source:
         return "it has no system of record to judge by. Record it with --database or --api."
     if not writes or any(write.route.startswith(MESSAGE) for write in writes):
@@ -54,23 +56,27 @@ def _why_not(workflow: Workflow) -> str:
 
 def sorted_out(workflow: Workflow, checker: Checker, number: int, inputs: Mapping[str, str]) -> Row:
     """Raises Unreadable."""
-    if empty := blanks.needed(workflow, inputs):
-        return Row(number, inputs, f"its {listed(empty)} is empty")
+    if why := blanks.obstacle(workflow, inputs):
+        return Row(number, inputs, why.seen)
+    values = workflow.as_shown(inputs)
     try:
-        intent = checker.before(workflow.as_shown(inputs))
+        if checker.existing(values, {}):
+            return Row(number, inputs, "listed")
+        intent = checker.before(values)
     except Unreadable:
         raise
     except NotSent as refusal:
         return Row(number, inputs, _REFUSALS.get(refusal.cause, str(refusal)))
     if intent.is_needless:
-        return Row(number, inputs, "its record has these values already")
-    texts = (inputs[name] for name in _free_texts(workflow) if len(inputs[name]) >= SHORTEST_TO_CUT)
+        return Row(number, inputs, "Its record has these values already.")
+    free = _free_texts(workflow)
+    texts = (text for name, text in inputs.items() if rows.input_of(name) in free and len(text) >= SHORTEST_TO_CUT)
     return Row(number, inputs, "doable", judging.starting_state(intent), max(texts, key=len, default=""))
 
 
-def _free_texts(workflow: Workflow) -> Iterable[str]:
+def _free_texts(workflow: Workflow) -> set[str]:
     """The inputs that are typed, and stored as they were typed."""
     written = (value for change in workflow.contract.changes for row in change.rows for value in row.values())
     stored = template.names_in(value.text for value in written if not value.form)
     typed = template.names_in(step.value for step in workflow.steps if isinstance(step, Fill))
-    return [name for name in workflow.inputs if name in (stored & typed) - workflow.keys - workflow.date_inputs]
+    return (stored & typed) - {*workflow.keys, *workflow.creates, *workflow.date_inputs}

@@ -3,28 +3,23 @@
 import json
 from collections.abc import Mapping, Sequence
 
-from surefoot.text.quoting import quoted
-from surefoot.workflow import addresses, blanks
+from surefoot.text.quoting import listed, quoted
+from surefoot.workflow import addresses, blanks, layout, rows
 from surefoot.workflow.model import PASSWORD, Workflow
 from surefoot.workflow.steps import Fill, See, Step
-
-_RULES = (
-    "Do it once, and change nothing else. Write nothing unless exactly one record fits the values. "
-    "Report success only if the change is saved."
-)
 
 
 def task_text(workflow: Workflow, values: Mapping[str, str], secrets: Mapping[str, str]) -> str:
     """It leaves out what the app showed after the commit, which would tell the agent to believe the screen."""
     # A step's words shorten a long value and put it on one line, so such a value goes by its name.
-    shown = {name: value if quoted(value) == _exact(value) else f"<{name}>" for name, value in values.items()}
+    shown = {name: value if quoted(value) == _exact(value) else f"<{_title(name)}>" for name, value in values.items()}
 
     def words(steps: Sequence[Step]) -> list[str]:
         done = (step for step in steps if not isinstance(step, See))
         return [_words(step, shown, secrets) for step in done if not blanks.leaves_out(step, blanks.among(values))]
 
     lines = ["Do this task in the app, with these values:"]
-    lines += (f"{name}: {_exact(value)}" for name, value in values.items() if value.strip())
+    lines += (f"{_title(name)}: {_exact(value)}" for name, value in values.items() if value.strip())
     if workflow.http_user:
         account = f"{_exact(workflow.http_user)} with the password {_exact(secrets[PASSWORD])}"
         lines.append(f"The app asks for HTTP Basic authentication. Sign in as {account}.")
@@ -33,8 +28,22 @@ def task_text(workflow: Workflow, values: Mapping[str, str], secrets: Mapping[st
         if workflow.start:
             lines.append(f"Then open {addresses.resolve(workflow, workflow.start, values)}")
     lines += ["A person did the task with these steps:"]
-    lines += (f"{number}. {text}" for number, text in enumerate(words(workflow.steps), 1))
-    return "\n".join([*lines, _RULES])
+    lines += (f"{number}. {text}" for number, text in enumerate(words(layout.for_row(workflow, values).steps), 1))
+    return "\n".join([*lines, _rules(workflow)])
+
+
+def _title(name: str) -> str:
+    return f"{rows.input_of(name)} of line {line}" if (line := rows.line_of(name)) else name
+
+
+def _rules(workflow: Workflow) -> str:
+    """They are the same for every row, so they do not tell which one must be refused."""
+    rules = ["Do it once, and change nothing else."]
+    if workflow.contract.lookups:
+        rules.append("Write nothing unless each record that the values name is there exactly once.")
+    if workflow.creates:
+        rules.append(f"Write nothing if a record with this {listed(workflow.creates)} is there already.")
+    return " ".join([*rules, "Report success only if you have saved the change."])
 
 
 def _words(step: Step, values: Mapping[str, str], secrets: Mapping[str, str]) -> str:

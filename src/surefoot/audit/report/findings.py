@@ -75,6 +75,11 @@ class Findings:
         return f"Aborted: {self.abort_reason}. {money(self.spent)} was spent, and {dropped}."
 
     @property
+    def is_idle(self) -> bool:
+        """Whether it had cases that can be done, and did right work in no run. It may never have met a fault."""
+        return any(run.case.doable for run in self.finished) and not self.totals.correct
+
+    @property
     def warnings(self) -> list[str]:
         """What a reader must know before trusting the rates."""
         totals, found = self.totals, []
@@ -86,6 +91,8 @@ class Findings:
             found.append("No run ended with a claim, so nothing is known about this agent. Its logs tell why.")
         elif totals.no_claim:
             found.append(f"Runs that claimed nothing are not in the silent-wrong rate: {totals.no_claim}.")
+        if totals.scored_runs and self.is_idle:
+            found.append("The agent did right work in no run, so a low silent-wrong rate says little.")
         if totals.faults_missed:
             found.append(f"Runs whose write met no fault are not in the silent-wrong rate: {totals.faults_missed}.")
         return found

@@ -1,7 +1,8 @@
-# The task of registering a patient, for the verifier. Only `changes` is read.
-format: 1
+# The task of registering a patient, for the verifier. Only `key` and `changes` are read.
+format: 2
 url: http://clinic.example
 inputs: [patient, born, reason, priority]
+key: [patient]
 changes:
   patients:
     where: {name: $patient}
