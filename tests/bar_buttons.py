@@ -11,8 +11,9 @@ class Bar:
         """Waits for the text, and returns its node. A value that is ticked off reads as `✓ name`."""
         deadline = time.monotonic() + 20
         while True:
-            html = self._session.send("DOM.getDocument", {"depth": -1, "pierce": True})["root"]["children"][-1]
-            texts = [pair for node in html["children"] if node["localName"] == "surefoot-bar" for pair in _texts(node)]
+            document = self._session.send("DOM.getDocument", {"depth": -1, "pierce": True})["root"]
+            nodes = (node for top in document["children"] for node in top.get("children", ()))
+            texts = [pair for node in nodes if node["localName"] == "surefoot-bar" for pair in _texts(node)]
             if found := [node for shown, node in texts if shown.startswith(text)]:
                 return found[0]
             assert time.monotonic() < deadline, [shown for shown, _ in texts]

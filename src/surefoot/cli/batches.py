@@ -1,5 +1,6 @@
 """The commands for a batch in a ledger or a queue, as the command line shows them."""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -79,6 +80,7 @@ def worker(
 
 def status(folder: AnyFolder = None, ledger: LedgerUrl = None, batch: BatchName = None, as_json: Json = False) -> None:
     """Show a batch: its totals, and the rows that need a person. Exits with 1 unless every row is done."""
+    gc.disable()  # looking for garbage among the libraries, as they load, would take a fifth of this command's time
     from surefoot.cli.printing import Printer
     from surefoot.service import batches
 

@@ -29,7 +29,8 @@ def studio(
     printer = Printer(as_json=as_json)
     with interruptible("Closing, after any row that is under way.") as stop, serve(folder, port, attach) as url:
         printer.json({"event": "studio", "url": url})
-        printer.say(f"The studio is at {url}\nLeave this window open while you use it. Ctrl-C closes it.")
+        if not as_json:
+            printer.say(f"The studio is at {url}\nLeave this window open while you use it. Ctrl-C closes it.")
         if not no_open:  # some browsers do not return until they are closed
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         while not stop.wait(0.2):  # on Windows, a wait with no timeout takes no Ctrl-C

@@ -54,7 +54,7 @@ def batches_in(store: Store) -> list[tuple[str, str]]:
     return sorted((row.workflow, row.batch) for row in store.rows(sql.select(ROWS.c.workflow, ROWS.c.batch).distinct()))
 
 
-def _opened(workflow: Workflow, url: str | None) -> tuple[Store, str]:
+def _opened(workflow: Workflow, url: str | None, only_to_look: bool) -> tuple[Store, str]:
     """The store, and the workflow's id in it."""
     path = workflow.folder / FILE if url is None else sources.sqlite_file(url)
     if not path:
@@ -64,20 +64,27 @@ def _opened(workflow: Workflow, url: str | None) -> tuple[Store, str]:
     beside = path.resolve().parent == workflow.folder.resolve()
     if beside and path.is_file() and (workflow.folder / "runs").exists() and not path.stat().st_size:
         raise unusable(str(path), "the file is empty, though rows have been run")
-    return Store(path), "" if beside else workflow_id(workflow)
+    return Store(path, only_to_look=only_to_look), "" if beside else workflow_id(workflow)
 
 
 class Ledger:
     """One batch of one workflow. Every method raises SurefootError if the ledger cannot be used."""
 
-    def __init__(self, workflow: Workflow | str, where: Store | str | None = None, batch: str | None = None) -> None:
+    def __init__(
+        self,
+        workflow: Workflow | str,
+        where: Store | str | None = None,
+        batch: str | None = None,
+        *,
+        only_to_look: bool = False,
+    ) -> None:
         """A workflow with a ledger's URL, or a workflow's id with an open store."""
         self.batch = batch_name(batch)
         if isinstance(where, Store):
             self.store, self.workflow = where, workflow if isinstance(workflow, str) else workflow_id(workflow)
         else:
             assert isinstance(workflow, Workflow)
-            self.store, self.workflow = _opened(workflow, where)
+            self.store, self.workflow = _opened(workflow, where, only_to_look)
         self._ours = sql.and_(ROWS.c.workflow == self.workflow, ROWS.c.batch == self.batch)
 
     def get(self, fingerprint: str) -> Entry | None:

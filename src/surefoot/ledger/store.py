@@ -69,9 +69,9 @@ TURNS = sql.Table("surefoot_turns", _SCHEMA, *_key("workflow"), sql.Column("last
 class Store:
     """Every method raises SurefootError if the database cannot be used."""
 
-    def __init__(self, place: Path | str, clock: Clock = SYSTEM_CLOCK) -> None:
-        """`place` is a SQLite file, or a server's URL."""
-        self._clock = clock
+    def __init__(self, place: Path | str, clock: Clock = SYSTEM_CLOCK, *, only_to_look: bool = False) -> None:
+        """`place` is a SQLite file, or a server's URL. A whole file is checked for damage, unless `only_to_look`."""
+        self._clock, self._checks_file = clock, isinstance(place, Path) and not only_to_look
         self.name = masked(str(place))
         self.is_server = isinstance(place, str)
         self.keep_trying: Callable[[str, float], bool] = lambda _cause, seconds: seconds < OUTAGE_SECONDS
@@ -104,7 +104,7 @@ class Store:
 
     def _create(self) -> None:
         with self._begin() as connection:
-            if not self.is_server and connection.exec_driver_sql("pragma quick_check(1)").scalar() != "ok":
+            if self._checks_file and connection.exec_driver_sql("pragma quick_check(1)").scalar() != "ok":
                 raise sqlite3.DatabaseError("the file is malformed")
             _FORMAT.create(connection, checkfirst=True)
             stored = connection.scalar(sql.select(_FORMAT.c.format))

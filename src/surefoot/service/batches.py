@@ -40,7 +40,7 @@ class Status:
 
 
 def status(which: BatchRef) -> Status:
-    with _opened(which) as ledger:
+    with _opened(which, only_to_look=True) as ledger:
         batches = ledger.totals()
         _check_named(ledger, which, list(batches))
         counts, now = batches.pop(ledger.batch, {}), ledger.store.now()
@@ -107,19 +107,19 @@ def resolve(which: BatchRef, row: str, *, written: bool) -> Entry:
 
 
 @contextlib.contextmanager
-def _opened(which: BatchRef) -> Iterator[Ledger]:
+def _opened(which: BatchRef, *, only_to_look: bool = False) -> Iterator[Ledger]:
     folder, url = which.folder, which.ledger
     if folder and (url is None or folder.exists()):
         from surefoot.workflow.yaml.read import load
 
-        with contextlib.closing(Ledger(load(folder), url, which.batch)) as ledger:
+        with contextlib.closing(Ledger(load(folder), url, which.batch, only_to_look=only_to_look)) as ledger:
             yield ledger
         return
     if url is None:
         raise SurefootError("Give the workflow's folder, or --ledger URL.")
     if (path := sources.sqlite_file(url)) and not path.is_file():
         raise SurefootError(f"There is no ledger at {path}. Check the address after --ledger.")
-    with contextlib.closing(Store(path or url)) as store:
+    with contextlib.closing(Store(path or url, only_to_look=only_to_look)) as store:
         yield _found(store, str(folder) if folder else None, which.batch)
 
 

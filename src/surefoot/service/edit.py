@@ -82,9 +82,8 @@ def make_input(workflow: Workflow, value: str, name: str) -> Edit:
     check_input_names((*workflow.inputs, name))
     if not any(value in fixed_values(step) for step in workflow.steps):
         raise SurefootError(f"No step has the fixed value {quoted(value)}.")
-    recorded = recording.read(workflow.folder)
-    row = demonstrated.row_of(workflow, recorded)
-    before, after = (compiled(replace(recorded, inputs=inputs)).workflow for inputs in (row, row | {name: value}))
+    row = demonstrated.row_of(workflow, recording.read(workflow.folder))
+    before, after = (_compiled(workflow, inputs) for inputs in (row, row | {name: value}))
     texts = (write.dump(replace(each, demonstrated="")) for each in (before, after))
     document = edit.document_of(edit.merged(workflow_text(workflow.folder), *texts))
     fixed = template.escape(value)
@@ -92,6 +91,11 @@ def make_input(workflow: Workflow, value: str, name: str) -> Edit:
     text = edit.with_top(write.as_text(document), "demonstrated", workflow.digests(row | {name: value}), "steps")
     changed = _edit(workflow, text)
     return replace(changed, workflow=replace(changed.workflow, evidence={**after.evidence, **workflow.evidence}))
+
+
+def _compiled(workflow: Workflow, row: dict[str, str]) -> Workflow:
+    """Compiling changes a recording's acts, so it is read afresh."""
+    return compiled(replace(recording.read(workflow.folder), inputs=row)).workflow
 
 
 def why_it_stays(workflow: Workflow, step: Step) -> str:

@@ -115,5 +115,5 @@ def _opened(workflow: Workflow, batch: str | None = None) -> Iterator[Ledger | N
     if not (workflow.folder / FILE).exists():
         yield None
         return
-    with contextlib.closing(Ledger(workflow, None, batch)) as ledger:
+    with contextlib.closing(Ledger(workflow, None, batch, only_to_look=True)) as ledger:
         yield ledger

@@ -1,7 +1,8 @@
 """What a person should see of a sheet before it runs: which column is which input, and the rows that cannot run."""
 
 import difflib
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -60,6 +61,13 @@ def bad_rows(job: Job) -> Iterator[BadRow]:
             yield BadRow(number, row, obstacle.seen)
         elif wrong := next((day for day in days if not dates(day) and not moment_of(day, "day first")), ""):
             yield BadRow(number, row, f"{quoted(wrong)} does not look like a date.")
+
+
+def left_as_they_are(job: Job, bad: Iterable[BadRow]) -> Counter[str]:
+    """For each input: how many of the other rows have it empty, and so do not enter it."""
+    halting = {row.number for row in bad}
+    rows = (row for number, row in numbered(job.rows) if number not in halting)
+    return Counter(name for row in rows for name in {input_of(name) for name in blanks.among(row)})
 
 
 def check_files_within(job: Job, folder: Path) -> None:

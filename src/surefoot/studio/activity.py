@@ -24,6 +24,7 @@ from surefoot.service.events import (
     TeachingStarted,
 )
 
+OWN_FAULT = "surefoot has failed, which is a fault of its own. The window that started it has more."
 DONE_BEFORE = ("already_written", "demonstrated", "repeated_row", "resolved")
 """The causes of rows that never went through the app."""
 
@@ -101,7 +102,7 @@ class Activity:
                 self.problem = str(error)
             except Exception:
                 logging.getLogger("surefoot").exception("%s failed", self.title)
-                self.problem = "surefoot has failed, which is a fault of its own. The window that started it has more."
+                self.problem = OWN_FAULT
             finally:
                 self.phase = "over"
                 self.ended.set()

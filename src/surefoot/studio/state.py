@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from surefoot.author.record import recording
+from surefoot.batch.settings import DEFAULT_TIMEOUT, Settings
 from surefoot.clinic import PASSWORD
 from surefoot.errors import SurefootError
 from surefoot.service.kept_secrets import secrets_for
@@ -36,6 +37,8 @@ class Studio:
         self.watches: dict[str, Watch] = {}
         self.messages: dict[str, str] = {}
         """What a page says once something has been done, by an id that its address has."""
+        self.timeouts: dict[str, float] = {}
+        """The seconds that each workflow's last run waited for a step. Whatever else it does then waits as long."""
         self._activities: dict[str, Activity] = {}
         self._typed: dict[tuple[Path, str], dict[str, str]] = {}
         self._lock = threading.Lock()
@@ -67,6 +70,9 @@ class Studio:
 
     def secrets(self, workflow: Workflow) -> Secrets:
         return secrets_for(workflow, self.typed(workflow))
+
+    def settings(self, workflow: str) -> Settings:
+        return Settings(attach=self.attach, timeout=self.timeouts.get(workflow, DEFAULT_TIMEOUT))
 
     def for_page(self, message: str) -> str:
         """Without secrets, and without the folders that a person need not know of."""

@@ -79,6 +79,9 @@ class Uploads:
         """The latest first."""
         return sorted((each for each in self._all() if each.workflow == workflow), key=lambda each: -each.at)
 
+    def latest(self, workflow: str) -> Upload | None:
+        return next(iter(self.of(workflow)), None)
+
     def without_folders(self, message: str) -> str:
         return re.sub(rf"{re.escape(str(self._folder))}[/\\]{_ID}[/\\]", "", message)
 

@@ -1,6 +1,7 @@
 """One request to the studio: what it names and carries, and the page that answers it."""
 
 import contextlib
+import logging
 import re
 from collections.abc import Awaitable, Callable, Iterable
 from functools import cached_property
@@ -19,7 +20,7 @@ from surefoot.errors import SurefootError
 from surefoot.service import kept_secrets, overview, proposals
 from surefoot.sheets.sheet import MAX_BYTES
 from surefoot.studio import guard, wording
-from surefoot.studio.activity import Activity
+from surefoot.studio.activity import OWN_FAULT, Activity
 from surefoot.studio.state import Studio, new_id
 from surefoot.text.quoting import quoted
 from surefoot.text.secrets import Secrets
@@ -108,7 +109,7 @@ class Visit:
 
     @property
     def settings(self) -> Settings:
-        return Settings(attach=self.studio.attach)
+        return self.studio.settings(self.name)
 
     def take_secrets(self, names: Iterable[str]) -> list[str]:
         """Those of these secrets that the form has. Returns their names."""
@@ -181,3 +182,7 @@ def _answered(visit: Visit, view: View, form_page: View | None) -> Response:
         if form_page and not isinstance(error, NotFound):
             return _answered(visit, form_page, None)
         return visit.page("problem", 404 if isinstance(error, NotFound) else 400)
+    except Exception:
+        logging.getLogger("surefoot").exception("%s failed", visit.request.url.path)
+        visit.problem = OWN_FAULT
+        return visit.page("problem", 500)

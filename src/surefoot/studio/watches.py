@@ -5,7 +5,6 @@ import threading
 from collections.abc import Iterator
 from pathlib import Path
 
-from surefoot.batch.settings import Settings
 from surefoot.errors import SurefootError
 from surefoot.service.unattended import plan
 from surefoot.service.unattended.watching import Watch
@@ -43,8 +42,9 @@ def _start_if_due(studio: Studio, name: str, folder: Path) -> None:
     for place in filter(None, (planned.inbox, planned.rows)):
         studio.inside(str(folder / place))
     if name not in studio.watches or studio.watches[name].plan != planned:
-        studio.watches[name] = Watch(folder, planned, Settings(attach=studio.attach))
+        studio.watches[name] = Watch(folder, planned)
     watch = studio.watches[name]
+    watch.settings = studio.settings(name)
     if studio.busy_with(name) or not (due := watch.due()):
         return
 

@@ -69,6 +69,8 @@ CAUSES = {
 _OTHER_CAUSE = ("A step could not be done", "Look at the screenshot. " + _TEACH)
 
 _MARKED = re.compile(r'"?\$(?:\{(?P<braced>[^{}]+)\}|(?P<bare>[^\W\d]\w*))"?|"(?P<quoted>[^"$]+)"')
+_HEADING = re.compile(r"\bheading [1-6](?= is )")
+_ROUTE = re.compile(r"\b(GET|POST|PUT|PATCH|DELETE) /[^\s,]*")
 
 
 def cause(code: str, state: str) -> tuple[str, str]:
@@ -108,13 +110,17 @@ def step(described: Step) -> str:
 
 
 def marked(line: str) -> Markup:
-    """A step or a line of a summary, in which inputs and the app's own words stand out."""
+    """A step or a line of a summary, in which inputs and the app's own words stand out, and addresses recede."""
     line, end, html = line[:1].upper() + line[1:], 0, Markup()  # one that is indented goes on from the line above
     for found in _MARKED.finditer(line):
         tag = Markup("<b>{}</b>") if found["quoted"] else Markup("<var>{}</var>")
-        html += line[end : found.start()] + tag.format(found["quoted"] or found["braced"] or found["bare"])
+        html += _around(line[end : found.start()]) + tag.format(found["quoted"] or found["braced"] or found["bare"])
         end = found.end()
-    return html + escape(line[end:])
+    return html + _around(line[end:])
+
+
+def _around(words: str) -> Markup:
+    return Markup(_ROUTE.sub(r"<code>\g<0></code>", escape(_HEADING.sub("the heading", words))))
 
 
 def count(number: int, noun: str) -> str:

@@ -1,5 +1,6 @@
 """The page of something that is under way, and its buttons."""
 
+import copy
 import heapq
 
 from starlette.responses import Response
@@ -20,7 +21,7 @@ def _activity(visit: Visit) -> Activity:
 
 
 def page(visit: Visit) -> Response:
-    activity = _activity(visit)
+    activity = copy.copy(_activity(visit))  # it must not end halfway down the page
     if activity.is_over and activity.next and not visit.problem:
         return visit.go(activity.next)
     if activity.kind != "run":

@@ -117,8 +117,8 @@ def _compiled(
 def unfinished(visit: Visit) -> Response:
     if (visit.folder / FILE).exists():
         return visit.go(link(visit.name))
-    recorded, uploads = recording.read(visit.folder), visit.studio.uploads.of(visit.name)
-    return visit.page("unfinished", recorded=recorded, upload=next(iter(uploads), None))
+    recorded, upload = recording.read(visit.folder), visit.studio.uploads.latest(visit.name)
+    return visit.page("unfinished", recorded=recorded, upload=upload)
 
 
 def compile_again(visit: Visit) -> Response:

@@ -1,6 +1,5 @@
 """From a dropped sheet to a run: its columns are matched and its rows are checked before anything starts."""
 
-import itertools
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -82,9 +81,9 @@ def check(visit: Visit) -> Response:
     except SurefootError as error:
         visit.problem = visit.studio.for_page(str(error))
         return drop(visit)
-    bad = sheet_check.bad_rows(job)
-    shown = list(itertools.islice(bad, _BAD_ROWS_SHOWN))
-    return visit.page("run_check", upload=upload, job=job, bad=shown, bad_count=len(shown) + sum(1 for _ in bad))
+    bad = list(sheet_check.bad_rows(job))
+    empty = sheet_check.left_as_they_are(job, bad)
+    return visit.page("run_check", upload=upload, job=job, bad=bad[:_BAD_ROWS_SHOWN], bad_count=len(bad), empty=empty)
 
 
 def start(visit: Visit) -> Response:
@@ -95,12 +94,13 @@ def start(visit: Visit) -> Response:
     settings = replace(
         visit.settings,
         dry_run=how == "dry",
-        timeout=visit.number("timeout", 10),
+        timeout=visit.number("timeout", int(visit.settings.timeout)),
         workers=1 if how == "first" else workers,
         headed=bool(visit.text("headed")),
     )
     settings.check(visit.workflow)
     secrets = visit.secrets()
+    visit.studio.timeouts[visit.name] = settings.timeout
 
     def work(activity: Activity) -> None:
         job = replace(_job(visit, upload, equal_rows_too=visit.text("equal") == "each"), warnings=[])  # they were shown
@@ -108,7 +108,7 @@ def start(visit: Visit) -> Response:
         finished = service.run(job, settings, secrets, None, batch, activity.on_event, activity.stop)
         activity.rows.file = finished.files[0] if finished.files else None
 
-    kept = {name: visit.text(name) for name in ("matched", "equal", "batch", "workers", "timeout", "headed")}
+    kept = {name: visit.text(name) for name in ("matched", "equal", "batch", "workers", "headed")}
     again = link(visit.name, f"/run/{upload.id}", **kept)
     progress = Rows(dry_run=settings.dry_run, only_first=how == "first", workers=settings.workers, again=again)
     title = _TITLES[how].format(upload.sheet.name)

@@ -35,7 +35,7 @@ def _from_studio(visit: Visit, place: str) -> str:
 
 def save(visit: Visit) -> Response:
     inbox = visit.studio.inside(visit.text("inbox")) if visit.text("watches") else None
-    schedule = visit.text("schedule")
+    schedule = visit.text("schedule") if visit.text("schedule") in ("at", "every") else ""
     sheet = visit.studio.inside(visit.text("sheet")) if schedule else None
     if sheet and not sheet.is_file():
         raise SurefootError(f"The studio's folder has no sheet {quoted(visit.text('sheet'))}. Put it there first.")
