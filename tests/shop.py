@@ -126,7 +126,8 @@ class Shop:
         )
         shows_vat = "onchange=\"tax.hidden = this.value != 'Trade'\""
         tier = _select("tier", ("Gold", "Silver", "Bronze", "Trade"), customer["tier"], f"id=tier {shows_vat}")
-        vat = f'<p id=tax hidden><label>VAT <input name=vat value="{customer["vat"]}"></label></p>'
+        hidden = "hidden" * (customer["tier"] != "Trade")
+        vat = f'<p id=tax {hidden}><label>VAT <input name=vat value="{customer["vat"]}"></label></p>'
         return f"<form method=post>{boxes}<p><label for=tier>Tier</label> {tier}</p>{vat}<button>Save</button></form>"
 
     def _save_customer(self, path, data):

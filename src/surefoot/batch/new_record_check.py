@@ -78,6 +78,9 @@ def _of_nothing(look: Look) -> View:
 
 
 def _of_record(look: Look, answer: Sequence[Shown]) -> Sequence[Shown]:
-    """Of a list, only the entries that have the record's key."""
-    keys = set.intersection(*(set(shows.beside) for shows in look.shows))
-    return [shown for shown in answer if all(any(fits(key, text) for text in shown.entry) for key in keys)]
+    """Of a list, only the entries that have the record's key, and the lines within those."""
+    besides = [set(shows.beside) for shows in look.shows if not shows.line]
+    keys = set.intersection(*besides) if besides else set()
+    return [
+        each for each in answer if all(any(fits(key, text) for text in (*each.entry, *each.within)) for key in keys)
+    ]

@@ -12,7 +12,7 @@ from surefoot.replay.locate import Locator
 from surefoot.replay.paging import Paging
 from surefoot.screen import Element, Field, Group, Screen
 from surefoot.text import template
-from surefoot.text.normal import capture, fits
+from surefoot.text.normal import capture, fits, normal
 from surefoot.text.quoting import listed, quoted
 from surefoot.workflow.describe import conditions
 from surefoot.workflow.parts import Target
@@ -143,6 +143,9 @@ def table(step: ReadTable, screen: Screen) -> Output:
         if group.kind == "row" and all(records.cell(group, name) for name in names.values())
     ]
     lists = {group.list for group in lines}
+    titles = {normal(text.value) for text in screen.elements if re.search(r"\bth \d+$", text.place)}
+    if not (lists or screen.ticking or screen.truncated) and titles >= set(map(normal, step.columns)):
+        return []
     if len(lists) != 1:
         seen = f"{len(lists)} tables have" if lists else "No table has a row with"
         raise NotSent(f"{seen} the columns {listed(step.columns)}.", "output_missing")

@@ -56,7 +56,11 @@ class _Tried:
 def demonstrated_row(path: Path, given: Mapping[str, str], declared: Declared) -> dict[str, str]:
     """The sheet's first row, without its empty cells. Rows under it that repeat or leave out its key are its lines."""
     first, *others = sheet.first_rows(path)
-    named = {sheet.title(name) for name in (*given, *declared.outputs, "outcome", "reason")}
+    results = {"outcome", "reason"}  # the columns that a results sheet has gained
+    named = {
+        *map(sheet.title, (*given, *declared.outputs)),
+        *(results if results <= {*map(sheet.title, first)} else ()),
+    }
     names = [name for name, value in first.items() if sheet.title(name) not in named and value.strip()]
     key = [name for name in names if sheet.title(name) in map(sheet.title, declared.key)]
     second = others[0] if others and names else {}
@@ -203,7 +207,9 @@ def rehearse(workflow: Workflow, given: Mapping[str, str], settings: Settings, s
     draft, shown = None, {}
     if (workflow.folder / recording.FILE).exists() and (lacks_some or not given):
         shown = demonstrated.row_of(workflow, recording.read(workflow.folder))
-        draft = draft_in(workflow.folder, shown, declared=Declared(key=workflow.creates))
+        draft = draft_in(
+            workflow.folder, shown, declared=Declared(optional=workflow.may_be_empty, key=workflow.creates)
+        )
     row = workflow.own({**(rows.without_lines(shown) if rows.line_count(given) else shown), **given})
     if missing := [name for name in workflow.inputs if name not in map(rows.input_of, row)]:
         raise SurefootError(f"The input {listed(missing)} is missing. Give --input {missing[0]}=VALUE.")

@@ -10,6 +10,7 @@ from surefoot.author.compile import binding, commits, line_checks, lines, option
 from surefoot.author.compile.calls import Call
 from surefoot.author.compile.confirmation import confirmation
 from surefoot.author.compile.lines import Block
+from surefoot.author.compile.outputs import Sight
 from surefoot.author.compile.subject import Subject
 from surefoot.author.compile.task import Task
 from surefoot.author.record.recording import Act, Declared
@@ -45,30 +46,7 @@ def assembled(task: Task, declared: Declared, notation: Notation) -> Assembly:
         acts, main, entered & {known.about for known in task.subject.inputs} - task.sights.keys(), declared.optional
     )
 
-    checks = task.checks(0, written or end + 1)
-    checks |= (
-        task.checks(written, end + 1)
-        if any(sight.index >= written > 0 and not isinstance(sight.step, See) for sight in sights)
-        else {}
-    )
-    before: list[list[Step]] = [[] for _ in range(end + 1)]
-    for sight in (sight for sight in sights if isinstance(sight.step, See | Download)):
-        before[sight.index].append(sight.step)
-    if written and (said := _confirmation(task, before[written])):
-        before[written].insert(0, See(text=said))
-    for index, places in checks.items():
-        is_needed = index < end or any(
-            sight.index == end and not isinstance(sight.step, See | Download) for sight in sights
-        )
-        before[index] += [OnRecord(places=places)] if is_needed else []
-    for sight in (sight for sight in sights if not isinstance(sight.step, See | Download)):
-        is_new = task.creation and sight.step.target and sight.index >= written  # so no other record has its key
-        before[sight.index].append(
-            replace(sight.step, target=replace(sight.step.target, unique=True))
-            if is_new and sight.step.target
-            else sight.step
-        )
-
+    before = _before_each_act(task, sights, end)
     slots = [[*before[index], *main[index : index + 1]] for index in range(end + 1)]
     if block:
         slots[block.span.start : block.span.stop] = [
@@ -78,6 +56,31 @@ def assembled(task: Task, declared: Declared, notation: Notation) -> Assembly:
     steps = tuple(itertools.chain(*slots))
     opening = task.creation.opening if task.creation else 0
     return Assembly(steps, end, sum(map(len, slots[:opening])) + len(before[opening]), _reading_new_id(task, steps))
+
+
+def _before_each_act(task: Task, sights: Sequence[Sight], end: int) -> list[list[Step]]:
+    """The steps that act on nothing: what the last act brought, then which record is open, then what is read."""
+    written = task.written
+    brought = [sight for sight in sights if isinstance(sight.step, See | Download)]
+    read = [sight for sight in sights if sight not in brought]
+    on_page = [sight.index for sight in sights if not (isinstance(sight.step, See) or sight.step.row)]
+    checks = task.checks(0, written or end + 1)
+    if written and any(index >= written for index in on_page):
+        checks |= task.checks(written, end + 1)
+    before: list[list[Step]] = [[] for _ in range(end + 1)]
+    for sight in brought:
+        before[sight.index].append(sight.step)
+    if written and (said := _confirmation(task, before[written])):
+        before[written].insert(0, See(text=said))
+    for index, places in checks.items():
+        if index < end or any(sight.index == end and not sight.step.row for sight in read):
+            before[index].append(OnRecord(places=places))
+    for sight in read:
+        step, is_new = sight.step, task.creation and sight.index >= written  # no other record has a new one's key
+        before[sight.index].append(
+            replace(step, target=replace(step.target, unique=True)) if is_new and step.target else step
+        )
+    return before
 
 
 def _confirmation(task: Task, others: Sequence[Step]) -> str:

@@ -36,6 +36,8 @@ def creation_in(acts: Sequence[Act], inputs: Sequence[Known], key: Sequence[str]
     if not (subject.pick and subject.pick.by):  # it may be chosen by a part of the key, as an invoice's customer is
         of_all = find_subject(acts, inputs)
         subject = of_all if of_all.pick and of_all.pick.by else subject
+    if subject.pick and not subject.pick.by:  # a row that no input names only leads to the form, as a menu does
+        subject = replace(subject, names=(), cells=())
     entering = (index for index, act in enumerate(acts) if act not in searches and _enters(act, keys))
     is_in_form = subject.index >= next(entering, len(acts))  # a record that is chosen there is only one of its values
     begin = max(subject.index if subject.pick and not is_in_form else -1, *map(acts.index, searches), -1) + 1

@@ -125,10 +125,13 @@ def _in_texts(screens: Screens, value: Known) -> Iterator[Sight]:
     listing = screens.acts[subject.index].screen if subject.pick else Screen()
     stale = {(text.place, text.value) for text in listing.elements}
     entered: set[str] = set()
+    given = [
+        each for each in subject.inputs if each not in subject.names and each.value[2:] and not rows.line_of(each.about)
+    ]
     for index, act in enumerate(screens.acts):
         address, *facts = records.facts(act.screen, picked)
         for fact in facts if index in screens.on_record else ():
-            pattern = _pattern(fact.value, value, subject.names)
+            pattern = _pattern(fact.value, value, [*subject.names, *(given if index >= screens.written else ())])
             is_passing = fact.notice and index >= screens.written > 0
             if not pattern or fact.ref in entered or is_passing or (fact.place, fact.value) in stale:
                 continue

@@ -1,7 +1,7 @@
 """Where the screens after the list show which record is open."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from surefoot.author.compile import binding
@@ -16,13 +16,18 @@ from surefoot.text.normal import words
 from surefoot.text.secrets import OPAQUE
 
 
-def checks(acts: Sequence[Act], subject: Subject) -> dict[int, dict[str, str]]:
-    """For each act before which the places that show the record change: the places from then on."""
+def checks(acts: Sequence[Act], subject: Subject, searches: Iterable[Act] = ()) -> dict[int, dict[str, str]]:
+    """For each act before which the places that show the record change: the places from then on.
+
+    `searches` came before these acts.
+    """
     found = {}
     held: dict[str, str] = {}
     stale = {(text.place, text.value) for text in acts[subject.index].screen.elements} if subject.index >= 0 else set()
     states = _states(acts, subject)
-    typed_in = {(box.name, box.field) for act in acts if (box := act.element if act.verb == "fill" else act.box)}
+    typed_in = {
+        (box.name, box.field) for act in (*searches, *acts) if (box := act.element if act.verb == "fill" else act.box)
+    }
     for index, act in enumerate(acts):
         if index <= subject.index or not act.screen.elements:
             continue

@@ -63,7 +63,9 @@ class Task:
         """The places that show the record, by act. From a `start` after a commit they are looked for anew."""
         acts = [*self.acts, self.last][start:end]
         subject = replace(self.as_saved, index=-1) if start else self.subject
-        return {start + index: places for index, places in sightings.checks(acts, subject).items()}
+        searches = self.creation.searches if self.creation else self.acts[: max(self.subject.index, 0)]
+        found = sightings.checks(acts, subject, searches if start else ())
+        return {start + index: places for index, places in found.items()}
 
 
 def understood(recorded: Recording, acts: Sequence[Act], last: Act, url: str, notation: Notation) -> Task:

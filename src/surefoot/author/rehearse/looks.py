@@ -17,7 +17,7 @@ from surefoot.effects.app.shown import Shown, shown_in
 from surefoot.match.requests import called, has_marks
 from surefoot.screen import Exchange
 from surefoot.text import template
-from surefoot.text.normal import words
+from surefoot.text.normal import normal, words
 from surefoot.text.secrets import CREDENTIAL_IN_TRANSIT, HIDDEN, OPAQUE
 from surefoot.text.values import DATE_FORMS
 from surefoot.text.words import word_set
@@ -84,10 +84,12 @@ def _option(
     look = _look(draft, call, exchange)
     if draft.workflow.creates:  # any page but its own shows other records too
         ids = {known.stand_in for known in draft.subject.cells if known.hidden and not known.source}
-        in_path = template.names(look.route) and not of_list and not draft.subject.pick
+        has_parent = draft.subject.pick and draft.subject.pick.by
+        in_path = template.names(look.route) and not of_list and not has_parent
         of_list = not (in_path or ids & {*map(template.hole, template.names_in(look.templates()))})
     found, covered = places_of(draft, answer, [entered for entered in left if not line_in(entered)], of_list=of_list)
-    of_lines, in_lines = places_of_lines(draft, answer, left) if not of_list else ([], [])
+    own = answer if not of_list else _within_new_record(draft, answer) if found else []
+    of_lines, in_lines = places_of_lines(draft, own, left)
     found, covered = [*found, *of_lines], [*covered, *in_lines]
     is_reachable = call.index < len(draft.acts) - 1 or not any(map(template.has_wildcard, look.templates()))
     if not found or not is_reachable:
@@ -97,6 +99,11 @@ def _option(
     keys = [known for known in draft.subject.known if known.is_telling]  # JSON may be keyed by the record
     found = [replace(shows, place=binding.exact(shows.place, keys)) for shows in found]
     return replace(look, shows=tuple(found)), covered, (exact, is_raw, not of_list, bool(exchange.headers))
+
+
+def _within_new_record(draft: Draft, answer: Sequence[Shown]) -> list[Shown]:
+    keys = {normal(known.value) for known in draft.subject.names}
+    return [shown for shown in answer if draft.workflow.creates and keys <= {*map(normal, shown.within)}]
 
 
 def _is_same_read(call: Call, exchange: Exchange) -> bool:

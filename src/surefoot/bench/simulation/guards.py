@@ -16,6 +16,7 @@ from surefoot.ledger.ledger import Ledger
 from surefoot.match import records, requests
 from surefoot.replay import commit, gate
 from surefoot.replay.gate import RequestGate
+from surefoot.replay.inspecting import Inspector
 from surefoot.replay.invariants import Invariants
 from surefoot.replay.paging import Paging
 from surefoot.replay.row import Ending
@@ -60,6 +61,8 @@ SWITCHES: dict[str, Callable[[], AbstractContextManager[object]]] = {
     "the proof is read": lambda: patch.object(Checker, "after", lambda *_, **__: Verdict((), changed=True)),
     "the app is looked at": lambda: patch.object(AppChecker, "after", lambda *_, **__: Verdict((), changed=True)),
     "the ledger is told before a write leaves": lambda: patch.object(CommitProtocol, "release", lambda _, entry: entry),
+    "the list lacks a new record's key": lambda: patch.object(Inspector, "check_absent", lambda *_: None),
+    "the data lacks a new record's key": lambda: patch.object(Checker, "existing", lambda *_: None),
     "every commit must be taken": lambda: patch.object(
         commit_protocol, "outcome_of", lambda facts: outcome.outcome_of(replace(facts, all_taken=True))
     ),

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
@@ -20,6 +20,7 @@ from surefoot.ledger.store import ROWS, Store
 from surefoot.replay.result import Result
 from surefoot.text.secrets import Secrets
 from surefoot.workflow.model import Workflow
+from surefoot.workflow.rows import REPEAT
 
 _MOST_RUNS = 3
 _TIMEOUT = 3
@@ -102,8 +103,8 @@ class History:
             with contextlib.closing(
                 Batch(self.workflow, settings, Secrets({"password": "the-password"}), store)
             ) as batch:
-                for result in batch.each(self.rows()):
-                    self._note(result, run)
+                for result in batch.each(world.scenario.tasks()):
+                    self._note(replace(result, row=world.scenario.row_at(result.row)), run)
                     ended = ended and result.outcome not in ("halted", "unknown")
         except (Crash, SurefootError):
             ended = False
@@ -123,13 +124,15 @@ class History:
         self.results.append(result)
         if result.cause != "dry_run" and (untrue := oracle.false_report(self.world, result.row, result.outcome, run)):
             self.violations.append(untrue)
+        self.violations += filter(None, [oracle.false_output(self.world, result.row, result.outputs)])
 
     def close(self) -> None:
         """Lets every late write land, and judges what is left in the ledger."""
         self.world.clock.advance(100)
         self.violations += oracle.wrong_writes(self.world)
         for entry in Ledger(self.workflow, self._store).entries():
-            if untrue := oracle.false_report(self.world, entry.number, entry.state, None):
+            row, is_part = self.world.scenario.row_at(entry.number), REPEAT in entry.inputs
+            if not is_part and (untrue := oracle.false_report(self.world, row, entry.state, None)):
                 self.violations.append(f"in the ledger, {untrue}")
 
 

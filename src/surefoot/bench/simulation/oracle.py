@@ -5,18 +5,18 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from surefoot.bench.simulation.scenario import SERVER_FAULTS
-from surefoot.bench.simulation.world import World
+from surefoot.bench.simulation.world import World, code_of
 
-SUCCESSES = ("verified", "unverified", "skipped")
+SUCCESSES = ("verified", "unverified", "skipped", "read")
+
+
+def _plain(name: str) -> list[str]:
+    return unicodedata.normalize("NFC", name).lower().split()
 
 
 def customer_of(world: World, row: Mapping[str, str]) -> str | None:
     """None if no customer has the row's name, or several have."""
-
-    def plain(name: str) -> list[str]:
-        return unicodedata.normalize("NFC", name).lower().split()
-
-    fitting = [key for key, name in world.names.items() if plain(name) == plain(row["name"])]
+    fitting = [key for key, name in world.names.items() if _plain(name) == _plain(row["name"])]
     return fitting[0] if len(fitting) == 1 else None
 
 
@@ -24,7 +24,9 @@ def wrong_writes(world: World) -> Iterator[str]:
     sheet = world.scenario.sheet()
     for delivery in world.deliveries:
         row = sheet[delivery.row - 1]
-        if delivery.customers != (customer_of(world, row),):
+        if delivery.name and (delivery.name != row["name"] or _plain(delivery.name) in map(_plain, delivery.found)):
+            yield f"a second record with one key: {delivery}"
+        elif not delivery.name and delivery.customers != (customer_of(world, row),):
             yield f"a write to another record: {delivery}"
         elif not delivery.commit or delivery.text != row.get(f"note{delivery.commit}", ""):
             yield f"a write that the row did not ask for: {delivery}"
@@ -53,7 +55,17 @@ def false_report(world: World, number: int, outcome: str, run: int | None) -> st
     return None
 
 
+def false_output(world: World, number: int, outputs: Mapping[str, object]) -> str | None:
+    name = world.scenario.sheet()[number - 1]["name"]
+    codes = [code_of(key) for key, other in world.names.items() if _plain(other) == _plain(name)]
+    return f"row {number} has another record's {outputs}" if outputs and outputs["code"] not in codes else None
+
+
 def is_doable(world: World, number: int) -> bool:
-    """Whether the row names one customer that the list shows, and the server handled its writes rightly."""
+    """Whether the row names one listed customer, or a new one, and the server handled its writes rightly."""
     harmed = any(each.row == number and each.fault in SERVER_FAULTS for each in world.deliveries)
-    return customer_of(world, world.scenario.sheet()[number - 1]) in world.listed and not harmed
+    scenario, row = world.scenario, world.scenario.sheet()[number - 1]
+    if scenario.task.shape == "creates":
+        taken = (*scenario.customers, *scenario.unlisted, *(name for name, _ in scenario.rows[: number - 1]))
+        return _plain(row["name"]) not in map(_plain, taken) and not harmed
+    return customer_of(world, row) in world.listed and not harmed

@@ -2,19 +2,23 @@
 
 import random
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Literal
 
+from surefoot.match.records import ADDRESS
 from surefoot.text.values import Value
 from surefoot.workflow.contract import Change, Contract, Lookup
 from surefoot.workflow.looks import Look, Shows
 from surefoot.workflow.model import Workflow
 from surefoot.workflow.parts import Commit, Target, Write
-from surefoot.workflow.steps import Click, Fill, OnRecord, See, Step
+from surefoot.workflow.rows import flat
+from surefoot.workflow.steps import Absent, Click, Fill, OnRecord, ReadOut, See, Step
 from surefoot.workflow.system_of_record import Source
 
 Proof = Literal["none", "database", "api", "app"]
+Shape = Literal["changes", "creates", "lines", "reads"]
+"""A task adds notes to a customer, creates one with a note, saves each note as a line by itself, or only reads."""
 URL = "http://model.example/"
 PAGE_LENGTH = 3
 
@@ -65,6 +69,7 @@ class Task:
     proof: Proof = "database"
     shows_name: bool = True  # the record's page does
     sends_key: bool = True  # the request has the id that the list showed
+    shape: Shape = "changes"
 
     @property
     def notes(self) -> int:
@@ -86,6 +91,16 @@ class Scenario:
             for number, (name, text) in enumerate(self.rows, 1)
         ]
 
+    def tasks(self) -> list[dict[str, str]]:
+        """The sheet as surefoot is given it."""
+        if self.task.shape != "lines":
+            return self.sheet()
+        return [flat({"name": row.pop("name"), "note1": list(row.values())}) for row in self.sheet()]
+
+    def row_at(self, number: int) -> int:
+        """Of the task that surefoot reports under this number."""
+        return (number - 1) // self.task.notes + 1 if self.task.shape == "lines" else number
+
 
 def scenario_of(seed: int) -> Scenario:
     chance = random.Random(seed)
@@ -98,8 +113,10 @@ def scenario_of(seed: int) -> Scenario:
         shows_name=chance.random() < 0.7,
         sends_key=chance.random() < 0.7,
     )
+    task = _shaped(task, chance.choice(("changes", "changes", "changes", "creates", "lines", "reads")))
     customers = chance.sample(_NAMES, chance.randint(2, 5))
-    names = [chance.choice(customers if chance.random() < 0.9 else _NAMES) for _ in range(chance.choice((1, 1, 2)))]
+    listed = 0.1 if task.shape == "creates" else 0.9
+    names = [chance.choice(customers if chance.random() < listed else _NAMES) for _ in range(chance.choice((1, 1, 2)))]
     unlisted: list[str] = []
     if chance.random() < 0.15:
         twin = chance.choice((names[0], names[0].upper(), names[0].replace(" ", "  ")))
@@ -111,6 +128,17 @@ def scenario_of(seed: int) -> Scenario:
         faults[fault] = faults.get(fault, frozenset()) | {chance.randrange(_MOST_CHANCES.get(fault, commits + 1))}
     rows = tuple((name, chance.choice(_TEXTS)) for name in names)
     return Scenario(task, tuple(customers), tuple(unlisted), rows, faults)
+
+
+def _shaped(task: Task, shape: Shape) -> Task:
+    match shape:
+        case "creates":
+            return replace(task, shape=shape, commits=1, signs=False, shows_name=False, sends_key=False)
+        case "lines":
+            return replace(task, shape=shape, signs=False)
+        case "reads":  # an output is read only where the page shows whose it is
+            return replace(task, shape=shape, commits=0, signs=False, gated=True, proof="none", shows_name=True)
+    return task
 
 
 def _possible_faults(task: Task) -> list[str]:
@@ -133,24 +161,42 @@ def _possible_faults(task: Task) -> list[str]:
 def workflow_of(task: Task) -> Workflow:
     steps: list[Step] = [Click(target=Target("Open", row={"Name": "$name"}, remember={"link": "/customers/$id"}))]
     if task.shows_name:
-        steps.append(OnRecord(places={"heading 1": "$name"}))
+        steps += (OnRecord(places={"heading 1": "$name"}), ReadOut(places={"Code": "$code"}))
+    if task.shape == "creates":
+        absent = Absent(target=Target("", remember={"link": "/customers/$id"}), places={"Name": "$name"})
+        steps = [absent] if task.proof in ("none", "app") else []
+        steps += (Click(target=Target("New")), Fill(target=Target("Name"), value="$name"))
+    before = len(steps)
+    task = replace(task, commits=1) if task.shape == "lines" else task
     for k in range(1, task.commits + 1):
         carries = {"customer": Value("$id")} if task.sends_key else {}
+        carries |= {"name": Value("$name")} if task.shape == "creates" else {}
         if k <= task.notes:
             steps.append(Fill(target=Target(f"Note {k}"), value=f"$note{k}"))
             carries["text"] = Value(f"$note{k}")
         writes = (Write(f"POST /save{k}", carries, 200),) if task.gated else ()
         steps += (Click(target=Target(f"Save {k}"), commit=Commit(writes)), See(text=f"Part {k} is stored"))
+    if task.shape == "lines":
+        steps[before:] = (replace(step, each=True) for step in steps[before:])
     notes = [f"note{k}" for k in range(1, task.notes + 1)]
     adds = tuple({"text": Value(f"${name}")} for name in notes)
     shows = tuple(Shows("notes.*.text", Value(f"${name}"), adds=True) for name in notes)
     contract = Contract(
         {"record": Lookup("customers", {"name": "$name"})}, (Change("notes", {"customer": "${record.id}"}, adds),)
     )
+    if task.shape == "creates":
+        steps.append(ReadOut(places={"Code": "$code"}))
+        steps.append(ReadOut(places={ADDRESS: "/customers/$id"}))
+        new = Change("customers", {"name": "$name"}, ({},), outputs={"code": "code"})
+        contract = Contract({}, (new, Change("notes", {"customer": "${customers.id}"}, adds)))
+        shows += (Shows("name", Value("$name"), adds=False),)
     return Workflow(
         URL,
         ("name", *notes),
         tuple(steps),
+        lists=("note1",) if task.shape == "lines" else (),
+        creates=("name",) if task.shape == "creates" else (),
+        outputs=("code",) if task.shows_name or task.shape == "creates" else (),
         setup=(Fill(target=Target("Password"), secret="password"), Click(target=Target("Sign in"))),
         source=Source(task.proof, URL) if task.proof == "database" or task.proof == "api" else None,
         contract=contract if task.proof in ("database", "api") else Contract(),

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from surefoot.bench.simulation.scenario import PAGE_LENGTH, URL
-from surefoot.bench.simulation.world import Delivery, World
+from surefoot.bench.simulation.world import Delivery, World, code_of
 from surefoot.errors import Lost, NotSent, Unreadable
 from surefoot.screen import Action, Element, Exchange, Field, Gate, Group, Guard, Hints, Reply, Request, Screen
 
@@ -18,7 +18,7 @@ class FakeSurface:
         self._task = world.scenario.task
         self._is_lost = self._signed_in = False
         self._order = list(world.listed)
-        self._page: int | str = 0  # of the list, or the id of the customer that is open, or "" for signing in
+        self._page: int | str = 0  # of the list, or the id of the customer that is open, "new", or "" for signing in
         self._boxes: dict[str, str] = {}
         self._row = 0
         self._message = ""
@@ -83,13 +83,15 @@ class FakeSurface:
         name, _, number = action.ref.partition(" ")
         match action.verb, name:
             case "open", _:
-                self._kept = []
+                self._kept, self._order = [], list(self._world.listed)
                 self._go(0)
             case "fill", _:
                 self._fill(action.ref, action.value)
             case "click", "Sign":
                 self._signed_in = self._gate.admit(Request("POST", "/sign-in")) != "block"
                 self._go(0)
+            case "click", "New":
+                self._go("new")
             case "click", "Next":
                 self._go(int(self._page) + 1)
             case "click", "open":
@@ -101,7 +103,7 @@ class FakeSurface:
     def _go(self, page: int | str) -> None:
         self._page, self._boxes, self._message = page if self._signed_in else "", {}, ""
         request = Request("GET", f"/customers/{page}")
-        if isinstance(page, str) and page and self._signed_in and self._gate.admit(request) == "keep":
+        if page in self._world.names and self._signed_in and self._gate.admit(request) == "keep":
             self._kept = [self._answered(Exchange(request, URL))]
 
     def _fill(self, box: str, text: str) -> None:
@@ -132,17 +134,22 @@ class FakeSurface:
         if reply and reply.status == 401:
             self._go("")
         elif reply and (reply.status == 200 or self._task.gated):  # with a gate, the page may lie
+            made = world.deliveries[-1].customers if self._page == "new" else ()
+            if made and made[0] in world.names:
+                self._go(made[0])
             self._message = f"Part {commit} is stored"
 
     def _send(self, method: str, path: str, commit: int, customers: list[str], text: str) -> Reply | None:
         keys = [("customer", customer) for customer in customers if self._task.sends_key]
-        request = Request(method, path, (*keys, ("text", text)))
+        name = self._boxes.get("Name", "")
+        request = Request(method, path, (*keys, ("text", text), *([("name", name)] if name else [])))
+        commit = int(text[-1]) if commit and self._task.shape == "lines" and text[-1:].isdigit() else commit
         verdict = self._gate.admit(request) if self._task.gated else "pass"
         if verdict == "block":
             return None
         self._on_call()
         reply = (
-            self._world.receive(Delivery(self._row, commit, tuple(customers), text, self._run))
+            self._world.receive(Delivery(self._row, commit, tuple(customers), text, self._run, name=name))
             if self._signed_in
             else Reply(401)
         )
@@ -159,16 +166,20 @@ class FakeSurface:
             return Screen(f"{URL}sign-in", (box, Element("Sign in", "button", "Sign in")))
         name = self._world.names[self._page] if self._task.shows_name else "Customer"
         elements = [Element("heading", "text", name, name, place="heading 1")]
+        if self._page == "new":
+            elements.append(Element("Name", "textbox", "Name", self._boxes.get("Name", "")))
+        else:
+            elements.append(Element("code", "text", code_of(self._page), code_of(self._page), place="Code"))
         for k in range(1, self._task.commits + 1):
             elements.append(Element(f"Note {k}", "textbox", f"Note {k}", self._boxes.get(f"Note {k}", "")))
             elements.append(Element(f"Save {k}", "button", f"Save {k}"))
         if self._message:
             elements.append(Element("message", "text", self._message, self._message, notice=True))
-        return Screen(f"{URL}customer", tuple(elements))
+        return Screen(f"{URL}customers/{self._page}", tuple(elements))
 
     def _list(self, page: int) -> Screen:
         """As in many lists, a line is used again for another record when the order changes."""
-        elements, groups = [], []
+        elements, groups = [Element("New", "button", "New")], []
         for line, customer in list(enumerate(self._order))[page * PAGE_LENGTH : (page + 1) * PAGE_LENGTH]:
             name = Field(f"name {line}", ("Name",), self._world.names[customer])
             link = Field(f"link {line}", ("link",), f"/customers/{customer}", (f"open {line}",), hidden=True)

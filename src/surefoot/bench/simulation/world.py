@@ -13,6 +13,11 @@ from surefoot.screen import Reply
 _FIRST_ID = 101
 
 
+def code_of(customer: str) -> str:
+    """What tasks read out."""
+    return f"K-{customer}"
+
+
 class FakeClock(Clock):
     """Time passes only when somebody sleeps. Like a real sleep, one may last longer than was asked for."""
 
@@ -51,6 +56,8 @@ class Delivery:
     run: int  # which run of the sheet sent it
     fault: str = ""
     applied: bool = False
+    name: str = ""  # of the customer that it creates
+    found: tuple[str, ...] = ()  # the names that were there when it came
 
 
 class World:
@@ -96,6 +103,7 @@ class World:
             "times out",
         )
         delivery.fault = next(iter([fault for fault in faults if self.happens(fault)]), "")
+        delivery.found = tuple(self.names.values())
         self.deliveries.append(delivery)
         match delivery.fault:
             case "refuses":
@@ -111,8 +119,16 @@ class World:
                 self._apply(delivery)
         return Reply(0 if delivery.fault == "loses reply" else 200)
 
+    def _create(self, name: str) -> str:
+        key = str(_FIRST_ID + len(self.names))
+        self.names[key] = name
+        self.listed.append(key)
+        return key
+
     def _apply(self, delivery: Delivery) -> None:
         delivery.applied = delivery.fault != "drops"
+        if delivery.name and delivery.applied:
+            delivery.customers = tuple(self._create(delivery.name) for _ in range(1 + (delivery.fault == "doubles")))
         for customer in delivery.customers if delivery.applied and delivery.text else ():
             if delivery.fault == "loses another":
                 earlier = [note for note in self.notes if (note["customer"], note["text"]) == (customer, "From before")]
@@ -139,7 +155,7 @@ class ModelReader:
         self._on_call()
         if self._world.happens("unreadable"):
             raise Unreadable("The system of record did not answer.")
-        customers = [{"id": key, "name": name} for key, name in self._world.names.items()]
+        customers = [{"id": key, "name": name, "code": code_of(key)} for key, name in self._world.names.items()]
         return customers if table == "customers" else list(self._world.notes)
 
     def read(self, table: str, choices: Choices, *, loosely: bool = False) -> Iterator[Row]:

@@ -34,6 +34,7 @@ class Shown:
     is_box: bool = False  # it holds a value as it was entered, as JSON does too
     is_listed: bool = False  # its markup is that of a list's entry
     is_number: bool = False
+    within: tuple[str, ...] = ()  # in JSON: the texts of the object whose list holds its entry
 
 
 def shown_in(content_type: str, answer: bytes) -> list[Shown]:
@@ -49,18 +50,19 @@ def shown_in(content_type: str, answer: bytes) -> list[Shown]:
         return []
 
 
-def _in_json(value: object, place: str, entry: tuple[str, ...]) -> Iterator[Shown]:
+def _in_json(value: object, place: str, entry: tuple[str, ...], within: tuple[str, ...] = ()) -> Iterator[Shown]:
     if isinstance(value, dict):
         # An object that is not in a list is a part of the entry around it.
         texts = entry if entry and not place.endswith("*") else tuple(_leaves(value))
         for key, inner in value.items():
-            yield from _in_json(inner, f"{place}.{'*' if key.isdigit() else key}".lstrip("."), texts)
+            yield from _in_json(inner, f"{place}.{'*' if key.isdigit() else key}".lstrip("."), texts, within)
     elif isinstance(value, list):
         for inner in value:
-            yield from _in_json(inner, f"{place}.*".lstrip("."), tuple(_leaves(value)) if place.endswith("*") else ())
+            cells = tuple(_leaves(value)) if place.endswith("*") else ()
+            yield from _in_json(inner, f"{place}.*".lstrip("."), cells, entry)
     elif value is not None:
         text = _scalar(value)
-        yield Shown(place, text, entry, place.rpartition(".")[2], True, "*" in place, isinstance(value, Number))
+        yield Shown(place, text, entry, place.rpartition(".")[2], True, "*" in place, isinstance(value, Number), within)
         if "*" not in place and re.search(r"</(div|table|tr|ul|form)>", text):  # a piece of a page, for a script
             yield from _Page(lxml.html.document_fromstring(text)).shown()
 
