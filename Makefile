@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable
-# The tests start surefoot hundreds of times.
+INSTALL := install --quiet --no-compile --constraint constraints.txt
+# The tests start surefoot, and Playwright's Node.js, hundreds of times.
 unexport PYTHONDONTWRITEBYTECODE
+export NODE_COMPILE_CACHE := $(CURDIR)/.venv/node-cache
 
 .PHONY: demo quick test check browser
 
@@ -28,12 +29,13 @@ browser: .venv/.installed
 
 .venv/.installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(INSTALL) '.[all]'
+	$(BIN)/pip $(INSTALL) --editable '.[all]'
 	touch $@
 
 .venv/.dev: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(INSTALL) '.[all,dev]'
+	$(BIN)/pip $(INSTALL) uv
+	$(BIN)/uv pip $(INSTALL) --python $(BIN)/python --editable '.[all,dev]'
 	touch .venv/.installed $@
 
 node_modules: package.json

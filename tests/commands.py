@@ -1,18 +1,28 @@
-"""Runs the real command line in a process of its own."""
+"""Runs the real command line, in a process of its own or in this one."""
 
+import contextlib
+import io
 import os
 import subprocess
 import sys
+from unittest import mock
 
+import pytest
+
+from surefoot.cli import main
 from surefoot.clinic import PASSWORD
 
 
-def start(*arguments, **env):
+def _environment(env):
     """A variable set to None is left out."""
     variables = os.environ | {"SUREFOOT_SECRET_PASSWORD": PASSWORD} | env
+    return {name: value for name, value in variables.items() if value is not None}
+
+
+def start(*arguments, **env):
     return subprocess.Popen(
         [sys.executable, "-m", "surefoot", *map(str, arguments)],
-        env={name: value for name, value in variables.items() if value is not None},
+        env=_environment(env),
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
@@ -28,4 +38,14 @@ def finish(process):
 
 
 def surefoot(*arguments, **env):
-    return finish(start(*arguments, **env))
+    """In this process, which spares a second or two of starting Python and Playwright."""
+    words, out, err = ["surefoot", *map(str, arguments)], io.StringIO(), io.StringIO()
+    with (
+        mock.patch.dict(os.environ, _environment(env), clear=True),
+        mock.patch.multiple(sys, argv=words, stdin=io.StringIO()),
+        contextlib.redirect_stdout(out),
+        contextlib.redirect_stderr(err),
+        pytest.raises(SystemExit) as ended,
+    ):
+        main()
+    return subprocess.CompletedProcess(words, ended.value.code or 0, out.getvalue(), err.getvalue())

@@ -1,5 +1,7 @@
+import gc
 import itertools
 import os
+import shutil
 import signal
 import subprocess
 import textwrap
@@ -10,6 +12,7 @@ from urllib.parse import quote
 import postgres
 import pytest
 from databases import Store
+from early_halts import halting_early
 from form_pages import Desk
 from hypothesis import settings
 from office import Office
@@ -21,6 +24,10 @@ from surefoot.surfaces.browser.chromium import launch_options
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection would go through all that the tests have imported
 
 
 @pytest.fixture(scope="session")
@@ -77,17 +84,39 @@ def site():
     website.close()
 
 
+@pytest.fixture(scope="session")
+def shared_recordings():
+    """By name: the folder, the address of the site, and what was written there."""
+    return {}
+
+
 @pytest.fixture
-def demonstrate(person, site, tmp_path):
-    """Records `task(page)` on the site with the real recorder, then forgets what the demonstration wrote."""
+def demonstrate(person, site, tmp_path, tmp_path_factory, shared_recordings):
+    """Records `task(page)` on the site with the real recorder, then forgets what the demonstration wrote.
+
+    Tests that show the same task on the same pages give it a name as `shared`. All but the first get a copy.
+    """
     folders = (tmp_path / f"workflow-{number}" for number in itertools.count(1))
 
-    def record(task, path="/", secrets=None, source=None, rehearse=False, **inputs):
+    def copy(original, url, written):
+        folder = shutil.copytree(original, next(folders))
+        for file in folder.iterdir():
+            ports = (address.removeprefix("http://").encode() for address in (url, site.url))
+            file.write_bytes(file.read_bytes().replace(*ports))
+        site.demonstrated = list(written)
+        return surefoot.load(folder)
+
+    def record(task, path="/", secrets=None, source=None, rehearse=False, shared=None, **inputs):
+        if shared in shared_recordings:
+            return copy(*shared_recordings[shared])
         person.context.clear_cookies()
         workflow = person.demonstrate(site.url + path, next(folders), inputs, task, source, secrets, rehearse=rehearse)
         site.demonstrated = list(site.writes)
         site.writes.clear()
         site.calls.clear()
+        if shared:
+            original = shutil.copytree(workflow.folder, tmp_path_factory.mktemp("shared") / "workflow")
+            shared_recordings[shared] = original, site.url, list(site.demonstrated)
         return workflow
 
     return record
@@ -129,7 +158,8 @@ def halts(site, replay):
 
     def run(workflow, row, because, timeout=HALT_TIMEOUT, **options):
         before = list(site.writes)
-        (result,) = replay(workflow, row, timeout=timeout, **options)
+        with halting_early(because):
+            (result,) = replay(workflow, row, timeout=timeout, **options)
         assert (result.outcome, site.writes) == ("halted", before), result.reason
         assert because in result.reason
         return result

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from early_halts import halting_early
 from website import HALT_TIMEOUT
 
 PATIENTS = {"4107": "Maria Okafor", "5238": "Tomas Berg", "6359": "Priya Nair"}
@@ -176,9 +177,11 @@ class Desk:
                 move(page)
             page.get_by_text(until).wait_for()
 
+        is_plain = not (moves or inputs or self.site.routes) and until == "Encounter saved"
         app.serve(self.site)
         inputs = ({"patient": "Maria Okafor"} if isinstance(app, Clinic) else {}) | {"note": SHOWN} | inputs
-        self.workflow = self._demonstrate(task, **{name: text for name, text in inputs.items() if text is not None})
+        given = {name: text for name, text in inputs.items() if text is not None}
+        self.workflow = self._demonstrate(task, shared=repr(app) if is_plain else None, **given)
         return self.workflow
 
     def run(self, variants, row=None, **options):
@@ -213,7 +216,8 @@ class Desk:
         _each(ran, lambda name, one: one == wanted(name))
 
     def halts(self, variants, because, row=None, **options):
-        ran = self.run(variants, row, timeout=HALT_TIMEOUT, **options)
+        with halting_early(because):
+            ran = self.run(variants, row, timeout=HALT_TIMEOUT, **options)
         _each(ran, lambda _, one: (one.outcome, one.written) == ("halted", []) and because in one.reason)
 
 

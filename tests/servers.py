@@ -9,7 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
-USER = "nobody" if os.geteuid() == 0 else None
+USER = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
 """The servers refuse to run as root."""
 
 

@@ -11,13 +11,14 @@ from surefoot.clinic import FAULTS
 
 
 def test_surefoot_is_not_silently_wrong_where_the_script_is(tmp_path, monkeypatch):
-    """Two of the nine faults. The benchmark has them all."""
+    """Two of the nine faults, in a browser. The benchmark has them all, and on pixels too."""
+    monkeypatch.setattr(faults, "ARMS", {arm: title for arm, title in faults.ARMS.items() if "pixels" not in arm})
     monkeypatch.setattr("surefoot.clinic.app.api.HANG_SECONDS", 0)
     with ThreadPoolExecutor() as pool:  # a thread on which no Playwright runs yet
         cells = pool.submit(list, faults.measure(tmp_path, [Case("duplicate"), Case("timeout")])).result()
     said = {(cell.arm, cell.fault): cell.said for cell in cells}
-    assert [said[arm, "duplicate"] for arm in faults.ARMS] == ["refuted"] * 4 + ["success"]
-    assert [said[arm, "timeout"] for arm in faults.ARMS] == ["verified"] * 4 + ["failure"]
+    assert [said[arm, "duplicate"] for arm in faults.ARMS] == ["refuted"] * 2 + ["success"]
+    assert [said[arm, "timeout"] for arm in faults.ARMS] == ["verified"] * 2 + ["failure"]
     assert [(cell.arm, cell.fault) for cell in cells if cell.silently_wrong] == [("script", "duplicate")]
 
 

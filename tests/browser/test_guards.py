@@ -34,7 +34,7 @@ def note_and_save(page):
 @pytest.fixture
 def workflow(site, demonstrate):
     serve(site, lambda key, name: f"<h1>{name}</h1>{form(key)}")
-    return demonstrate(task, name="Ann Lee", note="Called")
+    return demonstrate(task, shared="a heading and a form", name="Ann Lee", note="Called")
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import pytest
+from early_halts import halting_early
 from record_pages import (
     ANN,
     CHART,
@@ -53,16 +54,17 @@ def record(demonstrate):
 
 
 @pytest.fixture
-def workflow(site, record):
+def workflow(site, demonstrate):
     """Recorded on a plain table."""
     serve(site, PATIENTS)
-    return record()
+    return demonstrate(note_on_mara, shared="a plain table", patient=MARA.name, note=NOTE)
 
 
 def assert_none_is_found(site, workflow, *sheet):
     site.calls.clear()
     site.writes.clear()
-    results = surefoot.run(workflow, sheet, timeout=1.5)
+    with halting_early("No such row"):
+        results = surefoot.run(workflow, sheet, timeout=1.5)
     assert (opened(site), site.writes) == ([], [])
     assert [(result.outcome, "No such row" in result.reason) for result in results] == [("halted", True)] * len(sheet)
 
@@ -89,7 +91,8 @@ def test_halts_when_a_neighbour_has_taken_the_place_of_the_record(site, workflow
 def test_halts_on_a_record_that_left_after_the_run_began(site, workflow):
     site["/"] = lambda _: listing(table([MARY_ANN, MARA, OMAR] if site.writes else PATIENTS))
     first = row_for(MARY_ANN)
-    results = surefoot.run(workflow, [first, row_for(ANN)], timeout=3)
+    with halting_early("No such row"):
+        results = surefoot.run(workflow, [first, row_for(ANN)], timeout=3)
     assert [result.outcome for result in results] == ["unverified", "halted"]
     assert (opened(site), site.written) == ([MARY_ANN.id], [{"patient_id": MARY_ANN.id, "note": first["note"]}])
 

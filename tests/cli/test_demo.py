@@ -4,7 +4,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from commands import surefoot
+from commands import finish, start
 
 
 @pytest.fixture
@@ -15,7 +15,7 @@ def short_folder():
 
 
 def test_the_demo_writes_heals_halts_and_catches_a_fault(short_folder):
-    done = surefoot("demo", TMPDIR=str(short_folder), DISPLAY=None, SUREFOOT_SECRET_PASSWORD=None)
+    done = finish(start("demo", TMPDIR=str(short_folder), DISPLAY=None, SUREFOOT_SECRET_PASSWORD=None))
     assert done.returncode == 0
     assert 'healed step 1: "Open" is now "View"' in done.stdout and "row 5  halted, nothing written" in done.stdout
     (database,) = short_folder.glob("surefoot-demo-*/clinic.db")

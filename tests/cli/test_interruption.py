@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import resource
 import signal
 import sqlite3
 import stat
@@ -15,6 +14,8 @@ from commands import finish, start, surefoot
 from surefoot import SurefootError
 from surefoot.batch.runner import Batch
 from surefoot.batch.settings import Settings
+
+resource = pytest.importorskip("resource", reason="Windows has none")
 
 
 @pytest.fixture

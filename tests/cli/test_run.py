@@ -45,7 +45,7 @@ def test_a_batch_signs_in_once_and_goes_on_after_a_halt(clinic, folder, sheet, c
     assert changed().added == [("Janet Sample", "Triage", awkward), ("Jane Sample Jr", "Triage", "y")]
     assert (done.returncode, clinic.sign_ins - sign_ins, changed().other) == (1, 1, [])
     assert [list(line) for line in lines] == [
-        ["row", "inputs", "outcome", "reason", "heals", "seconds", "cause", "proof"]
+        ["row", "inputs", "outcome", "reason", "heals", "seconds", "cause", "proof", "outputs"]
     ] * 4
     assert [line["outcome"] for line in lines] == ["unverified", "halted", "halted", "unverified"]
     assert (lines[0]["row"], lines[0]["inputs"]) == (1, {"patient": "Janet Sample", "note": awkward})

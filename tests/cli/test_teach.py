@@ -7,6 +7,7 @@ import threading
 
 import pytest
 from commands import finish, start
+from early_halts import halting_early
 from form_pages import NOTE, SAVE, App, Clinic, box, clicks, types
 from website import HALT_TIMEOUT
 
@@ -26,7 +27,8 @@ def teach_here(person, workflow, row, *moves):
         with person.context.expect_page() as opened:
             teaching = Teaching(workflow, Secrets({"password": PASSWORD}), person.cdp_url, HALT_TIMEOUT)
         stack.callback(teaching.close)
-        teaching.halt(row)
+        with halting_early(""):
+            teaching.halt(row)
         with teaching.watch({}, done := threading.Event()):
             for move in moves:
                 move(opened.value)

@@ -4,6 +4,7 @@ import contextlib
 import functools
 
 import pytest
+from early_halts import halting_early
 from website import HALT_TIMEOUT
 
 from surefoot.batch.runner import Batch
@@ -66,6 +67,7 @@ def test_a_drift_that_leaves_the_task_clear_finishes(run_under, drift):
 
 @pytest.mark.parametrize("drift", HALTS)
 def test_a_drift_that_needs_a_person_halts(run_under, drift):
-    result, found = run_under(drift, HALT_TIMEOUT)
+    with halting_early(HALTS[drift]):
+        result, found = run_under(drift, HALT_TIMEOUT)
     assert (result.outcome, found, result.heals) == ("halted", Changes(), ()), result.reason
     assert HALTS[drift] in result.reason

@@ -54,6 +54,7 @@ def path(request, tmp_path):
     return tmp_path / f"rows.{request.param}"
 
 
+@posix_only
 def test_the_sheet_comes_back_in_its_kind_with_each_outcome_beside_its_row(path):
     header = ["Note", "City", "Name"]
     saved(path, ["Calls", "", ""], header, ["x", "Rome", "Ann"], [], ["y", "", "Bob"], header, ["z", "", "Zoë"])
@@ -149,6 +150,7 @@ def test_a_run_without_a_sheet_lists_its_inputs(tmp_path):
     assert cells_of(written) == [["name", "outcome", "reason"], ["'\t=Ann", "unverified", ""]]
 
 
+@posix_only
 def test_a_file_is_private_from_the_start_and_a_full_disk_leaves_the_old_one(tmp_path):
     path = tmp_path / "results.csv"
     path.write_text("old")
@@ -173,6 +175,7 @@ for path in map(Path, sys.argv[1:]):
 """
 
 
+@posix_only
 def test_a_workbook_that_does_not_fit_on_the_disk_leaves_no_file_and_no_traceback(tmp_path):
     """With one row the finished file is too large. With 500, openpyxl's temporary file is."""
     paths = [saved(tmp_path / f"{rows}.xlsx", ["name"], *[["Ann"]] * rows) for rows in (1, 500)]

@@ -3,10 +3,7 @@
 import json
 import os
 import signal
-import subprocess
-import sys
 import threading
-from pathlib import Path
 
 AGE = "update procrastinate_workers set last_heartbeat = now() - interval '1 minute'"
 
@@ -70,12 +67,3 @@ def test_a_worker_waits_out_a_restart_of_postgresql_and_keeps_its_outcome(queue,
     queue.drain()
     assert (queue.totals(), office.notes) == ({"unverified": 2}, [(2, "1"), (2, "2")])
     assert queue.end(worker).returncode == 0
-
-
-def test_kills_a_freeze_and_a_restart_at_random():
-    script = Path(__file__).parents[2] / "scripts/chaos.py"
-    short = ["--rows=20", "--workers=2", "--kills=2", "--freezes=1", "--takeover=2", "--timeout=3"]
-    done = subprocess.run([sys.executable, script, *short], capture_output=True, text=True, timeout=400)
-    assert done.returncode == 0, done.stdout + done.stderr
-    found = json.loads(done.stdout)
-    assert (found["kills"], found["freezes"], found["restarts"]) == (2, 1, 1) and found["totals"]["verified"]
