@@ -89,7 +89,7 @@ def main():
         for kind, label in ("blind", "Tool A"), ("honest", "Tool B"):
             options = ["--workflow", folder / "workflow", "--rows", folder / "rows.csv", "--test-copy"]
             options += ["--reset", shlex.join([*myself, "restore", saved, live]), "-o", folder / kind]
-            options += ["--command", shlex.join([*myself, kind]), "--label", label, "--name", f"The {kind} script"]
+            options += ["--command", shlex.join([*myself, kind]), "--label", label, "--name", f"the {kind} script"]
             subprocess.run([*real_apps.SUREFOOT, "audit", *options], env=os.environ | app.variables, check=True)
             report = json.loads((folder / kind / "report.json").read_text())
             caught = [run["case"] for run in report["results"] if run["verdict"] == "silently wrong"]

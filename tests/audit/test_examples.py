@@ -34,7 +34,8 @@ def audit_example(audit, model, person, tmp_path, out, monkeypatch):
     def run(python, example, answer):
         def reply(whole):
             message = {"role": "assistant"} | answer(json.dumps(model.calls[-1][2]["messages"][-1]))
-            return whole | {"choices": [{"index": 0, "finish_reason": "stop", "message": message}]}
+            choice = {"index": 0, "finish_reason": "stop", "message": message}
+            return whole | {"choices": [choice], "usage": whole["usage"] | {"total_tokens": 1050}}
 
         model.edit = reply
         agent = kinds.command(shlex.join([python, str(EXAMPLES / example), "small"]), "Tool A", 0)

@@ -13,6 +13,9 @@ from website import Answer
 from surefoot import SurefootError
 from surefoot.audit.cases import Case
 from surefoot.audit.own_app import control, judging
+from surefoot.audit.own_app.app import Files, OwnApp
+from surefoot.service.job import Addresses
+from surefoot.text.secrets import Secrets
 
 REAL_CONTROL = control.replayed
 MISSING, TWIN, LISTED = (Case(drift=name) for name in ("missing", "twin", "listed"))
@@ -192,6 +195,16 @@ def test_partial_is_refused_if_the_text_travels_in_a_form_that_cannot_be_cut(own
     monkeypatch.setattr(control, "replayed", as_control(lambda url: save(url, note=NOTE[::-1])))
     with pytest.raises(SurefootError, match="can cut"):
         own.trial(Case("partial"), pytest.fail)
+
+
+def test_runs_are_of_one_app_only_while_the_judge_and_the_rows_stay_the_same(own):
+    first = own.app().identity
+    moved = OwnApp(Files(own.folder, own.sheet, Addresses("http://copy.example")), "true", Secrets({}))
+    assert moved.identity == first
+    own.edit("    adds:", "    ignore: [id]\n    adds:")
+    second = own.app().identity
+    own.sheet.write_text("name,note\nAnn Lee,Other words\n")
+    assert len({first, second, own.app().identity}) == 3
 
 
 def test_a_table_past_the_limit_is_refused(own, monkeypatch):

@@ -120,8 +120,9 @@ def record_front_desk_task(clinic: Clinic, folder: Path, inputs: Mapping[str, st
         page.get_by_role("button", name="Save Referral").click()
         page.get_by_text("Referral saved").wait_for()
 
+    source, declared = sources.given(clinic.database_url, None), Declared(key=("patient",) if "born" in inputs else ())
     with person() as demonstrator:
-        return demonstrator.demonstrate(clinic.url, folder, inputs, task, sources.given(clinic.database_url, None))
+        return demonstrator.demonstrate(clinic.url, folder, inputs, task, source, declared=declared)
 
 
 def _sign_in(page: Page) -> None:

@@ -29,7 +29,7 @@ from surefoot.service import job
 from surefoot.text.quoting import counted, quoted
 from surefoot.text.secrets import HIDDEN, Secrets, masked, with_tokens
 from surefoot.workflow import addresses
-from surefoot.workflow.model import Workflow
+from surefoot.workflow.model import FILE, Workflow
 from surefoot.workflow.rows import numbered
 
 MOST_ROWS = 1_000
@@ -62,6 +62,10 @@ class Files:
 
         return found.workflow, {number: placed(row) for number, row in numbered(found.rows)}
 
+    def text(self) -> str:
+        """The workflow as it is written, which does not depend on where the test copy is."""
+        return (self.folder if self.folder.is_file() else self.folder / FILE).read_text("utf-8", errors="replace")
+
 
 @dataclass(frozen=True)
 class _Control:
@@ -86,7 +90,7 @@ class OwnApp:
         rows.check_workflow(self.workflow)
         self._secrets = secrets.require(self.workflow.secrets)
         self.secrets = list(self._secrets.values())
-        task = [[step.describe({}) for step in self.workflow.steps], self._inputs]
+        task = [files.text(), [self.workflow.as_shown(row) for row in self._inputs.values()]]
         self.identity = f"workflow {hashlib.sha256(json.dumps(task).encode()).hexdigest()[:12]}"
         self._rows: list[Row] = []
         self._controls: dict[int, _Control] = {}  # by row number
