@@ -44,7 +44,9 @@ def _select(name, options, chosen="", more=""):
 def _page(title, body, notice=""):
     said = f"<p role=status>{escape(notice)}</p>" if notice else ""
     menu = "<nav><a href=/customers>Customers</a> <a href=/orders>Orders</a></nav>"
-    return f"<!doctype html><title>Shop</title>{menu}<main>{said}<h1>{escape(title)}</h1>{body}</main>"
+    style = "<style>body {font: 16px sans-serif} dl {display: grid; grid: auto-flow 2em / 6em auto} dt {color: #777}"
+    style += " td, th {padding: 6px 16px; text-align: left}</style>"
+    return f"<!doctype html><title>Shop</title>{style}{menu}<main>{said}<h1>{escape(title)}</h1>{body}</main>"
 
 
 class Shop:

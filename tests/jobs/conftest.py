@@ -1,4 +1,5 @@
 import itertools
+from urllib.parse import urljoin
 
 import pytest
 from shop import Shop
@@ -20,7 +21,7 @@ def show(person, site, tmp_path):
     def record(path, task, inputs, source=None, pixels=False, **declared):
         person.context.clear_cookies()
         return person.demonstrate(
-            site.url + path,
+            urljoin(site.url, path),
             next(folders),
             rows.flat(inputs),
             task,
