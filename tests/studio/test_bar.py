@@ -91,3 +91,18 @@ def test_the_bar_guides_a_demonstration_and_is_no_part_of_it(recording, tmp_path
     save = page.get_by_text("Save").bounding_box()
     assert pictures.read(tmp_path)[draft.acts[-1].at].box == pytest.approx(tuple(save.values()), abs=1)
     assert not page.locator("surefoot-bar").count()
+
+
+def test_the_bar_makes_way_for_links_at_both_ends_of_a_page(recording):
+    page, bar, *_ = recording
+    bar.shows("Recording")
+    page.evaluate("""() => {
+      const link = (text) => Object.assign(document.createElement("a"), {href: `#${text}`, textContent: text});
+      const [first, last] = [link("first"), link("last")];
+      document.body.replaceChildren(first, last);
+      Object.assign(document.body.style, {margin: 0, position: "relative", height: "150vh"});
+      Object.assign(first.style, {position: "absolute", inset: "0 0 auto", height: "150px"});
+      Object.assign(last.style, {position: "absolute", inset: "auto 0 20px", height: "30px"});
+    }""")
+    page.get_by_text("last").click()
+    assert page.url.endswith("#last")

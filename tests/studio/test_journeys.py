@@ -64,7 +64,7 @@ def test_a_clerk_records_reviews_runs_and_puts_rows_right(at_studio, person, tmp
         clerk.looks_at("Start with your sheet")
         clerk.drop("calls.csv", "Calls of May;;\n\npatient;note;Phone\nJane Sample;Called back;555 0101\n")
         clerk.looks_at("This is how calls.csv was read")
-        page.get_by_label("Phone").uncheck()
+        page.get_by_role("checkbox", name="Phone", exact=True).uncheck()
         page.get_by_label("The app's address").fill(clinic.url.removeprefix("http://"))
         person.context.clear_cookies()
         with person.context.expect_page() as opened:
@@ -133,6 +133,7 @@ def test_a_clerk_records_reviews_runs_and_puts_rows_right(at_studio, person, tmp
         LESSONS["reqfield"](opened.value)
         clerk.press("Finish")
         clerk.looks_at("This is what surefoot learned")
+        clerk.sees("From now on: choose")
         clerk.press("Save the lesson")
         clerk.sees("The change is saved.")
         assert written() == []

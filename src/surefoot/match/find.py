@@ -222,8 +222,12 @@ def _one(
 
 def _no_record(screen: Screen, target: Target) -> str:
     columns = [column(screen, key) for key in target.row]
-    rows = [[cell(group, name) for name in columns] for group in screen.groups]
-    texts = [", ".join(field.value for field in row if field) for row in rows if all(row)]
+    rows = [(group, [field for name in columns if (field := cell(group, name))]) for group in screen.groups]
+    texts = [
+        ", ".join(field.value for field in row)
+        for group, row in rows
+        if len(row) == len(columns) and (group.kind == "row" or not is_typed(screen, row))  # a search box is no row
+    ]
     if not texts:
         titles = [field.names[0] for group in screen.groups[:1] if group.kind == "row" for field in group.fields]
         shown = f" The columns are {listed(title for title in titles if ' > ' not in title)}." if titles else ""

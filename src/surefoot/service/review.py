@@ -10,12 +10,14 @@ from surefoot.errors import SurefootError
 from surefoot.text import template
 from surefoot.text.normal import normal
 from surefoot.workflow.model import Workflow
+from surefoot.workflow.rows import Output
 
 
 @dataclass(frozen=True)
 class Demonstration:
     row: dict[str, str] = field(default_factory=dict)
     pictures: dict[int, Picture] = field(default_factory=dict)  # by the step's number
+    outputs: dict[str, Output] = field(default_factory=dict)
 
 
 def demonstration(workflow: Workflow) -> Demonstration:
@@ -37,4 +39,4 @@ def demonstration(workflow: Workflow) -> Demonstration:
         if end - start == last - first:
             pairs = zip(steps[start:end], acts[first:last], strict=True)
             found |= {number: taken[act.at] for (number, _), act in pairs if number and act.at in taken}
-    return Demonstration(row, found)
+    return Demonstration(row, found, {**recorded.declared.outputs, **workflow.demonstrated_outputs})

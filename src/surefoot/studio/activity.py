@@ -23,6 +23,7 @@ from surefoot.service.events import (
     SignInStarted,
     TeachingStarted,
 )
+from surefoot.studio import wording
 
 OWN_FAULT = "surefoot has failed, which is a fault of its own. The window that started it has more."
 DONE_BEFORE = ("already_written", "demonstrated", "repeated_row", "resolved")
@@ -47,9 +48,9 @@ class Rows:
 
     def add(self, result: Result) -> None:
         if earlier := self.results.get(result.row):
-            self.counts[earlier.outcome] -= 1
+            self.counts[wording.outcome(earlier)] -= 1
         self.results[result.row] = result
-        self.counts[result.outcome] += 1
+        self.counts[wording.outcome(result)] += 1
         self.needy.pop(result.row, None)
         if not result.ok:
             self.needy[result.row] = result

@@ -4,6 +4,7 @@ import contextlib
 import secrets
 import threading
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 from surefoot.author.record import recording
@@ -12,6 +13,7 @@ from surefoot.clinic import PASSWORD
 from surefoot.errors import SurefootError
 from surefoot.service.kept_secrets import secrets_for
 from surefoot.service.unattended.watching import Watch
+from surefoot.studio import advice
 from surefoot.studio.activity import Activity
 from surefoot.studio.practice import Practice
 from surefoot.studio.uploads import Uploads
@@ -25,6 +27,12 @@ _ENDED_KEPT = 5  # for each workflow
 _MESSAGES_KEPT = 50
 
 
+@dataclass(frozen=True)
+class Message:
+    text: str
+    is_good: bool = True
+
+
 class Studio:
     def __init__(self, folder: Path, attach: str | None = None) -> None:
         try:
@@ -35,10 +43,12 @@ class Studio:
         self.uploads = Uploads(self.folder / OWN_FOLDER / "sheets")
         self.practice = Practice(self.folder / OWN_FOLDER / "practice")
         self.watches: dict[str, Watch] = {}
-        self.messages: dict[str, str] = {}
+        self.messages: dict[str, Message] = {}
         """What a page says once something has been done, by an id that its address has."""
         self.timeouts: dict[str, float] = {}
         """The seconds that each workflow's last run waited for a step. Whatever else it does then waits as long."""
+        self.unfinished: dict[Path, Secrets] = {}
+        """What was typed in a recording that is no workflow yet. Its rehearsal will need that."""
         self._activities: dict[str, Activity] = {}
         self._typed: dict[tuple[Path, str], dict[str, str]] = {}
         self._lock = threading.Lock()
@@ -75,11 +85,11 @@ class Studio:
         return Settings(attach=self.attach, timeout=self.timeouts.get(workflow, DEFAULT_TIMEOUT))
 
     def for_page(self, message: str) -> str:
-        """Without secrets, and without the folders that a person need not know of."""
+        """Without secrets, and without the folders and the commands that a person need not know of."""
         message = redacted(message, [value for typed in list(self._typed.values()) for value in typed.values()])
-        return self.uploads.without_folders(message).replace(str(self.folder / "_")[:-1], "")
+        return self.uploads.without_folders(advice.for_studio(message)).replace(str(self.folder / "_")[:-1], "")
 
-    def say(self, message: str) -> str:
+    def say(self, message: Message) -> str:
         """Returns the message's id."""
         with self._lock:
             self.messages = dict(list(self.messages.items())[-_MESSAGES_KEPT:]) | {(id_ := new_id()): message}

@@ -21,10 +21,11 @@ from surefoot.service import kept_secrets, overview, proposals
 from surefoot.sheets.sheet import MAX_BYTES
 from surefoot.studio import guard, wording
 from surefoot.studio.activity import OWN_FAULT, Activity
-from surefoot.studio.state import Studio, new_id
+from surefoot.studio.state import Message, Studio, new_id
 from surefoot.text.quoting import quoted
 from surefoot.text.secrets import Secrets
 from surefoot.workflow.model import Workflow
+from surefoot.workflow.rows import input_of
 from surefoot.workflow.steps import Download
 from surefoot.workflow.yaml.read import load
 
@@ -44,6 +45,7 @@ def _downloads(workflow: Workflow) -> set[str]:
 _PAGES = Environment(loader=PackageLoader("surefoot.studio"), autoescape=True, undefined=StrictUndefined)
 _PAGES.filters |= {"marked": wording.marked, "when": wording.when, "duration": wording.duration}
 _PAGES.filters |= {"rows": lambda number: wording.count(number, "row"), "grouped": "{:,}".format}
+_PAGES.filters |= {"input_of": input_of}
 _PAGES.globals |= {"link": link, "new_id": new_id, "wording": wording, "downloads": _downloads}
 _PAGES.globals |= {"MAX_BYTES": MAX_BYTES, "TOO_LARGE": guard.TOO_LARGE}
 
@@ -138,14 +140,14 @@ class Visit:
             raise SurefootError("This form is out of date. Load the page again.")
         return id_
 
-    def saying(self, url: str, message: str) -> str:
-        return f"{url}{'&' if '?' in url else '?'}said={self.studio.say(message)}"
+    def saying(self, url: str, message: str, *, is_good: bool = True) -> str:
+        return f"{url}{'&' if '?' in url else '?'}said={self.studio.say(Message(message, is_good))}"
 
     def go(self, url: str, message: str = "") -> Response:
         return RedirectResponse(self.saying(url, message) if message else url, 303)
 
     def page(self, template: str, status: int = 200, **values: object) -> Response:
-        said = self.studio.messages.get(self.text("said"), "")
+        said = self.studio.messages.get(self.text("said"))
         html = _PAGES.get_template(f"{template}.html").render(values, visit=self, studio=self.studio, said=said)
         return Response(
             html.encode(errors="replace"), 400 if self.problem and status == 200 else status, None, "text/html"

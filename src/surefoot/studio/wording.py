@@ -8,6 +8,7 @@ from datetime import date, datetime
 from markupsafe import Markup, escape
 
 from surefoot.reasons import Reason
+from surefoot.replay.result import Result
 from surefoot.workflow.rows import REPEAT, Output, Row, input_of, output_as_text
 from surefoot.workflow.steps import See, Step
 
@@ -17,6 +18,7 @@ OUTCOMES = {
     "verified": "Written, and the app's own data shows it",
     "unverified": "Written as demonstrated, but nothing proves it",
     "read": "Read. Nothing was written",
+    "ready": "A real run would write it",
     "skipped": "Done before, or nothing to change",
     "halted": "Nothing was written",
     "unknown": "It may have been written",
@@ -79,11 +81,15 @@ def cause(code: str, state: str) -> tuple[str, str]:
     return title, advice if state == "halted" or code == "lines_left" else _SETTLE
 
 
+def outcome(result: Result) -> str:
+    return "ready" if result.cause == "dry_run" else result.outcome
+
+
 def why(state: str, code: str | None, reason: str) -> str:
     """In one line, for a table."""
     if state in ("halted", "unknown", "refuted"):
         return cause(code or "", state)[0]
-    return "Ready to be written" if code == "dry_run" else reason.partition("\n")[0]
+    return "" if code == "dry_run" else reason.partition("\n")[0]
 
 
 def cell(values: Mapping[str, Output], name: str) -> str:

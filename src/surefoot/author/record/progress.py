@@ -189,7 +189,8 @@ def _uses(step: _Step, value: str) -> bool:
 def _label(screen: Screen, control: str, value: str) -> str:
     """What the app calls the value, if that is plain words."""
     element = screen.element(control)
-    cells = (cell for group in (screen.around(element) if element else ()) for cell in group.fields)
+    records = (group for group in (screen.around(element) if element else ()) if group.kind in ("row", "card"))
+    cells = (cell for group in records for cell in group.fields)
     labels = [cell.names[0] for cell in cells if cell.names and value in cell.value]
     labels += [element.place, element.name] if element else []
     plain = (label.strip(" :*") for label in labels if label != value and len(label) <= _LONGEST_NAME)

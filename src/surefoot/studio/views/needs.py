@@ -92,7 +92,7 @@ def _retry(visit: Visit, rows: Sequence[tuple[Entry, Mapping[str, str]]]) -> Res
         retry.retry(workflow, batch, rows, settings, secrets, activity.on_event, activity.stop)
         if len(rows) == 1 and (result := activity.rows.results.get(rows[0][0].number)):
             now = f"is now {result.outcome}" if result.ok else "still needs a person"
-            return visit.saying(link(visit.name, "/needs"), f"Row {result.row} {now}.")
+            return visit.saying(link(visit.name, "/needs"), f"Row {result.row} {now}.", is_good=result.ok)
         return None
 
     title = f"Trying row {rows[0][0].number} again" if len(rows) == 1 else f"Trying {len(rows):,} rows again"
@@ -115,7 +115,7 @@ def _teach(visit: Visit, entry: Entry) -> Response:
                 raise
         if activity.is_cancelled:
             return link(visit.name, "/needs")
-        activity.edit = edit.Edit(before, lesson, workflow)
+        activity.edit = edit.taught(workflow, before, lesson)
         return None
 
     return visit.start(Activity(visit.once, visit.name, f"Teaching with row {entry.number}", "teach"), work)

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path, PureWindowsPath
 
 from starlette.responses import Response
@@ -11,6 +11,7 @@ from surefoot.author.compile.binding import check_inputs
 from surefoot.author.record import recording
 from surefoot.author.record.journal import Header
 from surefoot.author.record.progress import Progress
+from surefoot.author.record.recording import Declared
 from surefoot.errors import SurefootError
 from surefoot.service import record as service
 from surefoot.sheets import preview, sheet
@@ -18,9 +19,9 @@ from surefoot.studio import practice
 from surefoot.studio.activity import Activity
 from surefoot.studio.uploads import Upload
 from surefoot.studio.visit import Visit, link
-from surefoot.text.quoting import quoted
+from surefoot.text.quoting import listed, quoted
 from surefoot.text.secrets import Secrets, without_tokens
-from surefoot.workflow import addresses
+from surefoot.workflow import addresses, rows
 from surefoot.workflow.model import FILE
 
 _NAME = re.compile(r"[^\W_]([\w .()-]{0,58}[\w)])?")
@@ -86,31 +87,50 @@ def record(visit: Visit) -> Response:
     addresses.check_target(url)
     if not titles:
         raise SurefootError("Tick the columns that the task uses.")
-    header, secrets = Header(url, sheet.read(upload.sheet, titles)[0]), Secrets({})
+    declared, secrets = _declared(visit, titles), Secrets({})
+    header = Header(url, _demonstrated(upload.sheet, titles, declared), declared=declared)
     check_inputs(header.inputs)
+    service.check(header)
     upload.is_for(name)
 
     def work(activity: Activity) -> str:
         service.record(header, folder, secrets, studio.attach, activity.on_event, activity.stop, activity.progress)
-        return "/" if activity.is_cancelled else _compiled(visit, activity, folder, None, secrets)
+        return "/" if activity.is_cancelled else _compiled(visit, activity, folder, secrets)
 
     activity = Activity(visit.once, name, "Recording", "record", progress=Progress(header.inputs))
     activity.for_person = practice.INSTRUCTIONS if studio.practice.is_at(url) else ""
     return visit.start(activity, work)
 
 
+def _declared(visit: Visit, inputs: Collection[str]) -> Declared:
+    if unused := [name for name in visit.texts("key") if name not in map(rows.input_of, inputs)]:
+        raise SurefootError(f"{listed(unused)} is in the key, so the task must use it. Tick it in the table too.")
+    return Declared(key=tuple(visit.texts("key")))
+
+
+def _demonstrated(path: Path, titles: Sequence[str], declared: Declared) -> dict[str, str]:
+    """The first row in these columns, with the next if that is another of its lines."""
+    first, lines = sheet.read(path, titles)[0], rows.lines_in(service.demonstrated_row(path, {}, declared))
+    return rows.with_lines(first, lines, [title for title in titles if lines and title in lines[0]])
+
+
 def _compiled(
-    visit: Visit, activity: Activity, folder: Path, inputs: Mapping[str, str] | None, secrets: Secrets
+    visit: Visit,
+    activity: Activity,
+    folder: Path,
+    secrets: Secrets,
+    inputs: Mapping[str, str] | None = None,
+    declared: Declared | None = None,
 ) -> str:
     activity.phase = "working"
+    visit.studio.unfinished[folder] = secrets
     try:
         compiled = service.compile_recording(
-            folder, inputs, secrets, visit.studio.attach, lambda _: None, rehearse=True
+            folder, inputs, secrets, visit.studio.attach, lambda _: None, rehearse=True, declared=declared
         )
     except SurefootError as error:
-        cause = visit.studio.for_page(str(error).partition("\nThe recording is kept.")[0])
-        return visit.saying(link(activity.workflow, "/unfinished"), cause)
-    visit.studio.typed(compiled.workflow).update(secrets)
+        return visit.saying(link(activity.workflow, "/unfinished"), visit.studio.for_page(str(error)), is_good=False)
+    visit.studio.typed(compiled.workflow).update(visit.studio.unfinished.pop(folder))
     return link(activity.workflow)
 
 
@@ -126,8 +146,9 @@ def compile_again(visit: Visit) -> Response:
         raise SurefootError("This recording has become a workflow already.")
     inputs = {name: visit.text(f"value:{name}") for name in visit.texts("input")}
     check_inputs(inputs)
+    declared, secrets = _declared(visit, inputs), visit.studio.unfinished.get(visit.folder, Secrets({}))
     activity = Activity(visit.once, visit.name, "Making the workflow", "wait")
-    return visit.start(activity, lambda activity: _compiled(visit, activity, visit.folder, inputs, Secrets({})))
+    return visit.start(activity, lambda activity: _compiled(visit, activity, visit.folder, secrets, inputs, declared))
 
 
 def practise(visit: Visit) -> Response:
@@ -141,6 +162,6 @@ def practise(visit: Visit) -> Response:
 
     def work(activity: Activity) -> str:
         clinic.demonstrate(folder, secrets)
-        return _compiled(visit, activity, folder, None, secrets)
+        return _compiled(visit, activity, folder, secrets)
 
     return visit.start(Activity(visit.once, name, "Recording the practice task for you", "wait"), work)

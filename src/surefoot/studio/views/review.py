@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from collections.abc import Callable
 
 from starlette.responses import Response
 
@@ -13,7 +14,7 @@ from surefoot.service import edit, review
 from surefoot.service.proposals import workflow_text
 from surefoot.studio.activity import Activity
 from surefoot.studio.visit import NotFound, Visit, link
-from surefoot.text.quoting import quoted
+from surefoot.text.quoting import listed, quoted
 from surefoot.workflow.model import FILE
 
 _CROP = (720, 240)
@@ -78,17 +79,26 @@ def change(visit: Visit) -> Response:
         case "make_input":
             changed = edit.make_input(workflow, visit.text("value"), new)
             return tried(visit, changed, f"Sheets now need a column for {quoted(new)}.")
+        case "optional":
+            names = visit.texts("optional")
+            done = f"Only {listed(names)} may now be empty." if names else "No column is marked optional now."
+            return tried(visit, edit.mark_optional(workflow, names), done)
+        case "key":
+            names, secrets = visit.texts("key"), visit.secrets()
+            done = f"The key is now {listed(names)}."
+            return tried(visit, lambda: edit.mark_key(workflow, names, visit.settings, secrets), done)
         case "delete":
             number = visit.number("step")
             return tried(visit, edit.delete_step(workflow, number), f"Step {number} is deleted.")
     raise SurefootError("This form is out of date. Load the page again.")
 
 
-def tried(visit: Visit, changed: edit.Edit, done: str, after: str = "") -> Response:
-    """A change is saved by itself only if its rehearsal does not differ."""
+def tried(visit: Visit, change: edit.Edit | Callable[[], edit.Edit], done: str, after: str = "") -> Response:
+    """A change is saved by itself only if its rehearsal does not differ. One that takes long to make is a function."""
     secrets = visit.secrets()
 
     def work(activity: Activity) -> str | None:
+        changed = change() if callable(change) else change
         rehearsal = edit.rehearsed(changed.workflow, visit.settings, secrets)
         if rehearsal.result in ("differs", "skipped"):
             activity.edit, activity.rehearsal = changed, rehearsal

@@ -11,10 +11,11 @@ from ruamel.yaml.scalarstring import ScalarString
 
 from surefoot.errors import SurefootError
 from surefoot.text import template
+from surefoot.workflow.rows import input_of
 from surefoot.workflow.steps import Step
 from surefoot.workflow.yaml import write
 
-_NAMES = ("inputs", "optional", "key", "outputs", "column_dates", "demonstrated")
+_NAMES = ("inputs", "optional", "key", "outputs", "column_dates", "demonstrated", "also_demonstrated")
 """The top keys under which a name stands by itself. Elsewhere it stands in a template."""
 
 
@@ -48,7 +49,7 @@ def with_texts(node: Any, change: Callable[[str], str], *, keys: bool = True, va
 
 def renamed(text: str, old: str, new: str) -> str:
     def name(found: str) -> str:
-        return new if found == old else found
+        return new + found.removeprefix(old) if input_of(found) == old else found
 
     document = document_of(text)
     for key in list(document):

@@ -111,7 +111,8 @@ function keepBarInView() {
 /** Whether a bar at this height would hide a control that no scrolling can bring out. @param {number} top @param {DOMRect} box */
 function coversAControl(top, { left, right, height }) {
   forget();
-  const canScroll = scrollY + innerHeight < document.documentElement.scrollHeight - 1 && top > innerHeight / 2;
+  const room = top > innerHeight / 2 ? document.documentElement.scrollHeight - scrollY - innerHeight : scrollY;
+  const canScroll = room > height;
   for (let x = left; x < right; x += 30) {
     for (const y of [top + height / 4, top + (3 * height) / 4]) {
       const chain = chainOf(document.elementsFromPoint(x, y).find((el) => el !== bar?.host) ?? null);
