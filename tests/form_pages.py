@@ -181,7 +181,7 @@ class Desk:
         app.serve(self.site)
         inputs = ({"patient": "Maria Okafor"} if isinstance(app, Clinic) else {}) | {"note": SHOWN} | inputs
         given = {name: text for name, text in inputs.items() if text is not None}
-        self.workflow = self._demonstrate(task, shared=repr(app) if is_plain else None, **given)
+        self.workflow = self._demonstrate(task, shared=(type(app), repr(app)) if is_plain else None, **given)
         return self.workflow
 
     def run(self, variants, row=None, **options):

@@ -180,7 +180,7 @@ def test_an_empty_cell_leaves_its_field_as_it_is(desk):
     )
     desk.finishes({"Cough": app}, {"ward": "East"}, row={"ward": " "})
     desk.halts({"No key": app}, '"patient" is empty', row={"patient": "", "ward": "West"})
-    desk.halts({"Nothing to write": app}, '"note", "ward" is empty', row={"note": "", "ward": ""})
+    desk.halts({"Nothing to write": app}, '"note", "ward" are empty', row={"note": "", "ward": ""})
 
 
 def test_a_column_whose_cell_is_empty_must_not_change(office, by_hand, replay):

@@ -34,10 +34,10 @@ def test_a_page_that_reuses_the_browsers_names_and_has_actions_under_each_title(
         return redirect(call.path)
 
     def task(page):
-        page.click("text=Ann Lee")
+        page.click("a[href='/p/1001']")
         page.get_by_label("New status").select_option("Open")
         with page.expect_navigation():
-            page.click("text=Save")
+            page.click("button")
 
     site["POST /p/*"] = save
     workflow = demonstrate(task, rehearse=True, name="Ann Lee", status="Open")

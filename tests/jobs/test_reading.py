@@ -25,7 +25,8 @@ def test_values_and_tables_come_from_the_right_record_on_every_run(shop, show, r
     workflow = show("/customers", open_ada, ADA, outputs={"owed": "120.50", "payments": "Payments"})
     for _ in range(2):
         with halting_early(""):
-            bo, di, twin = replay(workflow, *named("Bo Chen", "Di Evans", "Jo Twin"), batch="one")
+            ada, bo, di, twin = replay(workflow, *named("Ada Byrne", "Bo Chen", "Di Evans", "Jo Twin"), batch=None)
+        assert ada.outcome == "read"
         assert (bo.outcome, bo.ok, bo.outputs["owed"]) == ("read", True, "75.00")
     assert [payment["Amount"] for payment in bo.outputs["payments"]] == ["31.00", "32.00", "33.00"]
     assert (di.outcome, di.outputs) == ("read", {"owed": "1,310.00", "payments": []})

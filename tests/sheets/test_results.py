@@ -16,6 +16,7 @@ from surefoot.sheets import private_file, results, sheet
 
 COLUMNS = ("name", "note")
 RISKY = ["-5", "+44 20 7946", "=1+1", "@x", "-1+1", "''=1", "'a", "a\x07_x0041_"]
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such permissions or limits")
 
 
 def ended(*endings):

@@ -75,7 +75,7 @@ def joined(workflow: Workflow, reading: Workflow, row: dict[str, str]) -> Workfl
         evidence={**reading.evidence, **workflow.evidence},
         demonstrated_outputs={**reading.demonstrated_outputs, **workflow.demonstrated_outputs},
     )
-    return replace(both, demonstrated=both.digests(row) if workflow.commits else "")
+    return replace(both, demonstrated=both.digests(row))
 
 
 def _texts(screen: Screen) -> list[str]:

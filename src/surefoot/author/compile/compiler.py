@@ -152,9 +152,7 @@ def compiled(recorded: Recording) -> Draft:
         workflow = expectations.added(workflow, recorded, recorded.survey, task)
     workflow = replace(workflow, steps=_remembering(workflow, subject))
     return Draft(
-        replace(workflow, demonstrated=workflow.digests(given) or workflow.fingerprint(given))
-        if task.writing
-        else workflow,
+        replace(workflow, demonstrated=workflow.digests(given) or workflow.fingerprint(given)),
         given,
         done or [last],
         [call for calls in verdicts.writes.values() for call in calls],

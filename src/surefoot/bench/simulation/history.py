@@ -103,7 +103,7 @@ class History:
             with contextlib.closing(
                 Batch(self.workflow, settings, Secrets({"password": "the-password"}), store)
             ) as batch:
-                for result in batch.each(world.scenario.tasks()):
+                for result in batch.each(world.scenario.tasks(self.rows())):
                     self._note(replace(result, row=world.scenario.row_at(result.row)), run)
                     ended = ended and result.outcome not in ("halted", "unknown")
         except (Crash, SurefootError):

@@ -91,11 +91,11 @@ class Scenario:
             for number, (name, text) in enumerate(self.rows, 1)
         ]
 
-    def tasks(self) -> list[dict[str, str]]:
+    def tasks(self, sheet: list[dict[str, str]]) -> list[dict[str, str]]:
         """The sheet as surefoot is given it."""
         if self.task.shape != "lines":
-            return self.sheet()
-        return [flat({"name": row.pop("name"), "note1": list(row.values())}) for row in self.sheet()]
+            return sheet
+        return [flat({"name": row.pop("name"), "note1": list(row.values())}) for row in sheet]
 
     def row_at(self, number: int) -> int:
         """Of the task that surefoot reports under this number."""
