@@ -221,7 +221,8 @@ def rehearse(workflow: Workflow, given: Mapping[str, str], settings: Settings, s
                 return _without_secrets(rehearsal, secrets)
             row |= {name: str(replay.ending.outputs[name]) for name in workflow.received}
         play = _player(row, secrets, settings.attach, settings.timeout)
-        rehearsal = judged(workflow, play(workflow), draft if draft and row == draft.row else None, play)
+        is_comparable = draft and row == draft.row and workflow.commits  # what a task only reads may have changed since
+        rehearsal = judged(workflow, play(workflow), draft if is_comparable else None, play)
     except CannotSignIn as error:
         rehearsal = Rehearsal("differs", str(error))
     return _without_secrets(rehearsal, secrets)
