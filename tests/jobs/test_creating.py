@@ -2,7 +2,7 @@
 
 import pytest
 from shop import enter, save, search
-from website import Answer
+from website import Answer, redirect
 
 EVE = {"name": "Eve Ford", "email": "eve@example.com", "city": "Wells"}
 GIL = {"name": "Gil Hay", "email": "gil@example.com", "city": "Ely"}
@@ -44,3 +44,18 @@ def test_a_new_record_is_judged_by_the_data_and_not_by_the_reply(workflow, shop,
     kim = GIL | {"name": "Kim Low"}
     outcomes = [replay(workflow, kim, timeout=2, batch="lost reply")[0].outcome for _ in range(2)]
     assert (outcomes, len(shop.named("Kim Low"))) == (["verified", "skipped"], 1)
+
+
+def test_a_new_record_that_only_the_list_leads_to_is_proven_on_its_own_page(shop, site, show, replay):
+    def listing(call):
+        found = shop.sql("select * from customers where name like ?", f"%{call.query.get('q', '')}%")
+        lines = (f"<tr><td>{each['id']}<td><a href=/customers/{each['id']}?from=7>{each['name']}</a>" for each in found)
+        form = "<form><label>Search <input name=q></label><button>Find</button></form>"
+        new = "<a href=/customers/new>New customer</a>"
+        return f"<p role=status>Customers</p>{form}{new}<table><tr><th>ID<th>Name{''.join(lines)}</table>"
+
+    site["/customers"], shop.after_write = listing, lambda: redirect("/customers")
+    workflow = show("/customers", add_eve, EVE, key=("name",))
+    assert replay(workflow, GIL)[0].outcome == "verified"
+    shop.before_write = lambda data: data | {"email": ""}
+    assert replay(workflow, GIL | {"name": "Kim Low"}, timeout=1.5)[0].outcome == "refuted"

@@ -1,5 +1,7 @@
 """The demonstrated record is there now, so a rehearsal can learn how the app's list shows that a key is taken."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 from urllib.parse import parse_qsl, unquote, urljoin, urlsplit
 
@@ -50,11 +52,9 @@ def learnt(draft: Draft, workflow: Workflow, trial: Replay) -> tuple[Draft, Work
     ids = [known for known in draft.subject.cells if known.hidden and not known.source]
     named |= {known.value: template.names(known.stand_in)[0] for known in ids}
     link = _own_link(trial, found)
-    if (
-        not ids
-        and link
-        and (cell := next((c for c in cells if c.source and c.source[0] == "link" and c.value in unquote(link)), None))
-    ):
+    if not ids and (cell := _id_in(link, cells)):
+        if cell.value in urlsplit(link).path.split("/"):  # the query then only leads back to the list
+            link = urlsplit(link).path
         named.setdefault(cell.value, NEW_ID)
         new_id = Known(cell.value, template.hole(named[cell.value]), cell.about, hidden=True)
         draft = replace(draft, subject=replace(draft.subject, cells=[*draft.subject.cells, new_id]))
@@ -63,6 +63,14 @@ def learnt(draft: Draft, workflow: Workflow, trial: Replay) -> tuple[Draft, Work
     remember = dict(_source(cell, named[cell.value]) for cell in cells if cell.source and cell.value in named)
     step = replace(step, target=Target("", remember=remember) if remember else None)
     return draft, _with(workflow, index, step)
+
+
+def _id_in(link: str, cells: Sequence[Known]) -> Known | None:
+    """The part of the link that names the record. The list may show it in a cell too."""
+    pieces = re.split("[/?&=#]", unquote(link))
+    of_link = (cell for cell in cells if cell.source and cell.source[0] == "link" and cell.value in unquote(link))
+    shown = (cell for cell in cells if cell.source and cell.value in pieces and re.search(r"\d", cell.value))
+    return min((*of_link, *shown), key=lambda cell: cell.value not in urlsplit(link).path.split("/"), default=None)
 
 
 def _source(cell: Known, name: str) -> tuple[str, str]:
