@@ -18,6 +18,7 @@ db.Base.metadata.create_all(sqlalchemy.create_engine("sqlite:///metadata.db", ex
 ub.init_db("app.db")
 admin = ub.session.query(ub.User).filter_by(name="admin")
 admin.update(dict(name="{USER}", password=generate_password_hash("{PASSWORD}")))
+ub.session.commit()
 config_sql.load_configuration(ub.session, config_sql.get_encryption_key(".")[0])
 ub.session.query(config_sql._Settings).update(
     dict(config_calibre_dir=os.getcwd(), config_calibre_uuid="shelf", config_ratelimiter=False))

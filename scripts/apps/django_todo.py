@@ -1,5 +1,7 @@
 """django-todo: search the tasks, unfold one's form, and set its due date, who does it, and its description."""
 
+import re
+
 from apps.rig import install
 from apps.rig.app import App
 from apps.rig.data import DATES, NOTES, PASSWORD, USER, turn
@@ -51,7 +53,8 @@ class DjangoTodo(App):
         serve_django(self, programs, settings=settings, seed=SEED, path="/", urls=URLS)
 
     def values(self, number):
-        return {"note": NOTES[number], "due": DATES[number], "assignee": turn(number, *STAFF)}
+        note = re.sub("[&<>]", "", NOTES[number])  # The app would store these as markup, and surefoot refute the row.
+        return {"note": note, "due": DATES[number], "assignee": turn(number, *STAFF)}
 
     def sign_in(self, person):
         person.sign_in("[name=username]")

@@ -14,11 +14,14 @@ django.setup()
 from django.contrib.auth.models import User
 from django.core.management import call_command
 from mezzanine.blog.models import BlogPost
+from django.contrib.sites.models import Site
 
 call_command("migrate")
+Site.objects.update_or_create(id=1, defaults=dict(domain="127.0.0.1"))
 clerk = User.objects.create_superuser("{USER}", password="{PASSWORD}")
 for person in json.load(open("people.json")):
-    BlogPost(id=person["id"], user=clerk, title=person["name"], content=f"<p>Lives in {{person['city']}}.</p>").save()
+    content = f"<p>Lives in {{person['city']}}.</p>"
+    BlogPost(id=person["id"], site_id=1, user=clerk, title=person["name"], content=content).save()
 """
 
 

@@ -2,6 +2,7 @@
 
 import threading
 
+from early_halts import halting_early
 from website import HALT_TIMEOUT, Answer, redirect
 
 import surefoot
@@ -393,3 +394,69 @@ def test_the_first_page_is_asked_for_again_if_it_never_came(site, by_hand, finis
     site["/"] = home
     finishes(by_hand("steps: [{commit: Save, request: POST /save}]"), {}, timeout=5)
     assert site.written == [{"on": "1"}]
+
+
+def test_a_menu_under_the_pointer_in_a_long_list_an_editors_frame_and_several_options(site, demonstrate, replay):
+    """Signing in leads to a home page, and the person types the list's address again."""
+    people = PEOPLE | {2000 + number: f"Pat Doe {number}" for number in range(60)}
+    stored = dict.fromkeys(people, ("", []))
+    style = "<style>.menu div {display: none; position: absolute} .menu:hover div {display: block}</style>"
+    menu = (
+        "<div class=menu style='width: 2em'><button>⋮</button><div><a href=/trash>Delete</a> <a href=/p/{}>Change</a>"
+    )
+    lines = "".join(f"<tr><td>{name}<td style='width: 20em'>{menu.format(key)}" for key, name in people.items())
+    sign_in = "<form method=post action=/in><input aria-label=Password type=password name=p><button>Go</button></form>"
+    listing = f"{style}<table><tr><th>Name<th>Actions{lines}</table>"
+    site["/"] = lambda call: listing if "in=1" in call.headers.get("Cookie", "") else sign_in
+    site["POST /in"], site["/home"] = redirect("/home", **{"Set-Cookie": "in=1"}), "<h1>Welcome</h1>"
+
+    def form(call):
+        note, tags = stored[key := int(call.path[3:])]
+        options = "".join(f"<option {'selected' * (tag in tags)}>{tag}" for tag in ("Red", "Green", "Blue"))
+        return f"""<h1>{people[key]}</h1><p>Note: <b>{note}</b></p><label for=tags>Tags</label>
+        <select multiple id=tags>{options}</select><iframe src='javascript:""'></iframe><button>Save</button><script>
+        const editor = frames[0].document;
+        editor.open(); editor.write("<body contenteditable><p>Old</p>"); editor.close();
+        document.querySelector("button").onclick = () => fetch("", {{method: "POST", body: JSON.stringify(
+            {{note: editor.body.innerText.trim(), tags: [...tags.selectedOptions].map((each) => each.text)}})}})</script>"""
+
+    def save(call):
+        stored[int(call.path[3:])] = call.data["note"], call.data["tags"] + ["Blue"] * (call.path == "/p/1011")
+
+    def task(page):
+        page.get_by_label("Password").fill("the-password")
+        page.get_by_text("Go").click()
+        page.get_by_text("Welcome").wait_for()
+        page.goto(site.url)
+        page.get_by_role("row", name="Pat Doe 30").get_by_text("⋮").hover()
+        page.get_by_role("link", name="Change").click()
+        page.get_by_role("option", name="Green").click()
+        page.frame_locator("iframe").get_by_text("Old").click()
+        page.keyboard.press("Control+a")
+        page.keyboard.type("Called back")
+        with page.expect_response("**/p/2030"):
+            page.get_by_text("Save").click()
+
+    site["/p/*"], site["POST /p/*"] = form, lambda call: save(call) or {"ok": True}
+    workflow = demonstrate(task, rehearse=True, name="Pat Doe 30", note="Called back", tags="Green")
+    rows = [{"name": name, "note": "Letter sent", "tags": "Green; Red"} for name in ("Bo Chan", "Cy Diaz")]
+    results = replay(workflow, *rows, secrets={"password": "the-password"}, timeout=2)
+    assert [result.outcome for result in results] == ["verified", "refuted"], verdicts(results)
+    assert stored[10011] == ("Letter sent", ["Red", "Green"]) and "/trash" not in [call.path for call in site.calls]
+
+
+def test_a_control_that_no_record_has_is_not_taken_for_a_record_that_is_used_up(site, person, demonstrate):
+    lines = "".join(f"<tr><td>Pat Doe {key}<td><button onclick=flag({key})>Flag</button>" for key in range(11, 19))
+    script = "<script>flag = (id) => fetch('/flag', {method: 'POST', body: JSON.stringify({id})})</script>"
+    page = f"<table><tr><th>Name<th>Actions{lines}</table>{script}"
+    for gone, result in (1, "partial"), (-1, "differs"):
+        site["/"] = lambda _, gone=gone: page.replace(">Flag<", " hidden><", gone * bool(site.writes))
+
+        def task(page):
+            with page.expect_response("**/flag"):
+                page.get_by_text("Flag").first.click()
+
+        person.context.cookies()
+        with halting_early("There is no"):
+            demonstrate(task, rehearse=True, name="Pat Doe 11")
+        assert person.compiled.rehearsal.result == result

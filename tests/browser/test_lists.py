@@ -170,6 +170,13 @@ def test_a_pager_and_a_count_are_found_by_where_they_stand(site, by_hand, finish
     halts(by_hand(FLAG), {"name": "Ann Lee"}, "pages 1 and 3", timeout=10)
     site["/"] = table(PAGES[0], "<p><span>1</span>–<span>2</span> von <b>6</b></p>")
     halts(by_hand(FLAG), {"name": "Ann Lee"}, "1–2 von 6", timeout=10)
+    site["/"] = table(PAGES[0], "<p>1..2 out of 6</p>")
+    halts(by_hand(FLAG), {"name": "Ann Lee"}, "1–2 out of 6", timeout=10)
+    site["/"] = lambda call: table(
+        PAGES[(page := int(call.query.get("p", 0)))],
+        f"<p>{page + 1} out of 3 <a href=?p={page + 1}>next</a>" * (page < 2),
+    )
+    halts(by_hand(FLAG), {"name": "Ann Lee"}, "pages 1 and 3", timeout=10)
     site["/"] = table(PAGES[0]).replace("<table>", "<table aria-rowcount=7>")
     halts(by_hand(FLAG), {"name": "Ann Lee"}, "6 rows", timeout=10)
 

@@ -7,7 +7,7 @@ from surefoot.screen import Listing
 from surefoot.text.words import any_of
 
 _NUMBER = r"(?<![\d.,:])(\d{1,3}(?:[,. \xa0\u202f]\d{3})+|\d+)(?![.,:]?\d)"
-_RANGE = re.compile(rf"(?={_NUMBER}件? ?(?:[-–—~〜～]|\.\.|[^\W\d]{{1,5}}) ?{_NUMBER})")
+_RANGE = re.compile(rf"(?={_NUMBER}件? ?(?:[-–—~〜～]|[^\W\d]{{1,5}}) ?{_NUMBER})")
 _TOTAL_AFTER = re.compile(rf"\D{{1,20}}?{_NUMBER}")
 _TOTAL_BEFORE = re.compile(rf"{_NUMBER}\D{{1,20}}$")
 _ONE_OF = rf"{_NUMBER}\s*(?:/|[^\W\d]+(?: [^\W\d]+){{0,2}})\s*{_NUMBER}"
@@ -52,7 +52,8 @@ def counts_on(text: str, page: int, size: int) -> bool:
 
 
 def _texts(listings: Sequence[Listing]) -> Iterator[str]:
-    return (_DATE.sub("", side.text) for listing in listings for side in (listing.above, listing.below))
+    texts = (_DATE.sub("", side.text) for listing in listings for side in (listing.above, listing.below))
+    return (re.sub(r"(?<=\d) ?\.\. ?(?=\d)", "–", text) for text in texts)
 
 
 def _ranges(listings: Sequence[Listing]) -> Iterator[tuple[int, int, int, str]]:

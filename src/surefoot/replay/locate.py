@@ -11,11 +11,13 @@ from surefoot.match.heal import is_sign_in
 from surefoot.replay.context import Context
 from surefoot.replay.paging import MOST_PAGES, Paging
 from surefoot.replay.waiting import Progress
-from surefoot.screen import Action, Field, Guard, Screen
+from surefoot.screen import Action, Field, Group, Guard, Screen
 from surefoot.text import template
 from surefoot.text.quoting import listed
 from surefoot.workflow.model import Evidence
 from surefoot.workflow.steps import ControlStep, Fill, OnRecord, Step
+
+_MOST_HOVERS = 4
 
 
 class Locator:
@@ -24,7 +26,7 @@ class Locator:
         self._context = context
         self._step = step
         self._paging = paging
-        self._hovered = False
+        self._hovers = 0
         self._scrolls = 0
         self.target = step.target.bind(context.values)
 
@@ -35,11 +37,8 @@ class Locator:
             raise Halt(match.reason, match.cause)
         if self._paging and isinstance(match, Found | Missing):
             self._paging.settle(screen, self.target, match)
-        if isinstance(match, Missing) and match.record and not self._hovered:  # a row may show its buttons only then
-            self._hovered = True
-            cell = cell_within(match.record, self.target) or match.record.fields[0]
-            self._context.env.surface.act(Action("hover", cell.ref), ())
-            raise Progress
+        if isinstance(match, Missing) and match.record:
+            self._point_in(match.record)
         if isinstance(match, Missing) and match.cause == "record_missing" and self._paging:
             self._scroll_for_more(screen)
         if not isinstance(match, Found):
@@ -49,6 +48,15 @@ class Locator:
         if not match.element.enabled:
             raise Blocked("It is disabled.")
         return match, (*(cell.ref for cell in match.cells), *self._remember(match, screen))
+
+    def _point_in(self, record: Group) -> None:
+        """A row may show its buttons only while the pointer is on it, or on the button of its menu."""
+        cell = cell_within(record, self.target)
+        spots = (cell.ref, *cell.controls[:_MOST_HOVERS]) if cell else (record.fields[0].ref,)
+        if self._hovers < len(spots):
+            self._hovers += 1
+            self._context.env.surface.act(Action("hover", spots[self._hovers - 1]), ())
+            raise Progress
 
     def _evidence(self, screen: Screen) -> Evidence | None:
         """A commit's control may be renamed, but is never chosen among several, or taken for its counterpart."""

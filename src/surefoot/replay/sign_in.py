@@ -38,7 +38,7 @@ class Start:
         screen = self._look(task, patient=at_start)
         if self._signed_out(task, screen):
             self._sign_in(task)
-            at_start = not workflow.start and not workflow.http_user
+            at_start = addresses.is_screen(workflow.url)  # an app may lead to its home page, whatever was asked for
             screen = self._look(task, patient=at_start)
         if at_start or not self._why_not_at_start(task, screen):
             return screen

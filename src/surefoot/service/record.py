@@ -15,7 +15,7 @@ from surefoot.author.record.journal import Header
 from surefoot.author.record.progress import Progress
 from surefoot.author.record.recording import Declared
 from surefoot.author.rehearse import last, new_records
-from surefoot.author.rehearse.looks import also_asked, looks_in
+from surefoot.author.rehearse.looks import also_asked, looks_in, with_plain_addresses
 from surefoot.author.rehearse.rehearsal import Play, Rehearsal, held_pager, judged, repaired
 from surefoot.author.rehearse.replaying import replayed
 from surefoot.batch.settings import Settings
@@ -170,7 +170,7 @@ def add_branch(folder: Path, branch: Compiled) -> Compiled:
 def _rehearsed(
     tried: _Tried, secrets: Secrets, attach: str | None, with_pager: Callable[[Request], Draft] | None
 ) -> _Tried:
-    draft, workflow = tried.draft, tried.workflow
+    draft, workflow = with_plain_addresses(tried.draft), tried.workflow
     needs_looks = bool(workflow.commits) and not workflow.source
 
     def player(draft: Draft) -> Play:

@@ -87,7 +87,8 @@ def _month_in(text: str) -> str:
 
 def written_out(text: str) -> Iterator[str]:
     """The stretches of a text that give a date with a month's or a weekday's name, such as `Monday, 2 March 2026`."""
-    pieces = re.split(r"(\d+[年月日]|[月火水木金土日]曜日|(?<=[(（])[月火水木金土日]|\w+(?:-feira)?)", text)
+    # By itself, the "out" of "20 out of 300" is October in Portuguese.
+    pieces = re.split(r"(\d+[年月日]|[月火水木金土日]曜日|(?<=[(（])[月火水木金土日]|out of|\w+(?:-feira)?)", text)
     kinds = "".join(map(_kind_of_piece, pieces))
     for found in re.finditer(r"[nmw](?:[ j]+[nmw])+", kinds):
         if "n" in found[0] and {"m", "w"} & set(found[0]):

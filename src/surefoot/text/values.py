@@ -21,6 +21,7 @@ from surefoot.text.words import word_set
 Form = Literal[
     "",
     "option",
+    "options",
     "yes or no",
     "any case",
     "number",
@@ -84,6 +85,8 @@ def same_value(meant: str, found: str, form: Form, notation: Notation) -> bool:
             return yes_or_no(meant) is yes_or_no({"t": "y", "f": "n", "": "n"}.get(found.lower(), found))
         case "any case":
             return normal(meant) == normal(found)
+        case "options":
+            return {*map(normal, found.splitlines())} in ({normal(meant)}, {*map(normal, items_of(meant))})
     return meant == found or (not notation.typed and is_respelled(meant, found, notation.dates, is_number=is_number))
 
 

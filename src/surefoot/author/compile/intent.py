@@ -76,10 +76,13 @@ def _second_click(act: Act, element: Element, outline: Outline) -> None:
 
 
 def _hover(act: Act, element: Element, outline: Outline) -> None:
-    if element.role != "spot" or (0 < len(element.name) <= _LONGEST_MENU_TITLE and "\n" not in element.name):
+    """A control may also have come by itself just then, so a spot that no step could find is no reason to refuse."""
+    texts = (text for text in act.screen.elements if text.role == "text")
+    has_name = sum((text.name, text.place) == (element.name, element.place) for text in texts) == 1
+    if element.role != "spot" or (has_name and len(element.name) <= _LONGEST_MENU_TITLE and "\n" not in element.name):
         outline.keep(act)
     else:
-        outline.leave_out(act, "what you pointed at has no name")
+        outline.leave_out(act, "what you pointed at has no name of its own")
 
 
 def _upload(act: Act, element: Element, outline: Outline) -> None:

@@ -27,6 +27,20 @@ from surefoot.workflow.rows import line_of
 _MOST_ASKED = 12
 
 
+def with_plain_addresses(draft: Draft) -> Draft:
+    """The page that follows a write may have its message or a token in the query. It is tried without them, too."""
+    plain = []
+    for call in draft.calls:
+        request = call.request
+        if request.method != "GET" or call.index < len(draft.acts) - 1 or call in draft.writes:
+            continue
+        look = _look(draft, call, exchange_for(draft.workflow.url, request, by_script=False))
+        kept = tuple(field for field in request.fields if look.marked.get(field[0]) != template.ANY_TEXT)
+        if kept != request.fields and template.names_in((look.route, *look.marked.values())):
+            plain.append(replace(call, sent=replace(call.sent, request=replace(request, fields=kept))))
+    return replace(draft, calls=[*draft.calls, *plain])
+
+
 def also_asked(draft: Draft) -> list[Exchange]:
     """The demonstrated GETs that the rehearsal may not come to: of a record that is used up, or after the commit."""
     reads = [

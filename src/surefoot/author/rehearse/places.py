@@ -10,13 +10,13 @@ from surefoot.author.compile.compiler import Draft
 from surefoot.author.rehearse.replaying import Replay
 from surefoot.effects import names
 from surefoot.effects.app import judge
-from surefoot.effects.app.shown import CAPTIONED, Shown, without_numbers
-from surefoot.screen import Screen
+from surefoot.effects.app.shown import ALL_CHOSEN, CAPTIONED, Shown, without_numbers
+from surefoot.screen import Element, Screen
 from surefoot.text import numbers, template
 from surefoot.text.normal import normal, words
-from surefoot.text.values import Value, form_of, yes_or_no
+from surefoot.text.values import Value, form_of, same_value, yes_or_no
 from surefoot.workflow.looks import Shows
-from surefoot.workflow.steps import Tick, Untick
+from surefoot.workflow.steps import ChooseOption, Tick, Untick
 
 _SHORTEST_TELLING = 4
 
@@ -32,6 +32,7 @@ class Entered:
     checkbox: str = ""  # its label, if it is one
     field: str = ""  # the name under which its form sends it
     is_in_row: bool = False  # of a list, so a number in that name may be the row's
+    takes_several: bool = False  # options
     is_number: bool = False  # its box takes only numbers, or held what is surely an amount
 
 
@@ -52,7 +53,7 @@ def entered_in(draft: Draft, replay: Replay) -> Iterator[Entered]:
         is_number = entry.is_number or any(map(numbers.is_surely_an_amount, (old, meant)))
         name = control.name if control else ""
         field, is_in_row = control.field if control else "", bool(draft.subject.pick_at(entry.act))
-        yield Entered(pattern, meant, entry.is_typed, replaced, is_stored, name, "", field, is_in_row, is_number)
+        yield Entered(pattern, meant, entry.is_typed, replaced, is_stored, name, "", field, is_in_row, False, is_number)
     left_alone = {
         act.element.name
         for act in draft.acts
@@ -64,6 +65,15 @@ def entered_in(draft: Draft, replay: Replay) -> Iterator[Entered]:
             meant = template.plain(template.bind(pattern, draft.subject.values))
             name = template.plain(step.target.name)
             yield Entered(pattern, meant, False, name not in left_alone, True, name, name)
+    several = {act.element.name: act.element.field for act in draft.acts if act.element and _takes_several(act.element)}
+    for step in draft.workflow.steps:
+        if isinstance(step, ChooseOption) and (name := template.plain(step.target.name)) in several and not step.each:
+            meant = template.plain(template.bind(step.value, draft.subject.values))
+            yield Entered(step.value, meant, False, True, True, name, "", several[name], takes_several=True)
+
+
+def _takes_several(control: Element) -> bool:
+    return control.format == "multiple"
 
 
 def places_of(
@@ -170,6 +180,11 @@ def value_in(draft: Draft, entered: Entered, shown: Shown) -> Value | None:
             if is_named and yes_or_no(shown.text) is yes_or_no(entered.meant)
             else None
         )
+    if entered.takes_several or shown.place.endswith(f" {ALL_CHOSEN}"):
+        is_shown = shown.place.endswith(f" {ALL_CHOSEN}") and same_value(
+            entered.meant, shown.text, "options", draft.workflow.notation
+        )
+        return Value(entered.pattern, "options") if entered.takes_several and is_shown else None
     meant = entered.meant if shown.is_box else " ".join(entered.meant.split())
     if not entered.is_typed:
         return Value(entered.pattern, "any case") if normal(meant) == normal(shown.text) else None

@@ -10,9 +10,10 @@ from surefoot.author.rehearse import comparing
 from surefoot.author.rehearse.replaying import Replay
 from surefoot.errors import CannotSignIn
 from surefoot.match import records
+from surefoot.match.find import Missing, find
 from surefoot.match.harmless import has_fields_of, is_like, is_named_to_read
 from surefoot.match.requests import has_marks, on_route
-from surefoot.screen import Request
+from surefoot.screen import Request, Screen
 from surefoot.text import template
 from surefoot.text.normal import fits, normal
 from surefoot.text.quoting import quoted
@@ -22,6 +23,8 @@ from surefoot.workflow.rows import Output
 from surefoot.workflow.steps import Click, Download, Inspection, OnRecord, ReadTable, See, Step
 
 _MOST_REPAIRS = 9
+_FEW_RECORDS = 5
+"""So few may all have been done already."""
 _READS_ONE_BY_ONE = 2
 """After this many rounds, an app that needs read after read gets all of those that returned data."""
 
@@ -200,8 +203,23 @@ def _is_used_up(workflow: Workflow, replay: Replay, draft: Draft) -> bool:
         return any(normal(value) in draft.afterwards for value in draft.row.values()) and not _has_lost_a_value(
             draft, replay
         )
+    if cause == "control_missing" and isinstance(step, Click) and _no_record_has_it(step, replay.last):
+        return False
     changed = comparing.shows_the_write(replay.last, draft.acts, draft.row.values())
     return cause in ("control_missing", "control_ambiguous", "bad_value") and (changed or isinstance(step, Click))
+
+
+def _no_record_has_it(step: Click, screen: Screen) -> bool:
+    """Whether the list has other records, and the step would fail on each of those too."""
+    if not step.row or step.target.within or template.names(step.target.name):  # it may show only under the pointer
+        return False
+    columns = {key: records.column(screen, key) for key in step.row}
+    cells = ({key: records.cell(group, name) for key, name in columns.items()} for group in screen.groups)
+    keys = [
+        {key: template.escape(cell.value) for key, cell in row.items() if cell} for row in cells if all(row.values())
+    ]
+    matches = (find(screen, replace(step.target, row=row), step.roles) for row in keys)
+    return len(keys) > _FEW_RECORDS and all(isinstance(match, Missing) for match in matches)
 
 
 def _has_lost_a_value(draft: Draft, replay: Replay) -> bool:

@@ -22,6 +22,8 @@ _ENTRIES = ("tr", "li", "article")
 _LEVELS = 3
 CAPTIONED = "after "
 """Begins the place of a text that follows its caption, as in `after Status`."""
+ALL_CHOSEN = "together"
+"""Ends the place of all that is chosen in a select that takes several options."""
 _CLASS = re.compile(r"(?!(odd|even|first|last|active|selected|new)$)[a-z]+([_-]+[a-z]+)*", re.IGNORECASE)
 
 
@@ -145,6 +147,8 @@ class _Page:
         if box.tag == "select":
             options = [option for option in box.iter("option") if option.get("selected") is not None]
             texts = [" ".join(option.text_content().split()) for option in options]
+            if box.get("multiple") is not None and texts:
+                self._found.append((box, f"{places[0]} {ALL_CHOSEN}", "\n".join(texts)))
         elif box.tag == "textarea":
             texts = [box.text_content().removeprefix("\r").removeprefix("\n")]
         elif kind == "checkbox":

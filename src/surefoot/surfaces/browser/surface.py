@@ -96,9 +96,9 @@ class BrowserSurface:
         return joined(top, [*inner, Screen(elements=tuple(self._dialogs.alerts))])
 
     async def _look(self, frame: Frame, asked: str) -> _Look | None:
-        if not frame.url:  # a lazy frame that has not begun to load: a call into it would wait for ever
-            return _Look(document="", screen=Screen(), lingering=[], idle=[], answered=[])
         try:
+            if not frame.url and not await _is_written_by_script(frame):  # a call into it would wait for ever
+                return _Look(document="", screen=Screen(), lingering=[], idle=[], answered=[])
             found = await frame.evaluate("hints => window.__surefoot?.observe(JSON.parse(hints))", asked)
             if found is not None:
                 return _Look.model_validate_json(found)
@@ -198,3 +198,11 @@ class BrowserSurface:
             with contextlib.suppress(Error, TimeoutError):
                 self._chromium.call(page.close(), 5)
         self._chromium.close()
+
+
+async def _is_written_by_script(frame: Frame) -> bool:
+    """An editor's frame has content and no address. A lazy frame that has not begun to load has neither."""
+    holder = await frame.frame_element()
+    has_content = await holder.evaluate("frame => Boolean(frame.contentDocument?.body?.firstChild)")
+    await holder.dispose()
+    return bool(has_content)

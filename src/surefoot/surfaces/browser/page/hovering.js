@@ -6,11 +6,12 @@ const FARTHEST_MENU = 400;
 let pointedAt = null;
 /** @type {Set<Element>} */
 let controlsSeen = new Set();
-/** @type {WeakMap<Element, Element>} */
-const revealedBy = new WeakMap();
+/** Since the last click. What stays through a click elsewhere needs no pointer. @type {WeakMap<Element, Element>} */
+let revealedBy = new WeakMap();
 
 /** @param {Element | null} cause */
 function noteArrivals(cause = pointedAt) {
+  if (!wanted.length) want(INPUT_VALUES); // or a long list would be thinned of the row that the pointer is on
   const controls = document.body ? controlsIn(document.body) : [];
   for (const el of controls.filter((control) => !controlsSeen.has(control))) {
     if (cause && cause !== el) revealedBy.set(el, cause);
@@ -29,8 +30,8 @@ function pointAt(el) {
 
 /** Whether it came when the pointer was on its own row. Each cell may show another of the same name. @param {Element} el */
 function isShownByItsRow(el) {
-  const [row] = candidatesOf(el);
-  if (row?.kind !== "row") return false;
+  const row = candidatesOf(el).find(({ kind }) => kind === "row");
+  if (!row) return false;
   const alike = [...row.el.getElementsByTagName(el.localName)].filter((other) => lookOf(other) === lookOf(el));
   return contains(row.el, revealedBy.get(el) ?? null) || (el.classList.length > 0 && !alike.every(isShown));
 }
