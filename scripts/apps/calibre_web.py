@@ -13,6 +13,7 @@ sys.path.insert(0, calibreweb.__path__[0])
 from cps import config_sql, db, ub
 from werkzeug.security import generate_password_hash
 
+db.Books.__table__.c.series_index.type = sqlalchemy.Float()  # as Calibre itself has it
 db.Base.metadata.create_all(sqlalchemy.create_engine("sqlite:///metadata.db", execution_options=dict(
     schema_translate_map=dict(calibre=None))))
 ub.init_db("app.db")

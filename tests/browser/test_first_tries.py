@@ -1,5 +1,7 @@
 """Kinds of page on which a first try at a real app failed. Each is recorded once, rehearsed, and judged by its data."""
 
+import html
+import json
 import threading
 
 from early_halts import halting_early
@@ -460,3 +462,36 @@ def test_a_control_that_no_record_has_is_not_taken_for_a_record_that_is_used_up(
         with halting_early("There is no"):
             demonstrate(task, rehearse=True, name="Pat Doe 11")
         assert person.compiled.rehearsal.result == result
+
+
+def test_a_form_on_a_hidden_tab_whose_app_spoils_the_name_as_it_saves(site, demonstrate, replay):
+    stored = {key: {"name": name, "text": "Old"} for key, name in (PEOPLE | {1006: "Sean O'Brien"}).items()}
+
+    def form(call):
+        record = stored[int(call.path[3:])]
+        blocks = html.escape(json.dumps({"blocks": [{"text": record["text"]}]}))
+        return f"""<h1>{html.unescape(record["name"])}</h1><form method=post hidden>
+        <label>Name <input name=name value="{html.escape(record["name"])}"></label>
+        <input type=hidden name=body value="{blocks}"><label>Text <textarea id=editor></textarea></label>
+        <button>Save</button></form><script>const form = document.forms[0];
+        form.hidden = false; editor.value = JSON.parse(form.body.value).blocks[0].text;
+        editor.oninput = () => form.body.value = JSON.stringify({{blocks: [{{text: editor.value}}]}})</script>"""
+
+    def save(call):
+        text = json.loads(call.data["body"])["blocks"][0]["text"]
+        stored[int(call.path[3:])] = {"name": html.escape(call.data["name"]), "text": text}
+        return "<p role=status>Saved</p>"
+
+    def task(page):
+        page.click("text=Ann Lee")
+        page.get_by_label("Text").fill("Called back")
+        page.click("button")
+        page.get_by_text("Saved").wait_for()
+
+    lines = "".join(f"<tr><td><a href=/p/{key}>{record['name']}</a><td>Open" for key, record in stored.items())
+    site["/"], site["/p/*"], site["POST /p/*"] = f"<table><tr><th>Name<th>State{lines}</table>", form, save
+    workflow = demonstrate(task, rehearse=True, name="Ann Lee", note="Called back")
+    rows = [{"name": name, "note": 'Señor "Chan"'} for name in ("Bo Chan", "Sean O'Brien")]
+    results = replay(workflow, *rows, timeout=2)
+    assert [result.outcome for result in results] == ["verified", "refuted"], verdicts(results)
+    assert (stored[10011]["text"], results[1].differences[0].kind) == ('Señor "Chan"', "collateral")

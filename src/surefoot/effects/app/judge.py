@@ -105,6 +105,24 @@ def judge(
     return finding
 
 
+def is_box_of_key(shown: Shown, keys: Set[str]) -> bool:
+    return shown.place.startswith("box ") and "*" not in shown.place and normal(shown.text) in keys
+
+
+def changed_keys(
+    expected: Sequence[Shows], before: Sequence[Shown], answer: Sequence[Shown], notation: Notation
+) -> Finding:
+    """A form saves the record's name with its other boxes, and the app may spoil it, as by escaping it twice."""
+    finding = Finding()
+    for key in (shown for shown in before if all(shown.place != shows.place for shows in expected)):
+        now = [shown for shown in answer if shown.place == key.place]
+        is_meant = any(is_shown(shows.value, shown, notation) for shows in expected for shown in now)
+        if now and not is_meant and all(normal(shown.text) != normal(key.text) for shown in now):
+            finding.differences.append(Difference("collateral", f"the app's {key.place}", key.text, now[0].text))
+            finding.changed = True
+    return finding
+
+
 def count_elsewhere(shows: Shows, answer: Sequence[Shown], notation: Notation) -> int:
     return sum(shown.place != shows.place and is_shown(shows.value, shown, notation) for shown in answer)
 

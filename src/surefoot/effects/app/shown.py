@@ -116,7 +116,12 @@ class _Page:
 
     def _walk(self, element: HtmlElement) -> tuple[str, bool]:
         """Notes the texts in an element. Returns all of its text, and whether that has blocks or boxes in it."""
-        if not isinstance(element.tag, str) or element.tag in _UNSHOWN or element.get("hidden") is not None:
+        if not isinstance(element.tag, str) or element.tag in _UNSHOWN:
+            return "", False
+        if element.get("hidden") is not None:  # a script may show it, as it does a form's tabs and editors
+            for box in element.iter(*_BOXES):
+                if next(box.iterancestors("template"), None) is None:
+                    self._note_box(box)
             return "", False
         if element.tag in _BOXES:
             self._note_box(element)
@@ -156,8 +161,13 @@ class _Page:
             texts = ["no" if box.get("checked") is None else "yes"]
         elif kind == "radio":
             texts = [self._label(box)] if box.get("checked") is not None else []
+        elif kind == "hidden":
+            self._found += (
+                (box, f"{places[0]} {path}".rstrip(), text) for path, text in _of_editor(box.get("value", ""))
+            )
+            return
         else:
-            texts = [] if kind in ("password", "hidden", "submit", "button", "search") else [box.get("value", "")]
+            texts = [] if kind in ("password", "submit", "button", "search") else [box.get("value", "")]
         self._found += ((box, place, text) for place in places for text in texts if text)
 
     @cached_property
@@ -168,6 +178,13 @@ class _Page:
         label = self._labels.get(box.get("id") or "\0")
         label = next(box.iterancestors("label"), None) if label is None else label
         return "" if label is None else " ".join(label.text_content().split()).strip(":* ")
+
+
+def _of_editor(value: str) -> list[tuple[str, str]]:
+    """The texts that a rich-text editor keeps in a hidden field, as JSON or as markup, each with its path."""
+    if value.startswith(("{", "[")):
+        return [(shown.place, shown.text) for shown in shown_in("application/json", value.encode()) if shown.text]
+    return [("", value)] if re.match(r"<(p|div)\b", value) else []
 
 
 def without_numbers(place: str) -> str:
