@@ -35,7 +35,7 @@ class HotelDruid(App):
 
     def perform(self, person, row):
         person.choose("[name=tipo_tabella]", "all the clients")
-        person.follow("button.vtab")
+        person.follow("form:has(select[name=tipo_tabella]) button")
         person.enter("[name=cognome_cerca]", row["name"])
         person.submit()
         person.follow(person.row(row["name"]).locator("a").first)

@@ -1,6 +1,7 @@
 """Request Tracker: search for a person's ticket, and comment on it with a new status and the time worked."""
 
 import html
+import quopri
 import re
 
 from apps.rig import install
@@ -64,11 +65,15 @@ class RequestTracker(App):
         person.follow("[name=SubmitTicket]")
 
     def records(self):
-        comments = self.grouped("""select ObjectId, cast(Content as text) text from Transactions t
+        comments = self.grouped("""select ObjectId, cast(Content as text) text, ContentEncoding from Transactions t
             join Attachments on TransactionId = t.id where Type = 'Comment' order by t.id""")
         tickets = self.table("select id, Subject, Status status, cast(TimeWorked as text) minutes from Tickets")
         for key, ticket in tickets.items():
-            ticket["comments"] = [html.unescape(re.sub("<.*?>", "", text)).strip() for (text,) in comments[key]]
+            texts = (
+                quopri.decodestring(text.encode()).decode() if encoding == "quoted-printable" else text
+                for text, encoding in comments[key]
+            )
+            ticket["comments"] = [html.unescape(re.sub("<.*?>", "", text)).strip() for text in texts]
         return tickets
 
     def expected(self, record, row):

@@ -465,7 +465,7 @@ def test_a_control_that_no_record_has_is_not_taken_for_a_record_that_is_used_up(
 
 
 def test_a_form_on_a_hidden_tab_whose_app_spoils_the_name_as_it_saves(site, demonstrate, replay):
-    stored = {key: {"name": name, "text": "Old"} for key, name in (PEOPLE | {1006: "Sean O'Brien"}).items()}
+    stored = {key: {"name": name, "text": "Old", "on": True} for key, name in (PEOPLE | {1006: "Sean O'Brien"}).items()}
 
     def form(call):
         record = stored[int(call.path[3:])]
@@ -473,13 +473,15 @@ def test_a_form_on_a_hidden_tab_whose_app_spoils_the_name_as_it_saves(site, demo
         return f"""<h1>{html.unescape(record["name"])}</h1><form method=post hidden>
         <label>Name <input name=name value="{html.escape(record["name"])}"></label>
         <input type=hidden name=body value="{blocks}"><label>Text <textarea id=editor></textarea></label>
+        <label><input type=checkbox name=on {"checked" * record["on"]}> Enabled</label>
         <button>Save</button></form><script>const form = document.forms[0];
         form.hidden = false; editor.value = JSON.parse(form.body.value).blocks[0].text;
         editor.oninput = () => form.body.value = JSON.stringify({{blocks: [{{text: editor.value}}]}})</script>"""
 
     def save(call):
         text = json.loads(call.data["body"])["blocks"][0]["text"]
-        stored[int(call.path[3:])] = {"name": html.escape(call.data["name"]), "text": text}
+        is_on = "on" in call.data or call.path == "/p/1011"
+        stored[int(call.path[3:])] = {"name": html.escape(call.data["name"]), "text": text, "on": is_on}
         return "<p role=status>Saved</p>"
 
     def task(page):
@@ -490,8 +492,51 @@ def test_a_form_on_a_hidden_tab_whose_app_spoils_the_name_as_it_saves(site, demo
 
     lines = "".join(f"<tr><td><a href=/p/{key}>{record['name']}</a><td>Open" for key, record in stored.items())
     site["/"], site["/p/*"], site["POST /p/*"] = f"<table><tr><th>Name<th>State{lines}</table>", form, save
-    workflow = demonstrate(task, rehearse=True, name="Ann Lee", note="Called back")
-    rows = [{"name": name, "note": 'Señor "Chan"'} for name in ("Bo Chan", "Sean O'Brien")]
+    workflow = demonstrate(task, rehearse=True, name="Ann Lee", note="Called back", enabled="yes")
+    rows = [{"name": name, "note": 'Señor "Chan"', "enabled": "no"} for name in ("Bo Chan", "Sean O'Brien", "Cy Diaz")]
     results = replay(workflow, *rows, timeout=2)
-    assert [result.outcome for result in results] == ["verified", "refuted"], verdicts(results)
+    assert [result.outcome for result in results] == ["verified", "refuted", "unverified"], verdicts(results)
     assert (stored[10011]["text"], results[1].differences[0].kind) == ('Señor "Chan"', "collateral")
+
+
+def test_an_app_that_posts_its_filters_and_has_the_year_in_every_link(site, demonstrate, replay):
+    phones = {1001: "555 0101", 10011: "", 1011: "555 0103"}
+    menu = "".join(f"<a href=/{page}?year=2026>{page}</a> " for page in ("rooms", "rates", "bills"))
+    menu += """<form method=post action=/list><input type=hidden name=year value=2026><label for=k>Show</label>
+        <select id=k name=kind><option>Rooms<option>Guests</select><label>Find <input name=q></label>
+        <button>View</button></form>"""
+
+    def listing(call):
+        found = (key for key, name in PEOPLE.items() if call.data["q"] in name)
+        lines = "".join(f"<tr><td><a href=/guest?year=2026&id={key}>{PEOPLE[key]}</a><td>In" for key in found)
+        return f"{menu}<table><tr><th>Name<th>State{lines}</table>"
+
+    def guest(call):
+        key = int(call.query["id"])
+        boxes = (
+            f"<div><span>{label}: {now}</span><div><label>change to <input name={label}></label></div></div>"
+            for label, now in (("Phone", phones[key]), ("Fax", ""))
+        )
+        hidden = f"<input type=hidden name=year value=2026><input type=hidden name=id value={key}>"
+        return (
+            f"<h1>{PEOPLE[key]}</h1><form method=post action=/save>{hidden}{''.join(boxes)}<button>Save</button></form>"
+        )
+
+    def task(page):
+        page.get_by_label("Show").select_option("Guests")
+        page.get_by_label("Find").fill("Ann Lee")
+        page.click("text=View")
+        page.click("text=Ann Lee")
+        page.fill("[name=Phone]", "555 0199")
+        with page.expect_navigation():
+            page.click("text=Save")
+
+    site["/"], site["POST /list"], site["/guest"] = menu, listing, guest
+    workflow = demonstrate(task, rehearse=True, name="Ann Lee", phone="555 0199")
+    results = replay(
+        workflow, *({"name": name, "phone": "555 0177"} for name in ("Bo Chan", "Cy Diaz", "Di Eze")), timeout=1.5
+    )
+    assert [result.outcome for result in results] == ["unverified", "unverified", "halted"], verdicts(results)
+    assert [(write["id"], write["Phone"], write["Fax"]) for write in site.written] == [
+        (key, "555 0177", "") for key in ("10011", "1011")
+    ]

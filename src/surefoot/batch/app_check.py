@@ -140,6 +140,7 @@ def verdict_of(findings: Sequence[judge.Finding]) -> Verdict:
         tuple(difference for finding in findings for difference in finding.differences),
         any(finding.changed for finding in findings),
         tuple(text for finding in findings for text in finding.shortened),
+        unproven=tuple(place for finding in findings for place in finding.unproven),
     )
 
 

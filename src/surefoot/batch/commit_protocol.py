@@ -286,6 +286,9 @@ class CommitProtocol:
         return Reason("output_missing", f"The write is there, but {listed(missing)} was not read.")
 
     def _caveat(self, cause: Cause | None, verdict: Verdict) -> Reason | None:
+        if cause and verdict.unproven:
+            seen = f"The app's {listed(verdict.unproven)} does not show the row's value. It may be one that it never keeps."
+            return Reason(cause, f"{seen} The other values are there.")
         """What the proof of a right write left out."""
         if cause:
             key = "proof" if self._workflow.proof == "app" else "changes"
@@ -303,7 +306,7 @@ class CommitProtocol:
         if sent == "nothing" and not (verdict.changed and (steps == "finished" or self._may_be_ours(entry, verdict))):
             return "untouched"
         if not verdict.differences:
-            return "in part" if self._unchecked else "whole"
+            return "in part" if self._unchecked or verdict.unproven else "whole"
         if all(each.kind == "state" for each in verdict.differences):
             return "other state"
         if all(each.kind == "unclear" for each in verdict.differences):

@@ -63,6 +63,7 @@ class Verdict:
     changed: bool  # whether anything happened to the record at all
     shortened: tuple[str, ...] = ()  # the values of which only the start could be compared
     outputs: Mapping[str, str] = field(default_factory=dict)  # as the system of record has them
+    unproven: tuple[str, ...] = ()  # the places that show another value, and may never show this one
 
     def has(self, kind: str) -> bool:
         return any(difference.kind == kind for difference in self.differences)

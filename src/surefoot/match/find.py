@@ -151,8 +151,9 @@ def _is_one_record(controls: Sequence[Sequence[Element]], cells: Sequence[Field]
 
 
 def _under(thing: Element | Group, within: str) -> bool:
+    """A title may have the record's own value after its colon, as in `Telephone: 555 0101`."""
     titles = (*thing.sections, thing.place) if isinstance(thing, Element) else thing.sections
-    return not within or any(fits(within, title) for title in titles)
+    return not within or any(fits(within, title) or fits(within, title.partition(": ")[0]) for title in titles)
 
 
 def _innermost(groups: Iterable[Group]) -> list[Group]:

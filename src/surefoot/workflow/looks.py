@@ -20,6 +20,7 @@ class Shows:
     beside: tuple[str, ...] = ()  # other texts of the same entry: the record's key, or other entered values
     newest: int = 0  # how many entries the list shows at most, if that is known
     instead_of: tuple[str, ...] = ()  # as plain text: what the list says while it is empty
+    if_kept: bool = False  # the app may not keep it, so where it shows another value that proves nothing either way
     line: int = 0  # once the look is laid out for a row: the line that it is of
 
     def bind(self, values: Mapping[str, str]) -> "Shows":

@@ -114,6 +114,7 @@ def _write(task: Task, call: Call, block: Block | None, notation: Notation) -> W
     verdicts, acts = task.verdicts, task.acts
     is_first = call.index == min(map(acts.index, task.writing))
     subject = task.subject if is_first else replace(task.subject, cells=task.as_saved.cells)
+    subject = replace(subject, cells=()) if call.index < subject.index else subject  # they are not yet known
     reading = [*verdicts.reads, *verdicts.if_needed, *itertools.chain(*verdicts.then_reads.values())]
     standing = [entry for entry in task.entries if entry.is_part_of(call.act, acts)]
 

@@ -55,8 +55,9 @@ def _new_texts(acts: Sequence[Act]) -> list[Element]:
 
 
 def _is_like_a_message(text: Element) -> bool:
-    """A heading or a labelled value is part of the record, and a line with a time in it is its history."""
-    return " > " in text.place and "heading " not in text.place and not re.search(any_of("age_patterns"), text.value)
+    """A heading, a label or a labelled value is part of the record, and a line with a time in it is its history."""
+    is_loose = " > " in text.place and "heading " not in text.place and not text.value.endswith((":", "："))
+    return is_loose and not re.search(any_of("age_patterns"), text.value)
 
 
 def _quotable(act: Act, subject: Subject, known: Sequence[Known]) -> list[str]:

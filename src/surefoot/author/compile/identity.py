@@ -1,9 +1,10 @@
 """Which record the demonstration was about, and which of its cells say so."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from urllib.parse import unquote
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 from surefoot.author.compile import binding
 from surefoot.author.compile.binding import Known, Sighting
@@ -243,15 +244,26 @@ def _hidden_keys(act: Act, group: Group) -> Iterator[tuple[str, str, str, str, b
     """Each value, what it is about, its cell, and the pattern that finds it there."""
     others = [other for other in act.screen.groups if other.list == group.list and other is not group]
     links = [field.value for other in others for field in records.named(other, "link")]
+    of_the_app = _parameters_of_the_app(act.screen)
     for field in (field for field in group.fields if field.hidden and field.value):
         name = field.names[0]
         if name != "link" and not is_distinct(act.screen, group, field):
             continue
-        keys = _keys_in_link(field.value, links) if name == "link" else [(field.value, name, _HOLE)]
+        keys = _keys_in_link(field.value, links, of_the_app) if name == "link" else [(field.value, name, _HOLE)]
         yield from ((value, about, name, pattern, True) for value, about, pattern in keys)
 
 
-def _keys_in_link(link: str, others: Sequence[str]) -> Iterator[tuple[str, str, str]]:
+def _parameters_of_the_app(screen: Screen) -> set[tuple[str, str]]:
+    """Those that links to several pages have, outside any table: a year, a company or a session."""
+    outside = (link for link in screen.elements if all(group.kind != "row" for group in screen.around(link)))
+    addresses = [urlsplit(link.does) for link in outside if link.role == "link"]
+    uses = Counter(pair for pair, _ in {(pair, each.path) for each in addresses for pair in parse_qsl(each.query)})
+    return {pair for pair, paths in uses.items() if paths > 2}
+
+
+def _keys_in_link(
+    link: str, others: Sequence[str], of_the_app: Collection[tuple[str, str]]
+) -> Iterator[tuple[str, str, str]]:
     """The pieces of an address that are this record's own, each with the piece before it and a pattern."""
     pieces = re.split(r"([/?&=#])", link)
     shared = {piece for other in others for piece in re.split(r"[/?&=#]", other)}
@@ -260,6 +272,8 @@ def _keys_in_link(link: str, others: Sequence[str]) -> Iterator[tuple[str, str, 
         for piece in pieces
     ]
     for index in (index for index in range(2, len(pieces), 2) if is_key[index]):
+        if (pieces[index - 2], pieces[index]) in of_the_app:
+            continue
         before = "".join(
             template.ANY_TEXT if is_key[n] or OPAQUE.fullmatch(piece) else template.escape(piece)
             for n, piece in enumerate(pieces[:index])

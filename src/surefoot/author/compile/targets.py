@@ -110,8 +110,10 @@ def _candidates(
 def _steadiest(act: Act, titles: Sequence[str]) -> list[str]:
     """The titles, with those last that are a sentence or a labelled value, and so are this record's alone."""
     values = {text.value for text in act.screen.elements if text.place and not re.search("heading | > ", text.place)}
+    labels = (title.partition(": ")[0] for title in titles if ": " in title and not act.screen.optical)
     return sorted(
-        titles, key=lambda title: not act.screen.optical and (title in values or binding.is_a_sentence(title))
+        (*labels, *titles),
+        key=lambda title: not act.screen.optical and (title in values or binding.is_a_sentence(title)),
     )
 
 

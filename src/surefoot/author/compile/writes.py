@@ -69,7 +69,7 @@ class _Evidence:
     def role(self, earlier: dict[Call, Role]) -> Role:
         call = self.call
         if call.carried:
-            return self._with_values()
+            return "read" if self._only_brings_the_list() else self._with_values()
         like = [role for other, role in earlier.items() if other.kind == call.kind and not other.carried]
         if call.request.kind == "beacon" or self._is_to_another_site():
             return "held"
@@ -83,6 +83,13 @@ class _Evidence:
         if is_unprompted:
             return "read" if call.is_shown else "read if needed"
         return self._caused_on_the_record()
+
+    def _only_brings_the_list(self) -> bool:
+        """A form of filters is posted with its choices, and its answer is where the person goes on to the record."""
+        call = self.call
+        is_on_the_way = call.index < self.picked_at and call.sent.status == 200 and call.leads_on
+        has_text = any(act.verb == "fill" for act in call.carried)
+        return is_on_the_way and not has_text and not self._is_marked_as_write() and call.request.kind == "page"
 
     def _with_values(self) -> Role:
         """It takes entered values away. Unless a later request takes them again, this is the one that saves them."""

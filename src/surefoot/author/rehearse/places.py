@@ -93,6 +93,12 @@ def places_of(
             shows = replace(shows, beside=(*shows.beside, *(other.pattern for other in beside)))
             covered += beside
         found.append(shows)
+    if any(shows.place.startswith("box ") and not shows.adds for shows in found):  # so this is the record's own form
+        for entered in (entered for entered in left if entered.checkbox and entered not in covered):
+            placed = _placed(draft, replace(entered, replaced=True), answer, needs_key=of_list)
+            if placed and template.names(entered.pattern):
+                found.append(replace(placed[0], if_kept=True))
+                covered.append(entered)
     return found, covered
 
 

@@ -137,10 +137,9 @@ def judged(workflow: Workflow, replay: Replay, draft: Draft | None, play: Play) 
     ending = replay.ending
     if ending.reason and ending.reason.cause == "record_exists":
         return Rehearsal("partial", f"{ending.reason.seen} Try another key with `surefoot rehearse`.")
-    if not ending.finished:
+    is_stuck = bool(ending.held) and (not ending.finished or _is_pressed_again(replay))
+    if not ending.finished and not is_stuck:
         assert ending.reason
-        if ending.held:
-            return Rehearsal("partial", "The first write was as demonstrated. What follows needs it to be made.")
         if draft and _is_used_up(workflow, replay, draft):
             why = "The demonstration seems to have used its record up, so the later steps were not tried."
             return Rehearsal("partial", f"{why} Try another row with `surefoot rehearse`.\n{ending.reason.finding()}")
@@ -154,11 +153,19 @@ def judged(workflow: Workflow, replay: Replay, draft: Draft | None, play: Play) 
     if differences:
         advice = "A step may be missing. Record the task again, or add the step by hand."
         return Rehearsal("differs", "\n".join([*list(differences.values())[:5], advice]))
+    if is_stuck:
+        return Rehearsal("partial", "The first write was as demonstrated. What follows needs it to be made.")
     if len(ending.held) < sum(len(step.writes) or 1 for step in workflow.commits):
         why = ending.reason.seen if ending.reason else "The page already showed a wanted value."
         return Rehearsal("partial", f"Every step up to the commit ran. {why}")
     compared = "as demonstrated" if draft else "on the demonstrated route, with this row's values"
     return Rehearsal("same", f"Every step ran, and the write that was held back was {compared}.")
+
+
+def _is_pressed_again(replay: Replay) -> bool:
+    """A page that stays after its write was held may take the next commit's press for the same one."""
+    sent = [(request.route, request.fields) for request in replay.ending.held]
+    return len(set(sent)) < len(sent)
 
 
 def _compared_outputs(shown: Mapping[str, Output], read: Mapping[str, Output]) -> Rehearsal:
@@ -180,10 +187,13 @@ def _differences(draft: Draft, replay: Replay) -> dict[str, str]:
             and not (one.doubt or other.doubt or one.cut or other.cut or normal(other.value) in draft.afterwards)
         }
     found: dict[str, str] = {}
-    commits = zip(draft.workflow.commits, replay.at_commits, strict=False)
+    screens = replay.at_commits[:1] if _is_pressed_again(replay) else replay.at_commits
+    commits = zip(draft.workflow.commits, screens, strict=False)
     writes = [(write, screen) for step, screen in commits for write in step.writes]
+    left = list(replay.ending.held)
     for call, (write, screen) in zip(draft.writes, writes, strict=False):
-        held = next((request for request in replay.ending.held if is_like(write, request)), None)
+        held = next((request for request in left if is_like(write, request)), None)
+        left = [request for request in left if request is not held]
         if held and call.act:
             found |= comparing.write_differences(call.request, held, call.act, screen, draft.afterwards)
     return found

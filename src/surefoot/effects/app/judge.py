@@ -22,6 +22,7 @@ class Finding:
     differences: list[Difference] = field(default_factory=list)
     changed: bool = False
     shortened: list[str] = field(default_factory=list)  # the values of which only the start could be compared
+    unproven: list[str] = field(default_factory=list)  # the places that show another value, and may never show this one
 
 
 def is_shown(value: Value, shown: Shown, notation: Notation) -> bool:
@@ -83,6 +84,9 @@ def judge(
     arrived = len(has) - len(had) if shows.adds else int(bool(has) and (not must_be_new or finding.changed))
     if "*" in shows.place:  # one of several boxes or entries, of which a doubled write makes two
         arrived = max(arrived, len(has) - len(had))
+    if arrived < 1 and shows.if_kept:
+        finding.unproven.append(shows.place)
+        return finding
     if arrived < 1:
         if doubtful := _doubtful(shows, new, answer, notation, seen_elsewhere):
             return note("unclear", meant, doubtful.text)

@@ -28,7 +28,7 @@ def _look(node: Node, known: set[str], pixels: bool) -> Look:
 
 
 def _shows(node: Node) -> Shows:
-    keys = node.pairs(("adds", "sets", "at", "beside", "newest", "instead_of"))
+    keys = node.pairs(("adds", "sets", "at", "beside", "newest", "instead_of", "if_kept"))
     verbs = keys.keys() & {"adds", "sets"}
     if len(verbs) != 1 or "at" not in keys:
         raise node.error("give either `adds` or `sets`, and its place as `at`.")
@@ -39,6 +39,5 @@ def _shows(node: Node) -> Shows:
         return tuple(item.filled() for item in keys[name].items()) if name in keys else ()
 
     newest = int(keys["newest"].text()) if "newest" in keys else 0
-    return Shows(
-        keys["at"].filled(), read_value(keys[verbs.pop()]), "adds" in keys, texts("beside"), newest, texts("instead_of")
-    )
+    place, value = keys["at"].filled(), read_value(keys[verbs.pop()])
+    return Shows(place, value, "adds" in keys, texts("beside"), newest, texts("instead_of"), is_set(keys, "if_kept"))

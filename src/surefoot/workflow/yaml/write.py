@@ -172,7 +172,7 @@ def _look(look: Look) -> dict[str, object]:
 def _shows(shows: Shows) -> dict[str, object]:
     keys = {"adds" if shows.adds else "sets": expected(shows.value), "at": _text(shows.place)}
     more = {"beside": inline_list(shows.beside), "newest": shows.newest, "instead_of": inline_list(shows.instead_of)}
-    return keys | _given(more)
+    return keys | _given(more | {"if_kept": shows.if_kept})
 
 
 def _read(read: Read) -> object:
