@@ -1,20 +1,18 @@
 """Element Plus: search the customers, and in a dialog set one's tier, a date from the calendar and a switch."""
 
-import json
 from datetime import date
 
 from apps.rig.app import App
 from apps.rig.data import DATES, turn
-from apps.rig.kits import read_store, serve_kit
+from apps.rig.kits import TIERS, read_store, serve_kit
 
-TIERS = "Gold", "Gold plus", "Silver", "Bronze"
 SOURCE = """
 import { createApp } from "vue/dist/vue.esm-bundler.js";
 import ElementPlus, { ElMessage } from "element-plus";
 import "element-plus/dist/index.css";
 
 createApp({
-  data: () => ({ rows: [], total: 0, page: 1, search: "", form: {}, open: false, tiers: TIERS }),
+  data: () => ({ rows: [], total: 0, page: 1, search: "", form: {}, open: false, tiers }),
   mounted() { this.load(); },
   methods: {
     async load() {
@@ -48,7 +46,7 @@ createApp({
       <template #footer><el-button @click="open = false">Cancel</el-button>
         <el-button type="primary" @click="save">Confirm</el-button></template></el-dialog>`,
 }).use(ElementPlus).mount("#root");
-""".replace("TIERS", json.dumps(TIERS))
+"""
 
 
 class ElementPlus(App):

@@ -4,16 +4,27 @@ import json
 
 from apps.rig import install
 from apps.rig.data import PEOPLE
+from apps.rig.servers import ONLY_ITSELF
 
 BUILDER = "esbuild@0.25.10", "json-server@0.17.4"
-PAGE = """<!doctype html><meta charset="utf-8"><title>Office</title><link rel="stylesheet" href="app.css">
+PAGE = f"""<!doctype html><meta charset="utf-8"><title>Office</title><link rel="stylesheet" href="app.css">
+<meta http-equiv="Content-Security-Policy" content="{ONLY_ITSELF}">
 <div id="root"></div><script src="app.js"></script>"""
+CALLS = """
+const getCustomers = async (query = "") => (await fetch(`/customers${query}`)).json();
+const putCustomer = (customer) => fetch(`/customers/${customer.id}`,
+  { method: "PUT", headers: { "Content-Type": "application/json" }, body: JSON.stringify(customer) });
+const tiers = ["Gold", "Gold plus", "Silver", "Bronze"];
+"""
+"""Every kit's page may use these."""
+TIERS = "Gold", "Gold plus", "Silver", "Bronze"
+REACT = "react@18.3.1", "react-dom@18.3.1"
 
 
 def serve_kit(app, packages, source, **fields):
     """Each customer has the `fields` beside the person's own."""
     modules = install.npm(*packages, *BUILDER)
-    app.copy(install.bundled(modules, source), "public")
+    app.copy(install.bundled(modules, CALLS + source), "public")
     app.write("public/index.html", PAGE)
     serve_customers(app, modules, **fields)
 

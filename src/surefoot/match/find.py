@@ -132,7 +132,7 @@ def _is_filter(screen: Screen, group: Group, cells: Sequence[Field], shown_in: C
 
     `shown_in` are the lists that have the key as plain text.
     """
-    is_beside_the_list = group.kind != "row" and shown_in and group.list not in shown_in
+    is_beside_the_list = shown_in and group.list not in shown_in
     return bool(group.kind == "block" or is_beside_the_list) and is_typed(screen, cells)
 
 

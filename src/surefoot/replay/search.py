@@ -5,6 +5,7 @@ from urllib.parse import unquote, urlsplit
 
 from surefoot.match import records
 from surefoot.replay.context import Context
+from surefoot.replay.locate import absence
 from surefoot.screen import Screen
 from surefoot.text import template
 from surefoot.text.normal import capture, fits, normal
@@ -19,6 +20,9 @@ def jumped(context: Context, step: Step, screen: Screen) -> dict[str, str] | Non
         return None
     columns = [records.column(screen, key) for key in step.row]
     if any(group.kind != "lone" and records.cell(group, name) for name in columns for group in screen.groups):
+        return None
+    on_its_page = context.following(check)
+    if on_its_page and absence(context, on_its_page, screen):  # a search's only hit can look like the record's heading
         return None
     facts = records.facts(screen)
     found = capture(context.bind(step.remember.get("link", "")), facts[0].value) or {}

@@ -47,7 +47,12 @@ def click(act: Act, element: Element, outline: Outline) -> None:
 
 def _box_beside(act: Act, spot: Element) -> Element | None:
     """A text box may be far narrower than the frame that is drawn around it. A click in that frame is meant for it."""
-    if spot.role != "spot" or spot.name or not spot.groups or act.sent:
+    if spot.role != "spot" or act.sent:
+        return None
+    if spot.name:  # a frame has no text but that of its boxes
+        boxes = [box for box in act.screen.elements if box.role == "textbox" and not box.distance]
+        return boxes[0] if boxes and {*spot.name.splitlines()} <= {box.value for box in boxes} else None
+    if not spot.groups:
         return None
     controls = (element for element in act.screen.elements if element.role not in ("spot", "text", "dropdown"))
     inside = [control for control in controls if spot.groups[0] in control.groups]

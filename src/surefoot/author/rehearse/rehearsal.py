@@ -205,8 +205,10 @@ def _is_used_up(workflow: Workflow, replay: Replay, draft: Draft) -> bool:
     is_on_the_way = _acts_done(workflow, replay) < draft.subject.index and not step.row  # that is always the same
     if is_on_the_way or not workflow.commits:
         return False
-    if cause in ("record_missing", "record_ambiguous", "control_blocked"):
+    if cause in ("record_missing", "record_ambiguous"):
         return True
+    if cause == "control_blocked":  # being done may disable a control, but covers none
+        return any(not each.enabled for each in replay.last.elements if each.name == _shown_name(step, draft))
     if any(is_like(write, each) and has_fields_of(write, each) for write in step.writes for each in replay.held):
         return False  # the page sent the whole write, and it was another
     if cause in ("write_not_sent", "write_held"):  # an app may not save, or not send, what has not changed
@@ -215,8 +217,14 @@ def _is_used_up(workflow: Workflow, replay: Replay, draft: Draft) -> bool:
         )
     if cause == "control_missing" and isinstance(step, Click) and _no_record_has_it(step, replay.last):
         return False
+    if isinstance(step, Click) and step.when:  # it only opens a list of options
+        return False
     changed = comparing.shows_the_write(replay.last, draft.acts, draft.row.values())
     return cause in ("control_missing", "control_ambiguous", "bad_value") and (changed or isinstance(step, Click))
+
+
+def _shown_name(step: Step, draft: Draft) -> str:
+    return template.plain(step.target.bind(draft.subject.values).name) if step.target else ""
 
 
 def _no_record_has_it(step: Click, screen: Screen) -> bool:

@@ -37,6 +37,30 @@ const isSegmented = (el) => findSegmentedBoxes(document).has(el);
 /** A native slider is an input, and is set like one. @param {Element} el */
 const isSlider = (el) => attr(el, "role") === "slider" && el.localName !== "input";
 
+/** A drop-down may be drawn around boxes that take no click. They are there for keys and screen readers. */
+const unseenBoxesIn = cached(
+  /** @param {Element} el @returns {Element[]} */
+  (el) => {
+    if (attr(el, "role") === "combobox")
+      return [...el.querySelectorAll("input")].filter((box) => isShown(box) && takesClicks(el) && !takesClicks(box));
+    const wrappers = childrenOf(el).filter(
+      (kid) => kid.childElementCount === 1 && is(kid.firstElementChild, OPENS_A_LIST),
+    );
+    const boxes = wrappers.filter((kid) => isClipped(kid) || styleOf(kid).opacity === "0").flatMap(childrenOf);
+    return boxes.length && styleOf(el).cursor === "pointer" ? boxes : [];
+  },
+);
+/** @param {Element} el */
+const takesClicks = (el) => styleOf(el).pointerEvents !== "none";
+const OPENS_A_LIST = "select,input:is([aria-haspopup],[role=combobox],[readonly][type=text])";
+
+/** @param {Element} el */
+const isUnseenBox = (el) =>
+  is(el, "input,select") &&
+  chainOf(parentOf(el))
+    .slice(0, 4)
+    .some((around) => unseenBoxesIn(around).includes(el));
+
 const declaredRole = cached((/** @type {Element} */ el) => {
   if (el instanceof HTMLInputElement) {
     if (/^(checkbox|radio|file)$/.test(el.type)) return el.type;
@@ -49,6 +73,7 @@ const declaredRole = cached((/** @type {Element} */ el) => {
   if (el instanceof HTMLElement && el.isContentEditable && !el.parentElement?.isContentEditable) return "textbox";
   if (Object.hasOwn(ARIA_ROLES, attr(el, "role"))) return ARIA_ROLES[attr(el, "role")];
   if (/^(button|summary)$/.test(el.localName)) return "button";
+  if (unseenBoxesIn(el).length) return "combobox";
   return el.localName === "a" && el.hasAttribute("href") ? "link" : "";
 });
 
@@ -72,7 +97,8 @@ const isImprovised = cached(
     sizeOf(el) <= 8 &&
     !textOf(el).includes("\n") &&
     !controlsIn(el).length &&
-    !chainOf(parentOf(el)).some((around) => /^(button|link)$/.test(declaredRole(around)) || isSegmented(around)),
+    !chainOf(parentOf(el)).some((around) => /^(button|link)$/.test(declaredRole(around)) || isSegmented(around)) &&
+    !chainOf(parentOf(el)).some((around) => declaredRole(around) === "option" && textOf(around) === textOf(el)),
 );
 
 /** @param {Element} el @returns {string} */
@@ -87,7 +113,8 @@ const controlsIn = cached(
 );
 
 /** @param {Element} el */
-const isControl = (el) => Boolean(roleOf(el)) && (!(isBox(el) && isClipped(el)) || isDrawnByItsLabel(el));
+const isControl = (el) =>
+  Boolean(roleOf(el)) && (!(isBox(el) && isClipped(el)) || isDrawnByItsLabel(el)) && !isUnseenBox(el);
 
 /** The label around it is the whole drop-down: its title, its choice and its arrow. @param {Element} el */
 const isDrawnByItsLabel = (el) =>
@@ -186,6 +213,8 @@ const givenName = cached(
       return hasWord(text) ? text : labelledBy(el) || asLabel(labelsOf(el).map(proseOf).join(" ")) || iconName(el);
     }
     if (isDrawnByItsLabel(el) && attr(el, "aria-label")) return asLabel(attr(el, "aria-label"));
+    const ofItsBox = labelledBy(el) ? "" : unseenBoxesIn(el).map(givenName).find(hasWord);
+    if (ofItsBox) return ofItsBox;
     const label = labelsOf(el).map(
       (tag) =>
         [

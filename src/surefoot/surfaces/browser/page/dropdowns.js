@@ -23,7 +23,8 @@ function labelledIn(parent) {
   let name = "";
   return nodesOf(parent).flatMap((node) => {
     const isFace = node instanceof Element && name && !isBox(node) && node.getBoundingClientRect().width > 20;
-    const found = isFace ? [{ name, face: node }] : [];
+    // Before a table's cell stands another cell, with the record's data and no label.
+    const found = isFace && !is(node, "tbody,[role=rowgroup]") && !columnOf(node) ? [{ name, face: node }] : [];
     const text = labelOfNode(node);
     if (isFace || hasWord(text)) name = dropDownLabels.has(text.toLowerCase()) && !isTitleOrControl(node) ? text : "";
     return node instanceof Element ? [...found, ...labelledIn(node)] : found;

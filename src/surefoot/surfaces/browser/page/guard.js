@@ -80,10 +80,12 @@ const surfacesOf = (el) => [el, ...labelsOf(el), ...drawingsOf(el)];
 
 /** @param {Element} el */
 function pointOn(el) {
+  // A list may open with an option under the pointer, and ignore a release where the pointer has not moved.
+  const first = declaredRole(el) === "option" ? 0.25 : 0.5;
   for (const surface of surfacesOf(el)) {
     for (const box of surface.getClientRects()) {
       for (const [across, down] of [
-        [0.5, 0.5],
+        [first, 0.5],
         [0.1, 0.5],
         [0.9, 0.5],
         [0.5, 0.15],
@@ -141,7 +143,7 @@ function checkEvent(event) {
     const acted =
       armed.pressed &&
       /^(right_)?click$/.test(armed.verb) &&
-      (!isPresent(armed.target.el) || !pointOn(armed.target.el));
+      (!isPresent(armed.target.el) || !pointOn(armed.target.el) || attr(armed.target.el, "aria-expanded") === "true");
     armed.refusal = acted ? "acted" : holds && event.type.startsWith("b") ? "The page took the focus away." : CHANGED;
   }
   block(event);

@@ -7,7 +7,7 @@ let pointedAt = null;
 /** @type {Set<Element>} */
 let controlsSeen = new Set();
 /** Since the last click. What stays through a click elsewhere needs no pointer. @type {WeakMap<Element, Element>} */
-let revealedBy = new WeakMap();
+const revealedBy = new WeakMap();
 
 /** @param {Element | null} cause */
 function noteArrivals(cause = pointedAt) {
