@@ -38,7 +38,9 @@ class Quasar(App):
     words = ("Customers",)
 
     def start(self):
-        serve_kit(self, ("vue@3.5.21", "quasar@2.17.7", "@quasar/extras@1.16.17"), SOURCE, tier="Bronze", note="", active=True)
+        serve_kit(
+            self, ("vue@3.5.21", "quasar@2.17.7", "@quasar/extras@1.16.17"), SOURCE, tier="Bronze", note="", active=True
+        )
 
     def values(self, number):
         return {"tier": turn(number, *TIERS), "note": NOTES[number], "active": turn(number, "no", "yes", "no")}

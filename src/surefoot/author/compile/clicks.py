@@ -1,6 +1,7 @@
 """What a click meant: a tick, a choice, a suggestion, a day of a calendar, a plain click, or nothing."""
 
 import re
+from collections.abc import Sequence
 
 from surefoot.author.compile import changes, dropdowns
 from surefoot.author.compile.outline import Outline
@@ -37,7 +38,7 @@ def click(act: Act, element: Element, outline: Outline) -> None:
     elif _is_choice(act, element):
         act.verb = "choose"
         changes.forget_earlier_choice(act, element, outline)
-    elif element.role in ("spot", "text") and not _is_meaningful_text(act, element, outline.last):
+    elif element.role in ("spot", "text") and not _is_meaningful_text(act, element, outline.kept):
         if not changes.explain(act, outline):
             outline.leave_out(act, "it changed nothing" if element.name else "it has no name, and no control changed")
         return
@@ -50,7 +51,8 @@ def _box_beside(act: Act, spot: Element) -> Element | None:
     if spot.role != "spot" or act.sent:
         return None
     if spot.name:  # a frame has no text but that of its boxes
-        boxes = [box for box in act.screen.elements if box.role == "textbox" and not box.distance]
+        near = (box for box in act.screen.elements if box.role == "textbox" and {*spot.groups} <= {*box.groups})
+        boxes = [box for box in near if not (box.distance or act.screen.optical)]
         return boxes[0] if boxes and {*spot.name.splitlines()} <= {box.value for box in boxes} else None
     if not spot.groups:
         return None
@@ -149,14 +151,14 @@ def _is_choice(act: Act, element: Element) -> bool:
     return bool(now and now.checked)
 
 
-def _is_meaningful_text(act: Act, spot: Element, earlier: Act | None) -> bool:
+def _is_meaningful_text(act: Act, spot: Element, earlier: Sequence[Act]) -> bool:
     """Whether a click on plain text is a step: it is on a record, or it can be named and had an effect."""
     groups = list(act.screen.around(spot))
     if any(group.kind in _LISTED for group in groups):
         return True
     in_block = any(group.kind == "block" and len(group.fields) > 1 for group in groups)
-    searched = {group.ref for group in earlier.screen.groups} if earlier and earlier.verb == "fill" else None
-    is_only_hit = bool(groups) and searched is not None and groups[0].ref not in searched
+    searches = (search for search in earlier[-2:] if search.verb == "fill")  # Enter or a button may have followed
+    is_only_hit = bool(groups) and any(groups[0] not in search.screen.groups for search in searches)
     can_be_named = in_block or is_only_hit or (spot.name and "\n" not in spot.name and "heading" not in spot.place)
     return bool(can_be_named and (act.sent or not act.after.elements or changes.shows_effect(act)))
 

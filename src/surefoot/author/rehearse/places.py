@@ -178,8 +178,10 @@ def value_in(draft: Draft, entered: Entered, shown: Shown) -> Value | None:
     """The form in which this text is the entered value, if it is."""
     if entered.checkbox:
         is_named = entered.checkbox == f"[{''.join(shown.place.split()[1:2])} box]"  # it has no label
-        is_named |= normal(shown.label) == normal(entered.checkbox) or (
-            not shown.place.startswith("box ") and names.stems(shown.label) == names.stems(entered.checkbox)
+        is_named |= normal(shown.label) == normal(entered.checkbox)
+        is_named |= not shown.place.startswith("box ") and any(
+            names.stems(shown.label) == names.stems(name)
+            for name in (entered.checkbox, *template.names(entered.pattern))
         )
         return (
             Value(entered.pattern, "yes or no")

@@ -81,8 +81,10 @@ const surfacesOf = (el) => [el, ...labelsOf(el), ...drawingsOf(el)];
 /** @param {Element} el */
 function pointOn(el) {
   // A list may open with an option under the pointer, and ignore a release where the pointer has not moved.
-  const first = declaredRole(el) === "option" ? 0.25 : 0.5;
-  for (const surface of surfacesOf(el)) {
+  const isOption = declaredRole(el) === "option";
+  const first = isOption ? 0.25 : 0.5;
+  const faces = isOption ? descendantsOf(el).filter((kid) => invitesClicks(kid) && textOf(kid) === textOf(el)) : [];
+  for (const surface of [...faces, ...surfacesOf(el)]) {
     for (const box of surface.getClientRects()) {
       for (const [across, down] of [
         [first, 0.5],

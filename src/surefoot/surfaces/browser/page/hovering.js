@@ -6,8 +6,13 @@ const FARTHEST_MENU = 400;
 let pointedAt = null;
 /** @type {Set<Element>} */
 let controlsSeen = new Set();
-/** Since the last click. What stays through a click elsewhere needs no pointer. @type {WeakMap<Element, Element>} */
-const revealedBy = new WeakMap();
+/** @type {WeakMap<Element, Element>} */
+let revealedBy = new WeakMap();
+
+/** What stays through a click elsewhere needs no pointer. */
+function forgetReveals() {
+  revealedBy = new WeakMap();
+}
 
 /** @param {Element | null} cause */
 function noteArrivals(cause = pointedAt) {

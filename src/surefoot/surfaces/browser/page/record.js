@@ -41,7 +41,7 @@ function reportAction(event, el, details = {}) {
   const where = { width: window === window.top ? innerWidth : 0, box: el.getBoundingClientRect() };
   report(event, { target: refOf(el), screen: snapshot(el), ...where, ...details });
   pointedAt = null;
-  if (event === "click") revealedBy = new WeakMap();
+  if (event === "click") forgetReveals();
   actedOn = el;
   adjusting = event === "adjust";
   if (!adjusting) marksBeforeArrows = null;

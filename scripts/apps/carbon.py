@@ -1,0 +1,66 @@
+"""Carbon: search a table, open a row's overflow menu, and in a modal set a drop-down, a toggle and a note."""
+
+from apps.rig.app import App
+from apps.rig.data import NOTES, turn
+from apps.rig.kits import REACT, TIERS, read_store, serve_kit
+
+SOURCE = """
+import { useEffect, useState } from "react";
+import { createRoot } from "react-dom/client";
+import * as C from "@carbon/react";
+import "@carbon/styles/css/styles.css";
+
+function Page() {
+  const [rows, setRows] = useState([]), [search, setSearch] = useState("");
+  const [form, setForm] = useState(), [saved, setSaved] = useState(false);
+  const load = () => getCustomers().then(setRows), set = (name) => (value) => setForm({ ...form, [name]: value });
+  useEffect(() => void load(), []);
+  const save = () => putCustomer(form).then(load).then(() => { setForm(); setSaved(true); });
+  const found = rows.filter((row) => row.name.includes(search)).slice(0, 20);
+  const line = (row) => <C.TableRow key={row.id}><C.TableCell>{row.name}</C.TableCell><C.TableCell>{row.city}</C.TableCell>
+    <C.TableCell><C.OverflowMenu flipped><C.OverflowMenuItem itemText="Edit" onClick={() => setForm(row)} />
+    <C.OverflowMenuItem itemText="Delete" isDelete /></C.OverflowMenu></C.TableCell></C.TableRow>;
+  return <C.TableContainer title="Customers">{saved && <C.InlineNotification kind="success" title="Customer saved" />}
+    <C.TableToolbar><C.TableToolbarSearch persistent onChange={(e) => setSearch(e.target?.value ?? "")} /></C.TableToolbar>
+    <C.Table><C.TableHead><C.TableRow>{["Name", "City", ""].map((title) => <C.TableHeader key={title}>{title}</C.TableHeader>)}
+    </C.TableRow></C.TableHead><C.TableBody>{found.map(line)}</C.TableBody></C.Table>
+    {form && <C.Modal open modalLabel="Customer" modalHeading={form.name} primaryButtonText="Save" onRequestSubmit={save}>
+      <C.Dropdown id="tier" titleText="Tier" label="Choose" items={tiers} selectedItem={form.tier}
+        onChange={(e) => set("tier")(e.selectedItem)} />
+      <C.Toggle id="active" labelText="Active" toggled={form.active} onToggle={set("active")} />
+      <C.TextArea id="note" labelText="Note" value={form.note} onChange={(e) => set("note")(e.target.value)} />
+    </C.Modal>}</C.TableContainer>;
+}
+createRoot(root).render(<Page />);
+"""
+
+
+class Carbon(App):
+    stack = "Node, single-page (React)"
+    words = ("Customers",)
+
+    def start(self):
+        serve_kit(
+            self, (*REACT, "@carbon/react@1.74.0", "react-is@18.3.1"), SOURCE, tier="Bronze", note="", active=True
+        )
+
+    def values(self, number):
+        return {"tier": turn(number, *TIERS), "note": NOTES[number], "active": turn(number, "no", "yes", "no")}
+
+    def perform(self, person, row):
+        person.enter(".cds--search-input", row["name"])
+        person.click(person.row(row["name"]).locator("button"))
+        person.click(person.see("[role=menuitem]", "Edit"))
+        person.click("[role=combobox]")
+        person.click(person.see("[role=option]", row["tier"]))
+        if row["active"] == "no":
+            person.click(".cds--toggle__switch")
+        person.enter("textarea", row["note"])
+        person.click(person.see("button", "Save"))
+        person.wait_for(".cds--inline-notification")
+
+    def records(self):
+        return read_store(self)
+
+    def expected(self, record, row):
+        return super().expected(record, row) | {"active": row["active"] == "yes"}

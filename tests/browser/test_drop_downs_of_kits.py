@@ -1,0 +1,46 @@
+"""Drop-downs as widget kits draw them, after a search that leaves one item. The site's log is the judge."""
+
+import pytest
+
+LIST = """<input aria-label=Search oninput=draw(value)><div id=list></div><div id=form></div><script>
+const people = {1001: "Ann Lee", 10011: "Bo Chan", 1011: "Cy Diaz"};
+const item = ([id, name]) => `<div class=item><div>${name}</div><div>Leeds</div><button onclick=edit(${id})>Manage</button></div>`;
+const draw = (text) => list.innerHTML = Object.entries(people).filter(([, name]) => name.includes(text)).map(item).join("");
+const edit = (id) => {
+  window.tier = "Bronze";
+  form.innerHTML = `<div class=item><div>${people[id]}</div><p><label for=box>Tier</label></p>${DROP_DOWN}
+    <ul id=options role=listbox hidden><li role=option><span onclick=pick(this)>Gold</span>
+    <li role=option><span onclick=pick(this)>Silver</span></ul><button onclick=save(${id})>Save</button></div>`;
+};
+const pick = (option) => { face.textContent = box.value = tier = option.textContent; options.hidden = true; closed() };
+const save = (id) => fetch("/save", {method: "POST", body: JSON.stringify({id, tier})});
+let closed = () => {};
+draw("");</script>"""
+OPENS = 'onclick="options.hidden = false"'
+DROP_DOWNS = {
+    "around a box for screen readers": f"""<div id=opener style="cursor: pointer" {OPENS}><div style="opacity: 0;
+        position: absolute; pointer-events: none"><input id=box readonly aria-haspopup=listbox value=Bronze></div><span id=face>Bronze</span></div>""",
+    "around a box that takes no click": f"""<div id=opener role=combobox {OPENS}><span id=face>Bronze</span>
+        <input id=box value=Bronze style="opacity: 0; pointer-events: none"></div>""",
+    "that opens on the press": """<button id=opener role=combobox aria-label=Tier aria-expanded=false onpointerdown="
+        options.hidden = false; this.ariaExpanded = true; this.ariaLabel = 'Tier, open';
+        closed = () => { this.ariaExpanded = false; this.ariaLabel = 'Tier' }"><span id=face>Bronze</span></button>
+        <input type=hidden id=box>""",
+}
+
+
+@pytest.mark.parametrize("kind", DROP_DOWNS)
+def test_a_drop_down(kind, site, demonstrate, finishes):
+    def task(page):
+        page.get_by_label("Search").fill("Ann Lee")
+        page.click("text=Manage")
+        page.click("#face")
+        page.click("text=Gold")
+        with page.expect_response("**/save"):
+            page.click("text=Save")
+
+    site["/"] = LIST.replace("${DROP_DOWN}", DROP_DOWNS[kind])
+    workflow = demonstrate(task, name="Ann Lee", tier="Gold")
+    finishes(workflow, {"name": "Bo Chan", "tier": "Silver"})
+    assert site.written == [{"id": 10011, "tier": "Silver"}]
+    assert any(step.describe({}).startswith('choose "$tier" in "Tier') for step in workflow.steps)
