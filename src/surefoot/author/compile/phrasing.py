@@ -61,6 +61,8 @@ class Phrasing:
         step, following = self.steps[index : index + 2]
         if not act.element or act.sent or step.row or not next_act.screen.element(act.element.ref):
             return False
+        if template.names_in(step.templates()):  # it chooses the record, and another's fold may be open
+            return False
         if (
             not isinstance(following, steps.ControlStep)
             or following.row

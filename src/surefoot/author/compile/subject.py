@@ -217,4 +217,7 @@ def _opened_by_name(acts: Sequence[Act], inputs: Sequence[Known]) -> int:
         texts = (text.value for text in facts if text.role == "text" or text.name != control.name)
         if _mentioned(texts, key) and not act.is_suggestion and acts[index - 1].verb != "fill":
             return index - 1
-    return -1
+    # A search's hit may be one button, which unfolds the record's form in place.
+    hits = (index for index, act in list(enumerate(acts))[first + 1 : first + 3] if act.verb == "click")
+    is_search = acts[first].verb == "fill"
+    return next((index for index in hits if is_search and _mentioned(_clicked(acts[index]).splitlines(), key)), -1)

@@ -134,8 +134,8 @@ def _placed(draft: Draft, entered: Entered, answer: Sequence[Shown], *, needs_ke
         )
         is_short = (
             len(entered.meant) < _SHORTEST_TELLING
-            and not (is_form or is_captioned)
-            and sum(other.text == shown.text for other in answer) > 1
+            and not (is_form or is_captioned or entered.checkbox)
+            and sum(other.text == shown.text and (not beside or other.entry == shown.entry) for other in answer) > 1
         )
         if is_new and beside:  # the entry is the new record's, so nothing in it was there before
             by_chance = is_short = False

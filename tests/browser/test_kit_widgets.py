@@ -1,4 +1,4 @@
-"""Drop-downs as widget kits draw them, after a search that leaves one item. The site's log is the judge."""
+"""Widgets as kits draw them, after a search that leaves one item. The site's own data is the judge."""
 
 import pytest
 
@@ -44,3 +44,30 @@ def test_a_drop_down(kind, site, demonstrate, finishes):
     finishes(workflow, {"name": "Bo Chan", "tier": "Silver"})
     assert site.written == [{"id": 10011, "tier": "Silver"}]
     assert any(step.describe({}).startswith('choose "$tier" in "Tier') for step in workflow.steps)
+
+
+def test_a_hit_that_unfolds_its_form_and_a_switch_that_many_records_have_off(site, demonstrate, replay):
+    people = [{"name": name, "active": name < "C"} for name in ("Ann Lee", "Bo Chan", "Cy Diaz", "Di Eze")]
+    site["/people"] = lambda _: people
+    site["/"] = """<input aria-label=Search oninput=draw(value)><div id=list></div><script>
+    const draw = async (text) => {
+      const found = (await (await fetch("/people")).json()).filter(({name}) => name.includes(text));
+      list.innerHTML = found.map(({name, active}) => `<button aria-expanded=false
+        onclick="nextElementSibling.hidden = false"><div>${name}</div><div>Leeds</div></button><form hidden>
+        <label><input type=checkbox name=active ${active ? "checked" : ""}> Enabled</label>
+        <button type=button onclick="save('${name}', form.active.checked)">Save</button></form>`).join("");
+    };
+    const save = (name, active) => fetch("/save", {method: "POST", body: JSON.stringify({name, active})})</script>"""
+    site["POST /save"] = lambda call: [each.update(call.data) for each in people if each["name"] == call.data["name"]]
+
+    def task(page):
+        page.get_by_label("Search").fill("Ann Lee")
+        page.click("text=Leeds")
+        page.get_by_label("Enabled").click()
+        with page.expect_response("**/save"):
+            page.click("text=Save")
+
+    workflow = demonstrate(task, rehearse=True, name="Ann Lee", active="no")
+    (result,) = replay(workflow, {"name": "Cy Diaz", "active": "yes"})
+    assert (result.outcome, [each["active"] for each in people]) == ("verified", [False, True, True, False])
+    assert "unfolds" not in (workflow.folder / "workflow.yaml").read_text()
