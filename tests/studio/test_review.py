@@ -10,7 +10,7 @@ from surefoot.author.rehearse.rehearsal import Rehearsal
 from surefoot.errors import SurefootError
 from surefoot.replay.result import Heal
 from surefoot.service import edit, proposals, sheet_check, teach
-from surefoot.studio import advice
+from surefoot.studio import advice, wording
 from surefoot.workflow.yaml.amend import Lesson
 from surefoot.workflow.yaml.read import load
 
@@ -140,3 +140,8 @@ def test_the_advice_that_the_studio_rewords_is_still_given():
         path.read_text("utf-8") for path in package.rglob("*.py") if "studio" not in path.relative_to(package).parts
     )
     assert [said for said in advice.INSTEAD if said not in source] == []
+
+
+def test_an_address_recedes_and_the_apps_markup_stays_text():
+    shown = wording.marked('may send POST /save once, if <i> is "<b>"')
+    assert shown == "May send <code>POST /save</code> once, if &lt;i&gt; is <b>&lt;b&gt;</b>"

@@ -126,7 +126,7 @@ def marked(line: str) -> Markup:
 
 
 def _around(words: str) -> Markup:
-    return Markup(_ROUTE.sub(r"<code>\g<0></code>", escape(_HEADING.sub("the heading", words))))
+    return Markup(_ROUTE.sub(r"<code>\g<0></code>", str(escape(_HEADING.sub("the heading", words)))))
 
 
 def count(number: int, noun: str) -> str:

@@ -105,6 +105,7 @@ class Progress:
         last = self._steps[-1] if self._steps else None
         if last and (last.verb == "hover" or (last.control == step.control and verb in ("type", "select", "upload"))):
             step.since = self._steps.pop().since  # a click that only led to the box is no step of its own
+            step.words = last.words if last.verb == "press" else words  # Enter is reported as typing too
         self._steps.append(step)
         self._said, self._mode = "", "picking" if self._mode == "picking" else "recording"
 
