@@ -2,27 +2,20 @@
 
 from apps.rig.app import App
 from apps.rig.data import NOTES, turn
-from apps.rig.kits import REACT, TIERS, read_store, serve_kit
+from apps.rig.kits import REACT, REACT_CALLS, TIERS, read_store, serve_kit
 
 SOURCE = """
-import { useEffect, useState } from "react";
-import { createRoot } from "react-dom/client";
 import * as B from "@blueprintjs/core";
 import { Select } from "@blueprintjs/select";
 import "@blueprintjs/core/lib/css/blueprint.css";
 
 function Page() {
-  const [rows, setRows] = useState([]), [search, setSearch] = useState("");
-  const [form, setForm] = useState(), [saved, setSaved] = useState(false);
-  const load = () => getCustomers().then(setRows), set = (name) => (value) => setForm({ ...form, [name]: value });
-  useEffect(() => void load(), []);
-  const save = () => putCustomer(form).then(load).then(() => { setForm(); setSaved(true); });
-  const found = rows.filter((row) => row.name.includes(search)).slice(0, 20);
+  const { found, setSearch, form, setForm, set, save, saved } = useCustomers();
   const option = (tier, { handleClick, modifiers }) =>
     <B.MenuItem key={tier} text={tier} roleStructure="listoption" active={modifiers.active} onClick={handleClick} />;
   return <><B.H2>Customers</B.H2>{saved && <B.Callout intent="success">Saved successfully.</B.Callout>}
     <B.InputGroup type="search" placeholder="Search" onValueChange={setSearch} />
-    <B.CardList>{found.map((row) => <B.Card key={row.id} interactive onClick={() => setForm(row)}>
+    <B.CardList>{found.slice(0, 20).map((row) => <B.Card key={row.id} interactive onClick={() => setForm(row)}>
       <B.EntityTitle title={row.name} subtitle={row.email} /></B.Card>)}</B.CardList>
     <B.Drawer isOpen={Boolean(form)} title={form?.name}>{form && <B.DialogBody>
       <B.FormGroup label="Tier"><Select items={tiers} itemRenderer={option} onItemSelect={set("tier")}
@@ -32,7 +25,6 @@ function Page() {
         <B.TextArea id="note" value={form.note} onChange={(e) => set("note")(e.target.value)} /></B.FormGroup>
       <B.Button intent="primary" text="Apply" onClick={save} /></B.DialogBody>}</B.Drawer></>;
 }
-createRoot(root).render(<Page />);
 """
 
 
@@ -44,7 +36,7 @@ class Blueprint(App):
         serve_kit(
             self,
             (*REACT, "@blueprintjs/core@5.16.6", "@blueprintjs/select@5.3.8"),
-            SOURCE,
+            REACT_CALLS + SOURCE,
             tier="Bronze",
             note="",
             active=True,

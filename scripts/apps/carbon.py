@@ -2,36 +2,32 @@
 
 from apps.rig.app import App
 from apps.rig.data import NOTES, turn
-from apps.rig.kits import REACT, TIERS, read_store, serve_kit
+from apps.rig.kits import REACT, REACT_CALLS, TIERS, read_store, serve_kit
 
 SOURCE = """
-import { useEffect, useState } from "react";
-import { createRoot } from "react-dom/client";
 import * as C from "@carbon/react";
 import "@carbon/styles/css/styles.css";
 
 function Page() {
-  const [rows, setRows] = useState([]), [search, setSearch] = useState("");
-  const [form, setForm] = useState(), [saved, setSaved] = useState(false);
-  const load = () => getCustomers().then(setRows), set = (name) => (value) => setForm({ ...form, [name]: value });
-  useEffect(() => void load(), []);
-  const save = () => putCustomer(form).then(load).then(() => { setForm(); setSaved(true); });
-  const found = rows.filter((row) => row.name.includes(search)).slice(0, 20);
-  const line = (row) => <C.TableRow key={row.id}><C.TableCell>{row.name}</C.TableCell><C.TableCell>{row.city}</C.TableCell>
+  const { found, setSearch, form, setForm, set, save, saved } = useCustomers();
+  const line = (row) => <C.TableRow key={row.id}><C.TableCell>{row.name}</C.TableCell>
+    <C.TableCell>{row.city}</C.TableCell>
     <C.TableCell><C.OverflowMenu flipped><C.OverflowMenuItem itemText="Edit" onClick={() => setForm(row)} />
     <C.OverflowMenuItem itemText="Delete" isDelete /></C.OverflowMenu></C.TableCell></C.TableRow>;
   return <C.TableContainer title="Customers">{saved && <C.InlineNotification kind="success" title="Customer saved" />}
-    <C.TableToolbar><C.TableToolbarSearch persistent onChange={(e) => setSearch(e.target?.value ?? "")} /></C.TableToolbar>
-    <C.Table><C.TableHead><C.TableRow>{["Name", "City", ""].map((title) => <C.TableHeader key={title}>{title}</C.TableHeader>)}
-    </C.TableRow></C.TableHead><C.TableBody>{found.map(line)}</C.TableBody></C.Table>
-    {form && <C.Modal open modalLabel="Customer" modalHeading={form.name} primaryButtonText="Save" onRequestSubmit={save}>
+    <C.TableToolbar><C.TableToolbarSearch persistent onChange={(e) => setSearch(e.target?.value ?? "")} />
+      </C.TableToolbar>
+    <C.Table><C.TableHead><C.TableRow>{["Name", "City", ""].map((title) =>
+      <C.TableHeader key={title}>{title}</C.TableHeader>)}
+    </C.TableRow></C.TableHead><C.TableBody>{found.slice(0, 20).map(line)}</C.TableBody></C.Table>
+    {form && <C.Modal open modalLabel="Customer" modalHeading={form.name}
+      primaryButtonText="Save" onRequestSubmit={save}>
       <C.Dropdown id="tier" titleText="Tier" label="Choose" items={tiers} selectedItem={form.tier}
         onChange={(e) => set("tier")(e.selectedItem)} />
       <C.Toggle id="active" labelText="Active" toggled={form.active} onToggle={set("active")} />
       <C.TextArea id="note" labelText="Note" value={form.note} onChange={(e) => set("note")(e.target.value)} />
     </C.Modal>}</C.TableContainer>;
 }
-createRoot(root).render(<Page />);
 """
 
 
@@ -41,7 +37,12 @@ class Carbon(App):
 
     def start(self):
         serve_kit(
-            self, (*REACT, "@carbon/react@1.74.0", "react-is@18.3.1"), SOURCE, tier="Bronze", note="", active=True
+            self,
+            (*REACT, "@carbon/react@1.74.0", "react-is@18.3.1"),
+            REACT_CALLS + SOURCE,
+            tier="Bronze",
+            note="",
+            active=True,
         )
 
     def values(self, number):

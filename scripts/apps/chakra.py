@@ -2,25 +2,19 @@
 
 from apps.rig.app import App
 from apps.rig.data import NOTES, turn
-from apps.rig.kits import REACT, TIERS, read_store, serve_kit
+from apps.rig.kits import REACT, REACT_CALLS, TIERS, read_store, serve_kit
 
 SOURCE = """
-import { useEffect, useState } from "react";
-import { createRoot } from "react-dom/client";
 import * as K from "@chakra-ui/react";
 
 function Page() {
-  const [rows, setRows] = useState([]), [search, setSearch] = useState("");
-  const [form, setForm] = useState(), [saved, setSaved] = useState(false);
-  const load = () => getCustomers().then(setRows), set = (name) => (value) => setForm({ ...form, [name]: value });
-  useEffect(() => void load(), []);
-  const save = () => putCustomer(form).then(load).then(() => { setForm(); setSaved(true); });
-  const found = rows.filter((row) => row.name.includes(search)).slice(0, 20);
+  const { found, setSearch, form, setForm, set, save, saved } = useCustomers();
   return <K.ChakraProvider><K.Heading>Customers</K.Heading>
     {saved && <K.Alert status="success">Account updated.</K.Alert>}
     <K.Input placeholder="Search" onChange={(e) => setSearch(e.target.value)} />
     <K.Accordion index={found.findIndex((row) => row.id === form?.id)} onChange={(index) => setForm(found[index])}>
-    {found.map((row) => <K.AccordionItem key={row.id}><h2><K.AccordionButton><K.Box as="span" flex="1" textAlign="left">
+    {found.slice(0, 20).map((row) => <K.AccordionItem key={row.id}><h2><K.AccordionButton>
+      <K.Box as="span" flex="1" textAlign="left">
       {row.name}</K.Box><K.Badge>{row.tier}</K.Badge><K.AccordionIcon /></K.AccordionButton></h2>
       <K.AccordionPanel>{form?.id === row.id && <K.Stack><K.FormControl><K.FormLabel>Tier</K.FormLabel>
         <K.Select value={form.tier} onChange={(e) => set("tier")(e.target.value)}>
@@ -32,7 +26,6 @@ function Page() {
         <K.Button onClick={save}>Save</K.Button></K.Stack>}</K.AccordionPanel></K.AccordionItem>)}
     </K.Accordion></K.ChakraProvider>;
 }
-createRoot(root).render(<Page />);
 """
 
 
@@ -50,7 +43,7 @@ class Chakra(App):
                 "@emotion/styled@11.14.0",
                 "framer-motion@11.18.2",
             ),
-            SOURCE,
+            REACT_CALLS + SOURCE,
             tier="Bronze",
             note="",
             active=True,

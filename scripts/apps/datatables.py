@@ -10,7 +10,8 @@ import DataTable from "datatables.net-dt";
 import "datatables.net-dt/css/dataTables.dataTables.css";
 
 root.innerHTML = `<p class="alert" hidden></p><table class="display"></table>`;
-const columns = ["Name", "City", "Tier"].map((title) => ({ title, data: title.toLowerCase(), render: DataTable.render.text() }));
+const columns = ["Name", "City", "Tier"].map((title) => ({ title, data: title.toLowerCase(),
+  render: DataTable.render.text() }));
 const table = new DataTable("table", { ajax: { url: "/customers", dataSrc: "" }, order: [[1, "asc"]],
   columns: [{ className: "dt-control", orderable: false, data: null, defaultContent: "" }, ...columns] });
 table.on("click", "td.dt-control", (event) => {

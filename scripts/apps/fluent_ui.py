@@ -18,22 +18,26 @@ function Page() {
   useEffect(() => { const timer = setTimeout(load, 300); return () => clearTimeout(timer); }, [search]);
   const save = () => putCustomer(form).then(load).then(() => { setForm(); setSaved(true); });
   return <F.FluentProvider theme={F.webLightTheme}><F.Toolbar>
-    <F.ToolbarButton disabled={!chosen} onClick={() => setForm(rows.find((row) => row.id === chosen))}>Edit</F.ToolbarButton>
+    <F.ToolbarButton disabled={!chosen} onClick={() => setForm(rows.find((row) =>
+      row.id === chosen))}>Edit</F.ToolbarButton>
     <F.SearchBox placeholder="Filter by name" onChange={(_, data) => setSearch(data.value)} /></F.Toolbar>
-    {saved && <F.MessageBar intent="success"><F.MessageBarBody>Your changes were saved.</F.MessageBarBody></F.MessageBar>}
+    {saved && <F.MessageBar intent="success"><F.MessageBarBody>Your changes were saved.</F.MessageBarBody>
+      </F.MessageBar>}
     <F.DataGrid items={rows} columns={columns} getRowId={(row) => row.id} selectionMode="single"
       onSelectionChange={(_, data) => setChosen([...data.selectedItems][0])}>
       <F.DataGridHeader><F.DataGridRow>{({ renderHeaderCell }) =>
         <F.DataGridHeaderCell>{renderHeaderCell()}</F.DataGridHeaderCell>}</F.DataGridRow></F.DataGridHeader>
       <F.DataGridBody>{({ item, rowId }) => <F.DataGridRow key={rowId}>{({ renderCell }) =>
         <F.DataGridCell>{renderCell(item)}</F.DataGridCell>}</F.DataGridRow>}</F.DataGridBody></F.DataGrid>
-    {form && <F.Dialog open><F.DialogSurface><F.DialogBody><F.DialogTitle>Edit {form.name}</F.DialogTitle><F.DialogContent>
+    {form && <F.Dialog open><F.DialogSurface><F.DialogBody><F.DialogTitle>Edit {form.name}</F.DialogTitle>
+      <F.DialogContent>
       <F.Field label="Tier"><F.Dropdown value={form.tier} selectedOptions={[form.tier]}
         onOptionSelect={(_, data) => setForm({ ...form, tier: data.optionValue })}>
         {tiers.map((tier) => <F.Option key={tier}>{tier}</F.Option>)}</F.Dropdown></F.Field>
       <F.Field label="Contact by"><F.RadioGroup value={form.contact}
         onChange={(_, data) => setForm({ ...form, contact: data.value })}>
-        {["Post", "Email", "Phone"].map((way) => <F.Radio key={way} value={way} label={way} />)}</F.RadioGroup></F.Field>
+        {["Post", "Email", "Phone"].map((way) => <F.Radio key={way} value={way} label={way} />)}</F.RadioGroup>
+          </F.Field>
       <F.Field label="Note"><F.Input value={form.note} onChange={(_, data) => setForm({ ...form, note: data.value })} />
       </F.Field></F.DialogContent><F.DialogActions><F.Button onClick={save}>Save</F.Button></F.DialogActions>
     </F.DialogBody></F.DialogSurface></F.Dialog>}</F.FluentProvider>;

@@ -2,23 +2,17 @@
 
 from apps.rig.app import App
 from apps.rig.data import NOTES, turn
-from apps.rig.kits import REACT, TIERS, read_store, serve_kit
+from apps.rig.kits import REACT, REACT_CALLS, TIERS, read_store, serve_kit
 
 SOURCE = """
-import { useEffect, useState } from "react";
-import { createRoot } from "react-dom/client";
 import * as M from "@mantine/core";
 import "@mantine/core/styles.css";
 
 function Page() {
-  const [rows, setRows] = useState([]), [search, setSearch] = useState("");
-  const [form, setForm] = useState(), [saved, setSaved] = useState(false);
-  const load = () => getCustomers().then(setRows), set = (name) => (value) => setForm({ ...form, [name]: value });
-  useEffect(() => void load(), []);
-  const save = () => putCustomer(form).then(load).then(() => { setForm(); setSaved(true); });
+  const { found, setSearch, form, setForm, set, save, saved } = useCustomers();
   return <M.MantineProvider><M.Title>Customers</M.Title>{saved && <M.Notification title="Changes saved" />}
     <M.TextInput placeholder="Search" onChange={(e) => setSearch(e.target.value)} />
-    <M.SimpleGrid cols={3}>{rows.filter((row) => row.name.includes(search)).map((row) => <M.Card key={row.id} withBorder>
+    <M.SimpleGrid cols={3}>{found.map((row) => <M.Card key={row.id} withBorder>
       <M.Group justify="space-between"><M.Text fw={700}>{row.name}</M.Text><M.Menu>
         <M.Menu.Target><M.ActionIcon variant="subtle">⋯</M.ActionIcon></M.Menu.Target>
         <M.Menu.Dropdown><M.Menu.Item onClick={() => setForm(row)}>Edit</M.Menu.Item><M.Menu.Item>Delete</M.Menu.Item>
@@ -30,7 +24,6 @@ function Page() {
       <M.Textarea label="Note" value={form.note} onChange={(e) => set("note")(e.target.value)} />
       <M.Button onClick={save}>Save</M.Button></M.Stack>}</M.Drawer></M.MantineProvider>;
 }
-createRoot(root).render(<Page />);
 """
 
 
@@ -42,7 +35,7 @@ class Mantine(App):
         serve_kit(
             self,
             (*REACT, "@mantine/core@7.17.8", "@mantine/hooks@7.17.8"),
-            SOURCE,
+            REACT_CALLS + SOURCE,
             tier="Bronze",
             contact="Post",
             note="",

@@ -13,7 +13,8 @@ createApp({
   data() {
     const edit = (row) => h(NButton, { size: "small", onClick: () => this.form = { ...row } }, () => "Edit");
     const columns = ["Name", "City", "Tier"].map((title) => ({ title, key: title.toLowerCase() }));
-    return { rows: [], search: "", form: null, tiers, columns: [...columns, { title: "Action", key: "do", render: edit }] };
+    return { rows: [], search: "", form: null, tiers, columns: [...columns, { title: "Action", key: "do",
+      render: edit }] };
   },
   async mounted() { this.rows = await getCustomers(); },
   methods: {

@@ -23,10 +23,13 @@ function Page() {
     toast.current.show({ severity: "success", summary: "Successful", detail: "Customer updated" });
   }
   return <><Toast ref={toast} />
-    <DataTable value={rows} dataKey="id" paginator rows={10} filterDisplay="row" editMode="row" onRowEditComplete={save}>
-      <Column field="name" header="Name" filter filterPlaceholder="Search by name" /><Column field="city" header="City" />
+    <DataTable value={rows} dataKey="id" paginator rows={10}
+      filterDisplay="row" editMode="row" onRowEditComplete={save}>
+      <Column field="name" header="Name" filter filterPlaceholder="Search by name" />
+        <Column field="city" header="City" />
       <Column field="tier" header="Tier"
-        editor={(cell) => <Dropdown value={cell.value} options={tiers} onChange={(e) => cell.editorCallback(e.value)} />} />
+        editor={(cell) => <Dropdown value={cell.value} options={tiers} onChange={(e) =>
+          cell.editorCallback(e.value)} />} />
       <Column field="credit" header="Credit" editor={(cell) => <InputNumber value={cell.value} mode="currency"
         currency="USD" locale="en-US" onValueChange={(e) => cell.editorCallback(e.value)} />} />
       <Column rowEditor />

@@ -24,7 +24,8 @@ createApp({
   template: `<q-table title="Customers" :rows="rows" :columns="columns" :filter="search"
       @row-click="(_, row) => { form = { ...row }; open = true }">
       <template #top-right><q-input v-model="search" debounce="300" placeholder="Search" /></template></q-table>
-    <q-dialog v-model="open"><q-card style="width: 400px"><q-card-section class="text-h6">{{ form.name }}</q-card-section>
+    <q-dialog v-model="open"><q-card style="width: 400px">
+      <q-card-section class="text-h6">{{ form.name }}</q-card-section>
       <q-card-section><q-select v-model="form.tier" :options="tiers" label="Tier" />
       <q-toggle v-model="form.active" label="Active" /><q-input v-model="form.note" label="Note" autogrow />
       </q-card-section><q-card-actions><q-btn flat label="Cancel" @click="open = false" />

@@ -2,20 +2,14 @@
 
 from apps.rig.app import App
 from apps.rig.data import NOTES, turn
-from apps.rig.kits import REACT, TIERS, read_store, serve_kit
+from apps.rig.kits import REACT, REACT_CALLS, TIERS, read_store, serve_kit
 
 SOURCE = """
-import { useEffect, useState } from "react";
-import { createRoot } from "react-dom/client";
 import * as R from "@radix-ui/themes";
 import "@radix-ui/themes/styles.css";
 
 function Page() {
-  const [rows, setRows] = useState([]), [search, setSearch] = useState("");
-  const [form, setForm] = useState(), [saved, setSaved] = useState(false);
-  const load = () => getCustomers().then(setRows), set = (name) => (value) => setForm({ ...form, [name]: value });
-  useEffect(() => void load(), []);
-  const save = () => putCustomer(form).then(load).then(() => { setForm(); setSaved(true); });
+  const { found, setSearch, form, setForm, set, save, saved } = useCustomers();
   const line = (row) => <R.Table.Row key={row.id}><R.Table.RowHeaderCell>{row.name}</R.Table.RowHeaderCell>
     <R.Table.Cell>{row.email}</R.Table.Cell><R.Table.Cell><R.DropdownMenu.Root><R.DropdownMenu.Trigger>
     <R.IconButton variant="ghost"><R.DropdownMenu.TriggerIcon /></R.IconButton></R.DropdownMenu.Trigger>
@@ -27,17 +21,17 @@ function Page() {
     <R.TextField.Root placeholder="Filter names…" onChange={(e) => setSearch(e.target.value)} />
     <R.Table.Root><R.Table.Header><R.Table.Row>{["Name", "Email", ""].map((title) =>
       <R.Table.ColumnHeaderCell key={title}>{title}</R.Table.ColumnHeaderCell>)}</R.Table.Row></R.Table.Header>
-      <R.Table.Body>{rows.filter((row) => row.name.includes(search)).slice(0, 20).map(line)}</R.Table.Body></R.Table.Root>
+      <R.Table.Body>{found.slice(0, 20).map(line)}</R.Table.Body></R.Table.Root>
     {form && <R.Dialog.Root open><R.Dialog.Content><R.Dialog.Title>Edit customer</R.Dialog.Title>
       <R.Dialog.Description>Make changes to {form.name}.</R.Dialog.Description><R.Flex direction="column" gap="3">
       <label><R.Text as="div">Tier</R.Text><R.Select.Root value={form.tier} onValueChange={set("tier")}>
         <R.Select.Trigger /><R.Select.Content>{tiers.map((tier) =>
         <R.Select.Item key={tier} value={tier}>{tier}</R.Select.Item>)}</R.Select.Content></R.Select.Root></label>
       <R.Text as="label"><R.Switch checked={form.active} onCheckedChange={set("active")} /> Active</R.Text>
-      <label><R.Text as="div">Note</R.Text><R.TextArea value={form.note} onChange={(e) => set("note")(e.target.value)} />
+      <label><R.Text as="div">Note</R.Text>
+        <R.TextArea value={form.note} onChange={(e) => set("note")(e.target.value)} />
       </label><R.Button onClick={save}>Save changes</R.Button></R.Flex></R.Dialog.Content></R.Dialog.Root>}</R.Theme>;
 }
-createRoot(root).render(<Page />);
 """
 
 
@@ -46,7 +40,7 @@ class Radix(App):
     words = ("Customers",)
 
     def start(self):
-        serve_kit(self, (*REACT, "@radix-ui/themes@3.2.1"), SOURCE, tier="Bronze", note="", active=True)
+        serve_kit(self, (*REACT, "@radix-ui/themes@3.2.1"), REACT_CALLS + SOURCE, tier="Bronze", note="", active=True)
 
     def values(self, number):
         return {"tier": turn(number, *TIERS), "note": NOTES[number], "active": turn(number, "no", "yes", "no")}

@@ -2,37 +2,31 @@
 
 from apps.rig.app import App
 from apps.rig.data import NOTES, turn
-from apps.rig.kits import REACT, TIERS, read_store, serve_kit
+from apps.rig.kits import REACT, REACT_CALLS, TIERS, read_store, serve_kit
 
 SOURCE = """
-import { useEffect, useState } from "react";
-import { createRoot } from "react-dom/client";
 import * as S from "rsuite";
 import "rsuite/dist/rsuite.min.css";
 
 function Page() {
-  const [rows, setRows] = useState([]), [search, setSearch] = useState("");
-  const [form, setForm] = useState(), [saved, setSaved] = useState(false);
-  const load = () => getCustomers().then(setRows), set = (name) => (value) => setForm({ ...form, [name]: value });
-  useEffect(() => void load(), []);
-  const save = () => putCustomer(form).then(load).then(() => { setForm(); setSaved(true); });
-  const found = rows.filter((row) => row.name.includes(search)).slice(0, 20);
+  const { found, setSearch, form, setForm, set, save, saved } = useCustomers();
   const { Column, HeaderCell, Cell } = S.Table;
   return <><h3>Customers</h3>{saved && <S.Message type="success">The customer was updated.</S.Message>}
     <S.Input placeholder="Search" onChange={setSearch} />
     <S.Table data={found} height={500}>{["Name", "City", "Tier"].map((title) => <Column key={title} width={200}>
       <HeaderCell>{title}</HeaderCell><Cell dataKey={title.toLowerCase()} /></Column>)}
       <Column fixed="right"><HeaderCell>Action</HeaderCell>
-      <Cell>{(row) => <S.Button appearance="link" onClick={() => setForm(row)}>Edit</S.Button>}</Cell></Column></S.Table>
+      <Cell>{(row) => <S.Button appearance="link" onClick={() => setForm(row)}>Edit</S.Button>}</Cell></Column>
+        </S.Table>
     {form && <S.Modal open><S.Modal.Header><S.Modal.Title>{form.name}</S.Modal.Title></S.Modal.Header><S.Modal.Body>
-      <S.Form formValue={form} onChange={setForm}><S.Form.Group controlId="tier"><S.Form.ControlLabel>Tier</S.Form.ControlLabel>
+      <S.Form formValue={form} onChange={setForm}><S.Form.Group controlId="tier">
+        <S.Form.ControlLabel>Tier</S.Form.ControlLabel>
         <S.Form.Control name="tier" accepter={S.SelectPicker} data={tiers.map((value) => ({ label: value, value }))} />
       </S.Form.Group><S.Toggle checked={form.active} onChange={set("active")}>Active</S.Toggle>
       <S.Form.Group controlId="note"><S.Form.ControlLabel>Note</S.Form.ControlLabel><S.Form.Control name="note" />
       </S.Form.Group></S.Form></S.Modal.Body><S.Modal.Footer><S.Button onClick={save}>Ok</S.Button></S.Modal.Footer>
     </S.Modal>}</>;
 }
-createRoot(root).render(<Page />);
 """
 
 
@@ -41,7 +35,7 @@ class RSuite(App):
     words = ("Customers",)
 
     def start(self):
-        serve_kit(self, (*REACT, "rsuite@5.76.3"), SOURCE, tier="Bronze", note="", active=True)
+        serve_kit(self, (*REACT, "rsuite@5.76.3"), REACT_CALLS + SOURCE, tier="Bronze", note="", active=True)
 
     def values(self, number):
         return {"tier": turn(number, *TIERS), "note": NOTES[number], "active": turn(number, "no", "yes", "no")}

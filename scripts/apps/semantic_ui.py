@@ -2,11 +2,9 @@
 
 from apps.rig.app import App
 from apps.rig.data import NOTES, turn
-from apps.rig.kits import REACT, TIERS, read_store, serve_kit
+from apps.rig.kits import REACT, REACT_CALLS, TIERS, read_store, serve_kit
 
 SOURCE = """
-import { useEffect, useState } from "react";
-import { createRoot } from "react-dom/client";
 import { Button, Form, Header, Input, Item, Message, Modal } from "semantic-ui-react";
 import "semantic-ui-css/components/button.css";
 import "semantic-ui-css/components/dimmer.css";
@@ -19,23 +17,19 @@ import "semantic-ui-css/components/modal.css";
 import "semantic-ui-css/components/transition.css";
 
 function Page() {
-  const [rows, setRows] = useState([]), [search, setSearch] = useState("");
-  const [form, setForm] = useState(), [saved, setSaved] = useState(false);
-  const load = () => getCustomers().then(setRows), set = (_, { name, value }) => setForm({ ...form, [name]: value });
-  useEffect(() => void load(), []);
-  const save = () => putCustomer(form).then(load).then(() => { setForm(); setSaved(true); });
+  const { found, setSearch, form, setForm, set, save, saved } = useCustomers();
   return <><Header as="h1">Customers</Header>{saved && <Message success header="Profile updated" />}
     <Input placeholder="Search..." onChange={(_, { value }) => setSearch(value)} />
-    <Item.Group divided>{rows.filter((row) => row.name.includes(search)).map((row) => <Item key={row.id}><Item.Content>
+    <Item.Group divided>{found.map((row) => <Item key={row.id}><Item.Content>
       <Item.Header>{row.name}</Item.Header><Item.Meta>{row.city}</Item.Meta>
       <Item.Extra><Button onClick={() => setForm(row)}>Manage</Button></Item.Extra></Item.Content></Item>)}</Item.Group>
     {form && <Modal open><Modal.Header>{form.name}</Modal.Header><Modal.Content><Form>
-      <Form.Select search label="Tier" name="tier" value={form.tier} onChange={set}
+      <Form.Select search label="Tier" name="tier" value={form.tier} onChange={(_, { name, value }) => set(name)(value)}
         options={tiers.map((tier) => ({ text: tier, value: tier }))} />
-      <Form.TextArea label="Note" name="note" value={form.note} onChange={set} /></Form></Modal.Content>
+      <Form.TextArea label="Note" name="note" value={form.note} onChange={(_, { name, value }) => set(name)(value)} />
+        </Form></Modal.Content>
       <Modal.Actions><Button positive onClick={save}>Update</Button></Modal.Actions></Modal>}</>;
 }
-createRoot(root).render(<Page />);
 """
 
 
@@ -44,7 +38,13 @@ class SemanticUi(App):
     words = ("Customers",)
 
     def start(self):
-        serve_kit(self, (*REACT, "semantic-ui-react@2.1.5", "semantic-ui-css@2.5.0"), SOURCE, tier="Bronze", note="")
+        serve_kit(
+            self,
+            (*REACT, "semantic-ui-react@2.1.5", "semantic-ui-css@2.5.0"),
+            REACT_CALLS + SOURCE,
+            tier="Bronze",
+            note="",
+        )
 
     def values(self, number):
         return {"tier": turn(number, *TIERS), "note": NOTES[number]}

@@ -420,7 +420,8 @@ def test_a_menu_under_the_pointer_in_a_long_list_an_editors_frame_and_several_op
         const editor = frames[0].document;
         editor.open(); editor.write("<body contenteditable><p>Old</p>"); editor.close();
         document.querySelector("button").onclick = () => fetch("", {{method: "POST", body: JSON.stringify(
-            {{note: editor.body.innerText.trim(), tags: [...tags.selectedOptions].map((each) => each.text)}})}})</script>"""
+            {{note: editor.body.innerText.trim(), tags: [...tags.selectedOptions].map((each) => each.text)}})}})
+        </script>"""
 
     def save(call):
         stored[int(call.path[3:])] = call.data["note"], call.data["tags"] + ["Blue"] * (call.path == "/p/1011")

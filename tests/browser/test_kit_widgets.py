@@ -4,8 +4,10 @@ import pytest
 
 LIST = """<input aria-label=Search oninput=draw(value)><div id=list></div><div id=form></div><script>
 const people = {1001: "Ann Lee", 10011: "Bo Chan", 1011: "Cy Diaz"};
-const item = ([id, name]) => `<div class=item><div>${name}</div><div>Leeds</div><button onclick=edit(${id})>Manage</button></div>`;
-const draw = (text) => list.innerHTML = Object.entries(people).filter(([, name]) => name.includes(text)).map(item).join("");
+const item = ([id, name]) =>
+  `<div class=item><div>${name}</div><div>Leeds</div><button onclick=edit(${id})>Manage</button></div>`;
+const draw = (text) =>
+  list.innerHTML = Object.entries(people).filter(([, name]) => name.includes(text)).map(item).join("");
 const edit = (id) => {
   window.tier = "Bronze";
   form.innerHTML = `<div class=item><div>${people[id]}</div><p><label for=box>Tier</label></p>${DROP_DOWN}
@@ -19,7 +21,8 @@ draw("");</script>"""
 OPENS = 'onclick="options.hidden = false"'
 DROP_DOWNS = {
     "around a box for screen readers": f"""<div id=opener style="cursor: pointer" {OPENS}><div style="opacity: 0;
-        position: absolute; pointer-events: none"><input id=box readonly aria-haspopup=listbox value=Bronze></div><span id=face>Bronze</span></div>""",
+        position: absolute; pointer-events: none"><input id=box readonly aria-haspopup=listbox value=Bronze></div>
+        <span id=face>Bronze</span></div>""",
     "around a box that takes no click": f"""<div id=opener role=combobox {OPENS}><span id=face>Bronze</span>
         <input id=box value=Bronze style="opacity: 0; pointer-events: none"></div>""",
     "that opens on the press": """<button id=opener role=combobox aria-label=Tier aria-expanded=false onpointerdown="

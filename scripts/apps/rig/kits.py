@@ -17,6 +17,21 @@ const putCustomer = (customer) => fetch(`/customers/${customer.id}`,
 const tiers = ["Gold", "Gold plus", "Silver", "Bronze"];
 """
 """Every kit's page may use these."""
+REACT_CALLS = """
+import { useEffect, useState } from "react";
+import { createRoot } from "react-dom/client";
+
+function useCustomers() {
+  const [rows, setRows] = useState([]), [search, setSearch] = useState("");
+  const [form, setForm] = useState(), [saved, setSaved] = useState(false);
+  const load = () => getCustomers().then(setRows), set = (name) => (value) => setForm({ ...form, [name]: value });
+  useEffect(() => void load(), []);
+  const save = () => putCustomer(form).then(load).then(() => { setForm(); setSaved(true); });
+  return { found: rows.filter((row) => row.name.includes(search)), setSearch, form, setForm, set, save, saved };
+}
+createRoot(root).render(<Page />);
+"""
+"""For a React page that searches the customers and has one form. It defines `Page`."""
 TIERS = "Gold", "Gold plus", "Silver", "Bronze"
 REACT = "react@18.3.1", "react-dom@18.3.1"
 

@@ -287,7 +287,7 @@ class CommitProtocol:
 
     def _caveat(self, cause: Cause | None, verdict: Verdict) -> Reason | None:
         if cause and verdict.unproven:
-            seen = f"The app's {listed(verdict.unproven)} does not show the row's value. It may be one that it never keeps."
+            seen = f"The app's {listed(verdict.unproven)} does not show the row's value, and may never keep one."
             return Reason(cause, f"{seen} The other values are there.")
         """What the proof of a right write left out."""
         if cause:
