@@ -474,6 +474,7 @@ def test_a_form_on_a_hidden_tab_whose_app_spoils_the_name_as_it_saves(site, demo
         return f"""<h1>{html.unescape(record["name"])}</h1><form method=post hidden>
         <label>Name <input name=name value="{html.escape(record["name"])}"></label>
         <input type=hidden name=body value="{blocks}"><label>Text <textarea id=editor></textarea></label>
+        <input name=summary aria-label=Summary value="{html.escape(record["text"][:11])}" hidden>
         <label><input type=checkbox name=on {"checked" * record["on"]}> Enabled</label>
         <button>Save</button></form><script>const form = document.forms[0];
         form.hidden = false; editor.value = JSON.parse(form.body.value).blocks[0].text;

@@ -32,8 +32,9 @@ class Entered:
     checkbox: str = ""  # its label, if it is one
     field: str = ""  # the name under which its form sends it
     is_in_row: bool = False  # of a list, so a number in that name may be the row's
-    takes_several: bool = False  # options
     is_number: bool = False  # its box takes only numbers, or held what is surely an amount
+    sent_as: tuple[str, ...] = ()  # the fields of the write that held it
+    takes_several: bool = False  # options
 
 
 def entered_in(draft: Draft, replay: Replay) -> Iterator[Entered]:
@@ -41,8 +42,8 @@ def entered_in(draft: Draft, replay: Replay) -> Iterator[Entered]:
         control = entry.act.box or entry.act.element
         pattern = entry.pattern.replace(f"${{{template.EXISTING}}}", "").strip()
         meant = template.plain(template.bind(pattern, draft.subject.values))
-        is_sent = any(entry.fields(call.request) for call in draft.writes)
-        if entry.is_plain_button and not is_sent and not draft.workflow.pixels:
+        sent_as = tuple(name for call in draft.writes for name in entry.fields(call.request))
+        if entry.is_plain_button and not sent_as and not draft.workflow.pixels:
             continue
         if entry.index == draft.subject.index and set(template.names(pattern)) & draft.workflow.keys:
             continue  # it chose the record
@@ -53,7 +54,7 @@ def entered_in(draft: Draft, replay: Replay) -> Iterator[Entered]:
         is_number = entry.is_number or any(map(numbers.is_surely_an_amount, (old, meant)))
         name = control.name if control else ""
         field, is_in_row = control.field if control else "", bool(draft.subject.pick_at(entry.act))
-        yield Entered(pattern, meant, entry.is_typed, replaced, is_stored, name, "", field, is_in_row, False, is_number)
+        yield Entered(pattern, meant, entry.is_typed, replaced, is_stored, name, "", field, is_in_row, is_number, sent_as)
     left_alone = {
         act.element.name
         for act in draft.acts
@@ -144,7 +145,9 @@ def _placed(draft: Draft, entered: Entered, answer: Sequence[Shown], *, needs_ke
         if not is_one_value and entered.is_stored and not beside and not is_form:
             continue  # one of several texts that merely have the same markup
         shows = Shows(shown.place, value, not is_one_value, beside)
-        rank = (not template.has_wildcard(value.text), shown.is_box, shows.adds, shown.is_listed, -len(there))
+        is_own_box = is_form and shown.place.split()[1:2] in ([name] for name in entered.sent_as)  # and no copy of it
+        is_exact = not template.has_wildcard(value.text)
+        rank = (is_own_box, is_exact, shown.is_box, shows.adds, shown.is_listed, -len(there))
         options.append((rank, _with_what_goes(draft, shows, there, answer) if shows.adds else shows, shown))
     return max(options, key=lambda option: option[0])[1:] if options else None
 
