@@ -37,8 +37,15 @@ function pointAt(el) {
 function isShownByItsRow(el) {
   const row = candidatesOf(el).find(({ kind }) => kind === "row");
   if (!row) return false;
-  const alike = [...row.el.getElementsByTagName(el.localName)].filter((other) => lookOf(other) === lookOf(el));
-  return contains(row.el, revealedBy.get(el) ?? null) || (el.classList.length > 0 && !alike.every(isShown));
+  /** @param {Element | null} around */
+  const alikeIn = (around) =>
+    [...(around?.getElementsByTagName(el.localName) ?? [])].filter((other) => lookOf(other) === lookOf(el));
+  const neighbour = row.el.nextElementSibling ?? row.el.previousElementSibling;
+  return (
+    contains(row.el, revealedBy.get(el) ?? null) ||
+    (el.classList.length > 0 && !alikeIn(row.el).every(isShown)) ||
+    alikeIn(neighbour).some((other) => hasWord(textOf(el)) && other.textContent === el.textContent && !isShown(other))
+  );
 }
 
 /** What must be hovered over, in order, for this control to be there. @param {Element} el @returns {Element[]} */
