@@ -54,7 +54,9 @@ def entered_in(draft: Draft, replay: Replay) -> Iterator[Entered]:
         is_number = entry.is_number or any(map(numbers.is_surely_an_amount, (old, meant)))
         name = control.name if control else ""
         field, is_in_row = control.field if control else "", bool(draft.subject.pick_at(entry.act))
-        yield Entered(pattern, meant, entry.is_typed, replaced, is_stored, name, "", field, is_in_row, is_number, sent_as)
+        yield Entered(
+            pattern, meant, entry.is_typed, replaced, is_stored, name, "", field, is_in_row, is_number, sent_as
+        )
     left_alone = {
         act.element.name
         for act in draft.acts
