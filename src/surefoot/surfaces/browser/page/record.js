@@ -299,12 +299,22 @@ function reportScreenSoon() {
   report("screen", { screen: snapshot(null) });
   restUntil = performance.now() + 4 * (performance.now() - began);
 }
-new MutationObserver(reportScreenSoon).observe(document, {
-  subtree: true,
-  childList: true,
-  attributes: true,
-  characterData: true,
-});
-new MutationObserver(listenAgain).observe(document, { childList: true });
+const [changeWatcher, rewriteWatcher] = [new MutationObserver(reportScreenSoon), new MutationObserver(listenAgain)];
+
+/** A frame keeps its window when its first blank document is replaced, and this script is not run again. @param {Event} event */
+function watchFrameAgain({ target }) {
+  const inner = target instanceof HTMLIFrameElement ? target.contentDocument?.defaultView : null;
+  if (inner) Reflect.get(inner, "__surefootRecorder")?.watchDocument();
+}
+
+function watchDocument() {
+  for (const type of ["load", "pointerover"]) document.addEventListener(type, watchFrameAgain, true);
+  changeWatcher.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+  rewriteWatcher.observe(document, { childList: true });
+  listenAgain();
+}
+
+watchDocument();
 reportScreenSoon();
-Object.defineProperty(window, "__surefootRecorder", { value: { look: () => serialise(snapshot(null)) } });
+const look = () => serialise(snapshot(null));
+Object.defineProperty(window, "__surefootRecorder", { value: { look, watchDocument } });
