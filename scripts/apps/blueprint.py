@@ -1,8 +1,7 @@
 """Blueprint: search, click a customer's card, and in a drawer set a filtering select, a switch and a note."""
 
 from apps.rig.app import App
-from apps.rig.data import NOTES, turn
-from apps.rig.kits import REACT, REACT_CALLS, TIERS, read_store, serve_kit
+from apps.rig.kits import REACT, REACT_CALLS, TierNoteActive, serve_kit
 
 SOURCE = """
 import * as B from "@blueprintjs/core";
@@ -28,7 +27,7 @@ function Page() {
 """
 
 
-class Blueprint(App):
+class Blueprint(TierNoteActive, App):
     stack = "Node, single-page (React)"
     words = ("Customers",)
 
@@ -42,9 +41,6 @@ class Blueprint(App):
             active=True,
         )
 
-    def values(self, number):
-        return {"tier": turn(number, *TIERS), "note": NOTES[number], "active": turn(number, "no", "yes", "no")}
-
     def perform(self, person, row):
         person.enter("[type=search]", row["name"])
         person.click(person.see(".bp5-entity-title-title", row["name"]))
@@ -55,9 +51,3 @@ class Blueprint(App):
         person.enter("textarea", row["note"])
         person.click(person.see("button", "Apply"))
         person.wait_for(".bp5-callout")
-
-    def records(self):
-        return read_store(self)
-
-    def expected(self, record, row):
-        return super().expected(record, row) | {"active": row["active"] == "yes"}

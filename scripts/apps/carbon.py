@@ -1,8 +1,7 @@
 """Carbon: search a table, open a row's overflow menu, and in a modal set a drop-down, a toggle and a note."""
 
 from apps.rig.app import App
-from apps.rig.data import NOTES, turn
-from apps.rig.kits import REACT, REACT_CALLS, TIERS, read_store, serve_kit
+from apps.rig.kits import REACT, REACT_CALLS, TierNoteActive, serve_kit
 
 SOURCE = """
 import * as C from "@carbon/react";
@@ -31,7 +30,7 @@ function Page() {
 """
 
 
-class Carbon(App):
+class Carbon(TierNoteActive, App):
     stack = "Node, single-page (React)"
     words = ("Customers",)
 
@@ -45,9 +44,6 @@ class Carbon(App):
             active=True,
         )
 
-    def values(self, number):
-        return {"tier": turn(number, *TIERS), "note": NOTES[number], "active": turn(number, "no", "yes", "no")}
-
     def perform(self, person, row):
         person.enter(".cds--search-input", row["name"])
         person.click(person.row(row["name"]).locator("button"))
@@ -59,9 +55,3 @@ class Carbon(App):
         person.enter("textarea", row["note"])
         person.click(person.see("button", "Save"))
         person.wait_for(".cds--inline-notification")
-
-    def records(self):
-        return read_store(self)
-
-    def expected(self, record, row):
-        return super().expected(record, row) | {"active": row["active"] == "yes"}

@@ -1,8 +1,7 @@
 """Chakra UI: search, unfold a customer in an accordion, and set a select, a switch and a note there."""
 
 from apps.rig.app import App
-from apps.rig.data import NOTES, turn
-from apps.rig.kits import REACT, REACT_CALLS, TIERS, read_store, serve_kit
+from apps.rig.kits import REACT, REACT_CALLS, TierNoteActive, serve_kit
 
 SOURCE = """
 import * as K from "@chakra-ui/react";
@@ -29,7 +28,7 @@ function Page() {
 """
 
 
-class Chakra(App):
+class Chakra(TierNoteActive, App):
     stack = "Node, single-page (React)"
     words = ("Customers",)
 
@@ -49,9 +48,6 @@ class Chakra(App):
             active=True,
         )
 
-    def values(self, number):
-        return {"tier": turn(number, *TIERS), "note": NOTES[number], "active": turn(number, "no", "yes", "no")}
-
     def perform(self, person, row):
         person.enter("[placeholder=Search]", row["name"])
         person.click(person.see("h2 button > span", row["name"]))
@@ -62,9 +58,3 @@ class Chakra(App):
         person.enter("textarea", row["note"])
         person.click(person.see("button", "Save"))
         person.wait_for("[role=alert]")
-
-    def records(self):
-        return read_store(self)
-
-    def expected(self, record, row):
-        return super().expected(record, row) | {"active": row["active"] == "yes"}

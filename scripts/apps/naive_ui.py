@@ -1,8 +1,7 @@
 """Naive UI: search a table, and in a modal set a select, a switch and a note."""
 
 from apps.rig.app import App
-from apps.rig.data import NOTES, turn
-from apps.rig.kits import TIERS, read_store, serve_kit
+from apps.rig.kits import TierNoteActive, serve_kit
 
 SOURCE = """
 import { createApp, h } from "vue/dist/vue.esm-bundler.js";
@@ -36,15 +35,12 @@ createApp({
 """
 
 
-class NaiveUi(App):
+class NaiveUi(TierNoteActive, App):
     stack = "Node, single-page (Vue)"
     words = ("Tier",)
 
     def start(self):
         serve_kit(self, ("vue@3.5.21", "naive-ui@2.41.0"), SOURCE, tier="Bronze", note="", active=True)
-
-    def values(self, number):
-        return {"tier": turn(number, *TIERS), "note": NOTES[number], "active": turn(number, "no", "yes", "no")}
 
     def perform(self, person, row):
         person.enter(".n-input__input-el", row["name"])
@@ -55,9 +51,3 @@ class NaiveUi(App):
         person.enter("textarea", row["note"])
         person.click(person.see("button", "Submit"))
         person.wait_for(".n-message")
-
-    def records(self):
-        return read_store(self)
-
-    def expected(self, record, row):
-        return super().expected(record, row) | {"active": row["active"] == "yes"}

@@ -1,8 +1,7 @@
 """Quasar: search a table, click a customer's row, and in a dialog set a select, a toggle and a note."""
 
 from apps.rig.app import App
-from apps.rig.data import NOTES, turn
-from apps.rig.kits import TIERS, read_store, serve_kit
+from apps.rig.kits import TierNoteActive, serve_kit
 
 SOURCE = """
 import { createApp } from "vue/dist/vue.esm-bundler.js";
@@ -34,7 +33,7 @@ createApp({
 """
 
 
-class Quasar(App):
+class Quasar(TierNoteActive, App):
     stack = "Node, single-page (Vue)"
     words = ("Customers",)
 
@@ -42,9 +41,6 @@ class Quasar(App):
         serve_kit(
             self, ("vue@3.5.21", "quasar@2.17.7", "@quasar/extras@1.16.17"), SOURCE, tier="Bronze", note="", active=True
         )
-
-    def values(self, number):
-        return {"tier": turn(number, *TIERS), "note": NOTES[number], "active": turn(number, "no", "yes", "no")}
 
     def perform(self, person, row):
         person.enter("[placeholder=Search]", row["name"])
@@ -56,9 +52,3 @@ class Quasar(App):
         person.enter("textarea", row["note"])
         person.click(person.see("button", "OK"))
         person.wait_for(".q-notification")
-
-    def records(self):
-        return read_store(self)
-
-    def expected(self, record, row):
-        return super().expected(record, row) | {"active": row["active"] == "yes"}

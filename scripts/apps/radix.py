@@ -1,8 +1,7 @@
 """Radix Themes: search, open a row's menu, and in a dialog set a select, a switch and a note."""
 
 from apps.rig.app import App
-from apps.rig.data import NOTES, turn
-from apps.rig.kits import REACT, REACT_CALLS, TIERS, read_store, serve_kit
+from apps.rig.kits import REACT, REACT_CALLS, TierNoteActive, serve_kit
 
 SOURCE = """
 import * as R from "@radix-ui/themes";
@@ -35,15 +34,12 @@ function Page() {
 """
 
 
-class Radix(App):
+class Radix(TierNoteActive, App):
     stack = "Node, single-page (React)"
     words = ("Customers",)
 
     def start(self):
         serve_kit(self, (*REACT, "@radix-ui/themes@3.2.1"), REACT_CALLS + SOURCE, tier="Bronze", note="", active=True)
-
-    def values(self, number):
-        return {"tier": turn(number, *TIERS), "note": NOTES[number], "active": turn(number, "no", "yes", "no")}
 
     def perform(self, person, row):
         person.enter("[placeholder^=Filter]", row["name"])
@@ -55,9 +51,3 @@ class Radix(App):
         person.enter("textarea", row["note"])
         person.click(person.see("button", "Save changes"))
         person.wait_for(".rt-CalloutRoot")
-
-    def records(self):
-        return read_store(self)
-
-    def expected(self, record, row):
-        return super().expected(record, row) | {"active": row["active"] == "yes"}

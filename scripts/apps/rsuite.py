@@ -1,8 +1,7 @@
 """React Suite: search a table, and in a modal set a searchable picker, a toggle and a note."""
 
 from apps.rig.app import App
-from apps.rig.data import NOTES, turn
-from apps.rig.kits import REACT, REACT_CALLS, TIERS, read_store, serve_kit
+from apps.rig.kits import REACT, REACT_CALLS, TierNoteActive, serve_kit
 
 SOURCE = """
 import * as S from "rsuite";
@@ -30,15 +29,12 @@ function Page() {
 """
 
 
-class RSuite(App):
+class RSuite(TierNoteActive, App):
     stack = "Node, single-page (React)"
     words = ("Customers",)
 
     def start(self):
         serve_kit(self, (*REACT, "rsuite@5.76.3"), REACT_CALLS + SOURCE, tier="Bronze", note="", active=True)
-
-    def values(self, number):
-        return {"tier": turn(number, *TIERS), "note": NOTES[number], "active": turn(number, "no", "yes", "no")}
 
     def perform(self, person, row):
         person.enter("[placeholder=Search]", row["name"])
@@ -51,9 +47,3 @@ class RSuite(App):
         person.enter("#note", row["note"])
         person.click(person.see("button", "Ok"))
         person.wait_for(".rs-message")
-
-    def records(self):
-        return read_store(self)
-
-    def expected(self, record, row):
-        return super().expected(record, row) | {"active": row["active"] == "yes"}

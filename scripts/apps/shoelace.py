@@ -1,8 +1,7 @@
 """Shoelace: search a list, and in a dialog of web components set a select, a switch and a note."""
 
 from apps.rig.app import App
-from apps.rig.data import NOTES, turn
-from apps.rig.kits import TIERS, read_store, serve_kit
+from apps.rig.kits import TierNoteActive, serve_kit
 
 SOURCE = """
 import { html, render } from "lit";
@@ -29,15 +28,12 @@ load();
 """
 
 
-class Shoelace(App):
+class Shoelace(TierNoteActive, App):
     stack = "Node, web components with shadow roots"
     words = ("Customers",)
 
     def start(self):
         serve_kit(self, ("@shoelace-style/shoelace@2.20.1", "lit@3.2.1"), SOURCE, tier="Bronze", note="", active=True)
-
-    def values(self, number):
-        return {"tier": turn(number, *TIERS), "note": NOTES[number], "active": turn(number, "no", "yes", "no")}
 
     def perform(self, person, row):
         person.enter("sl-input input", row["name"])
@@ -51,9 +47,3 @@ class Shoelace(App):
         person.enter("sl-textarea textarea", row["note"])
         person.click(person.see("sl-button", "Save"))
         person.wait_for("sl-alert")
-
-    def records(self):
-        return read_store(self)
-
-    def expected(self, record, row):
-        return super().expected(record, row) | {"active": row["active"] == "yes"}

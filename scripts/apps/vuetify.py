@@ -1,8 +1,7 @@
 """Vuetify: search a data table, and in a dialog set a customer's tier, a note and a checkbox."""
 
 from apps.rig.app import App
-from apps.rig.data import NOTES, turn
-from apps.rig.kits import TIERS, read_store, serve_kit
+from apps.rig.kits import TierNoteActive, serve_kit
 
 SOURCE = """
 import { createApp } from "vue/dist/vue.esm-bundler.js";
@@ -33,15 +32,12 @@ createApp({
 """
 
 
-class Vuetify(App):
+class Vuetify(TierNoteActive, App):
     stack = "Node, single-page (Vue)"
     words = ("Customers",)
 
     def start(self):
         serve_kit(self, ("vue@3.5.21", "vuetify@3.7.5"), SOURCE, tier="Bronze", note="", active=True)
-
-    def values(self, number):
-        return {"tier": turn(number, *TIERS), "note": NOTES[number], "active": turn(number, "no", "yes", "no")}
 
     def perform(self, person, row):
         person.enter(person.see(".v-text-field input").first, row["name"])
@@ -52,9 +48,3 @@ class Vuetify(App):
         person.tick(".v-dialog [type=checkbox]", row["active"])
         person.click(person.see("button", "Save"))
         person.wait_for(".v-snackbar__content")
-
-    def records(self):
-        return read_store(self)
-
-    def expected(self, record, row):
-        return super().expected(record, row) | {"active": row["active"] == "yes"}

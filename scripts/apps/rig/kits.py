@@ -3,7 +3,7 @@
 import json
 
 from apps.rig import install
-from apps.rig.data import PEOPLE
+from apps.rig.data import NOTES, PEOPLE, turn
 from apps.rig.servers import ONLY_ITSELF
 
 BUILDER = "esbuild@0.25.10", "json-server@0.17.4"
@@ -52,3 +52,16 @@ def serve_customers(app, modules, **fields):
 def read_store(app):
     customers = json.loads((app.folder / "store.json").read_text(encoding="utf-8"))["customers"]
     return {customer["id"]: customer for customer in customers}
+
+
+class TierNoteActive:
+    """The rows and the judge of a kit's task that sets a customer's tier, note and switch. List it before `App`."""
+
+    def values(self, number):
+        return {"tier": turn(number, *TIERS), "note": NOTES[number], "active": turn(number, "no", "yes", "no")}
+
+    def records(self):
+        return read_store(self)
+
+    def expected(self, record, row):
+        return super().expected(record, row) | {"active": row["active"] == "yes"}
