@@ -286,10 +286,10 @@ class CommitProtocol:
         return Reason("output_missing", f"The write is there, but {listed(missing)} was not read.")
 
     def _caveat(self, cause: Cause | None, verdict: Verdict) -> Reason | None:
+        """What the proof of a right write left out."""
         if cause and verdict.unproven:
             seen = f"The app's {listed(verdict.unproven)} does not show the row's value, and may never keep one."
             return Reason(cause, f"{seen} The other values are there.")
-        """What the proof of a right write left out."""
         if cause:
             key = "proof" if self._workflow.proof == "app" else "changes"
             return Reason(
