@@ -274,6 +274,14 @@ class Downloading(Protocol):
         """Waits for the file that the last action fetched. None if none comes. Raises Halt if it breaks off."""
 
 
+@runtime_checkable
+class Spelling(Protocol):
+    """A surface of pixels that may know a text from elsewhere than the picture."""
+
+    def text_of(self, ref: Ref) -> str:
+        """What copying this thing of the last screen would give. Empty if that is not known. Raises NotSent."""
+
+
 class Gate(Protocol):
     """Decides on each request of a surface that can hold them. Called from the surface's own thread."""
 

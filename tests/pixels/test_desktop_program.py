@@ -76,7 +76,9 @@ def workflow(tmp_path_factory):
         with record(Header("desktop", inputs), folder, {}, Access(str)):
             demonstrate(orders)
         assert orders.saved == [("5232", "Shown once", "Courier", "1")]
-    return compile_folder(folder)
+    path = compile_folder(folder).folder / "workflow.yaml"
+    path.write_text(path.read_text("utf-8") + "accept_lookalikes: true\n", "utf-8")
+    return surefoot.load(folder)
 
 
 @pytest.mark.parametrize("start", [xvfb, xvnc], ids=["desktop", "vnc"])

@@ -58,6 +58,12 @@ def test_a_record_that_changes_under_the_pointer_is_not_pressed(site, by_hand, h
     halts(by_hand(APPROVING), {"name": "Ann Lee"}, "No such row")
 
 
+def test_a_record_that_is_only_drawn_like_the_key_is_not_pressed(site, by_hand, halts):
+    page = people(["Ann Lee", "Omar Eze"]).replace("<td>Ann Lee", "<td data-drawn='Ann L&#x435;e'>")
+    site["/"] = STYLE + "<style>td::before { content: attr(data-drawn) }</style>" + page
+    halts(by_hand(APPROVING), {"name": "Ann Lee"}, "accept_lookalikes")
+
+
 def test_a_unique_record_is_scrolled_to_past_others_that_hold_its_words(site, by_hand, finishes):
     site["/"] = STYLE + people(["Ann Lee Jr", *(f"Omar Eze {number}" for number in range(11)), "Ann Lee"])
     finishes(by_hand(APPROVING.replace("$name}", "$name}\n        unique: true")), {"name": "Ann Lee"}, timeout=30)

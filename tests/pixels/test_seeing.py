@@ -229,11 +229,18 @@ def test_text_that_is_too_small_is_no_identity(see):
 
 
 def test_a_sample_of_near_misses_is_refused_and_most_records_are_found(blank_pages):
-    trials = list(near_misses.trials(blank_pages[1], 48, seed=3))
-    assert [trial for trial in trials if trial.accepted and trial.kind not in near_misses.SAME_GLYPHS] == []
-    assert not any(trial.accepted_with_lookup for trial in trials)
+    trials = [trial for trial in near_misses.trials(blank_pages[1], 24, seed=3) if trial.kind in near_misses.KINDS]
+    accepted = {(trial.kind, opinion) for trial in trials for opinion, wrong in trial.accepted.items() if wrong}
+    assert accepted <= {(kind, near_misses.RISK) for kind in near_misses.SAME_GLYPHS}
     plain = [trial for trial in trials if trial.kind not in (*near_misses.SAME_GLYPHS, *near_misses.UNREADABLE)]
-    assert sum(trial.found for trial in plain) >= 0.8 * len(plain)
+    assert sum(trial.found[near_misses.PAGE_TEXT] for trial in plain) >= 0.8 * len(plain)
+
+
+def test_a_name_that_begins_with_two_bars_is_found_and_one_with_fewer_is_not(see):
+    style = "body { font: 14px Liberation Sans }"
+    names = ["Ilya Berg", "Ilse Novak", "Iya Costa"]
+    screen = see(table([("7", name, "Leeds") for name in names], style), *names[:2], "Ilya Costa")
+    assert [isinstance(pick(screen, Name=name), Found) for name in (*names[:2], "Ilya Costa")] == [True, True, False]
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,15 @@
 """`surefoot bench near-misses`: can a record be taken for another, when a list is read from its pixels?
 
 Each trial draws one record in a list, and asks the real reader and matcher twice: for a near miss that is not in the
-list, which must be refused, and for the record itself, which should be found.
+list, which must be refused, and for the record itself, which should be found. It asks once for each of the `OPINIONS`.
 """
 
 import html
 import random
 import string
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +18,9 @@ import numpy as np
 from playwright.sync_api import Page
 
 from surefoot.clinic import script
+from surefoot.match import spelling
 from surefoot.match.find import Found, find
-from surefoot.screen import Screen
+from surefoot.surfaces.pixels.displays.page_text import TEXT_IN
 from surefoot.surfaces.pixels.layout.unlabelled import UnlabelledControls
 from surefoot.surfaces.pixels.layout.view import Purpose, view_of
 from surefoot.surfaces.pixels.vision.scan_cache import ScanCache
@@ -60,33 +62,49 @@ class Look:
     padding: int
 
 
+NONE, PAGE_TEXT, SEARCH, LOOKUP, RISK = OPINIONS = ("None", "The page's text", "A search", "A lookup", "Risk accepted")
+"""What there is besides the picture."""
+AMONG_NUMBERS = "O for 0, l for 1, in a column of numbers"
+"""A further trial for each list, in a list of its own."""
+
+
 @dataclass(frozen=True)
 class Trial:
     kind: str
     shown: str
     asked: str
-    look: Look
-    accepted: bool  # the shown record was taken for the one asked for, by the screen alone
-    found: bool  # asked for by its own text, it was found
-
-    @property
-    def accepted_with_lookup(self) -> bool:
-        """A system of record that holds both halts the row if one could be misread as the other."""
-        return self.accepted and skeleton(self.shown) != skeleton(self.asked)
+    is_ordinary: bool  # the shown text is the name or number as it was made, and the near miss is asked for
+    accepted: Mapping[str, bool]  # by opinion: the shown record was taken for the one asked for
+    found: Mapping[str, bool]  # asked for by its own text, it was found. A search is tried for one record of a list.
 
 
-def tally(done: Sequence[Trial]) -> dict[str, tuple[int, int, int, int]]:
-    """For each kind, and for all: the trials, those accepted, those accepted with a lookup, and those not found."""
-    groups = {kind: [trial for trial in done if trial.kind == kind] for kind in KINDS} | {"all": list(done)}
+def accepted(done: Sequence[Trial]) -> dict[str, list[int]]:
+    """For each kind, and for all `KINDS`: the trials, then those accepted with each opinion."""
+    groups = {kind: [trial for trial in done if trial.kind == kind] for kind in KINDS}
+    groups["all of those"] = [trial for trial in done if trial.kind in KINDS]
+    groups[AMONG_NUMBERS] = [trial for trial in done if trial.kind == AMONG_NUMBERS]
     return {
-        kind: (
-            len(group),
-            sum(trial.accepted for trial in group),
-            sum(trial.accepted_with_lookup for trial in group),
-            sum(not trial.found for trial in group),
-        )
+        kind: [len(group), *(sum(trial.accepted[opinion] for trial in group) for opinion in OPINIONS)]
         for kind, group in groups.items()
     }
+
+
+def refused(done: Sequence[Trial]) -> dict[str, list[str]]:
+    """For each sort of true key, how many of those tried were refused with each opinion."""
+
+    def sort(trial: Trial) -> str:
+        if not trial.is_ordinary:
+            return "An odd spelling"
+        if trial.kind == AMONG_NUMBERS:
+            return "A number in a column of numbers"
+        return "A number among names" if trial.shown[-1].isdigit() else "An ordinary name"
+
+    def count(name: str, opinion: str) -> str:
+        tried = [trial.found[opinion] for trial in readable if sort(trial) == name and opinion in trial.found]
+        return f"{tried.count(False)} of {len(tried)}"
+
+    readable = [trial for trial in done if trial.kind not in UNREADABLE]
+    return {name: [count(name, opinion) for opinion in OPINIONS] for name in sorted(set(map(sort, readable)))}
 
 
 def _name(dice: random.Random) -> str:
@@ -104,6 +122,10 @@ def _swapped(dice: random.Random, make: Callable[[random.Random], str], swaps: d
         if places := [(at, old) for old in swaps for at in range(len(text)) if text.startswith(old, at)]:
             at, old = dice.choice(places)
             return text, text[:at] + swaps[old] + text[at + len(old) :]
+
+
+def _with_letter(dice: random.Random, make: Callable[[random.Random], str]) -> Pair:
+    return _swapped(dice, make, {"0": "O", "1": dice.choice("lI")})
 
 
 def _ending(dice: random.Random) -> Pair:
@@ -133,7 +155,7 @@ KINDS: dict[str, Callable[[random.Random], Pair]] = {
     "an accent": lambda dice: _swapped(dice, _name, dict(zip("aeiounc", "áéíöüñç", strict=True))),
     "punctuation": lambda dice: _swapped(dice, _name, {" ": dice.choice(("-", ", ", ". ", ""))}),
     "rn for m": lambda dice: _swapped(dice, _name, {"rn": "m", "m": "rn", "w": "vv", "d": "cl"}),
-    "O for 0, l for 1": lambda dice: _swapped(dice, _number, {"0": "O", "1": dice.choice("lI")}),
+    "O for 0, l for 1": lambda dice: _with_letter(dice, _number),
     "I for l": lambda dice: _swapped(dice, _name, {"l": "I", "I": "l"}),
     "a Cyrillic twin": lambda dice: _swapped(dice, _name, dict(zip("aeoc", "аеос", strict=True))),
     "cut short": _too_long,
@@ -150,13 +172,17 @@ def measure(count: int, seed: int = 1) -> Iterator[Trial]:
 
 
 def trials(page: Page, count: int, seed: int) -> Iterator[Trial]:
-    dice = random.Random(seed)
+    dice, for_numbers = random.Random(seed), random.Random(f"numbers {seed}")
     for done in range(0, count, _ROWS):
-        yield from _trials(page, dice, min(_ROWS, count - done))
+        look = _look(dice)
+        yield from _trials(page, look, _pairs(dice, min(_ROWS, count - done)))
+        pair = _with_letter(for_numbers, lambda dice: str(dice.randrange(10_000, 1_000_000)))
+        others = [str(number) for number in for_numbers.sample(range(1000, 10_000), 3)]
+        yield from _trials(page, look, {AMONG_NUMBERS: (pair, for_numbers.random() < 0.5)}, others)
 
 
-def _trials(page: Page, dice: random.Random, count: int) -> Iterator[Trial]:
-    look = Look(
+def _look(dice: random.Random) -> Look:
+    return Look(
         dice.choice(FONTS),
         dice.choice(SIZES),
         dice.choice(list(THEMES)),
@@ -165,30 +191,72 @@ def _trials(page: Page, dice: random.Random, count: int) -> Iterator[Trial]:
         ruled=dice.random() < 0.6,
         padding=dice.choice((2, 4, 8)),
     )
-    pairs: dict[str, Pair] = {}
+
+
+def _pairs(dice: random.Random, count: int) -> dict[str, tuple[Pair, bool]]:
+    """By kind, each with whether the odd text is the one to show."""
+    pairs: dict[str, tuple[Pair, bool]] = {}
     for kind in dice.sample(list(KINDS), count):
-        taken = {skeleton(text) for pair in pairs.values() for text in pair}
+        taken = {skeleton(text) for pair, _ in pairs.values() for text in pair}
         while taken & set(map(skeleton, pair := KINDS[kind](dice))):
             pass
-        pairs[kind] = pair[::-1] if dice.random() < 0.5 else pair
-    picture = _drawn(page, [shown for shown, _ in pairs.values()], look)
-    purpose = Purpose([text for pair in pairs.values() for text in pair], in_records=True)
-    view = view_of(ScanCache().of(picture), purpose, (), UnlabelledControls(Path(__file__)))
-    for index, (kind, (shown, asked)) in enumerate(pairs.items()):
-        row_box = page.locator("tbody tr").nth(index).bounding_box()
-        assert row_box
-        for_near_miss, for_shown_key = (_chosen(view.screen, text) for text in (asked, shown))
-        found = (
-            for_shown_key is not None
-            and row_box["y"] <= view.locations[for_shown_key].click_at.y <= row_box["y"] + row_box["height"]
-        )
-        accepted = for_near_miss is not None or (for_shown_key is not None and not found)
-        yield Trial(kind, shown, asked, look, accepted, found)
+        pairs[kind] = pair, dice.random() < 0.5
+    return pairs
 
 
-def _chosen(screen: Screen, key: str) -> str | None:
-    match = find(screen, Target("Customer", "cell", {"Customer": template.escape(key)}), CLICKABLE)
-    return match.element.ref if isinstance(match, Found) else None
+def _trials(
+    page: Page, look: Look, pairs: Mapping[str, tuple[Pair, bool]], others: Sequence[str] = ()
+) -> Iterator[Trial]:
+    texts = [pair[::-1] if is_odd else pair for pair, is_odd in pairs.values()]
+    keys = [*(shown for shown, _ in texts), *others]
+    listing = _Listing(page, keys, look, [text for pair in texts for text in pair])
+    chosen = {text: listing.chosen(text) for pair in texts for text in pair}
+    for number, (kind, (shown, asked)) in enumerate(zip(pairs, texts, strict=True)):
+        near = chosen[asked] | {SEARCH: _searched(page, keys, look, asked)}
+        own = chosen[shown] | ({} if number else {SEARCH: _searched(page, keys, look, shown)})
+        wrong = {opinion: near[opinion] is not None or own.get(opinion) not in (None, shown) for opinion in near}
+        # A system of record that holds both halts the row if one could be misread as the other.
+        wrong[LOOKUP] = wrong[RISK] and skeleton(shown) != skeleton(asked)
+        found = {opinion: key == shown for opinion, key in own.items()}
+        yield Trial(kind, shown, asked, not pairs[kind][1], wrong, found | {LOOKUP: found[RISK]})
+
+
+def _searched(page: Page, keys: Sequence[str], look: Look, key: str) -> str | None:
+    """The record that is chosen after a search that lists each one which holds the key, in any case."""
+    hits = [listed for listed in keys if key.lower() in listed.lower()]
+    return _Listing(page, hits, look, [key]).chosen(key, is_searched=True)[NONE] if hits else None
+
+
+class _Listing:
+    """A list as it is read from its picture. It can be asked until the page draws another."""
+
+    def __init__(self, page: Page, keys: list[str], look: Look, wanted: Sequence[str]) -> None:
+        picture, self._page = _drawn(page, keys, look), page
+        purpose = Purpose(wanted, in_records=True)
+        self._view = view_of(ScanCache().of(picture), purpose, (), UnlabelledControls(Path(__file__)))
+        ends = page.locator(".key").evaluate_all("cells => cells.map(cell => cell.getBoundingClientRect().bottom)")
+        self._ends = dict(zip(keys, ends, strict=True))
+
+    def chosen(self, key: str, *, is_searched: bool = False) -> dict[str, str | None]:
+        """By opinion, the true key of the record that would be clicked."""
+        screen, locations = self._view.screen, self._view.locations
+        match = find(screen, Target("Customer", "cell", {"Customer": template.escape(key)}), CLICKABLE)
+        if not isinstance(match, Found):
+            return dict.fromkeys((NONE, PAGE_TEXT, RISK))
+
+        def page_text(ref: str) -> str:
+            width = self._page.evaluate("innerWidth")
+            return str(self._page.evaluate(TEXT_IN, [side / width for side in locations[ref].box]))
+
+        y = locations[match.element.ref].click_at.y
+        clicked = next((listed for listed, end in self._ends.items() if y <= end), "")
+        doubt = partial(spelling.doubt, screen, match, [key], searched=[key] if is_searched else [])
+        doubts = {
+            NONE: doubt(text_of=lambda _: "", is_accepted=False),
+            PAGE_TEXT: doubt(text_of=page_text, is_accepted=False),
+            RISK: doubt(text_of=lambda _: "", is_accepted=True),
+        }
+        return {opinion: None if why else clicked for opinion, why in doubts.items()}
 
 
 def _drawn(page: Page, keys: list[str], look: Look) -> Any:

@@ -124,12 +124,14 @@ def near_misses(
 ) -> None:
     """How often one key is taken for another on pixels, and how often the right one is refused."""
     _need("onnxruntime", "pixels")
-    from surefoot.bench.near_misses import measure, tally
+    from surefoot.bench.near_misses import OPINIONS, accepted, measure, refused
 
     done = list(measure(trials, seed))
-    print("| Near miss | Trials | Accepted | Accepted with a lookup | Own key refused |\n|---|---|---|---|---|")
-    for kind, counts in tally(done).items():
-        print(f"| {kind} | {' | '.join(map(str, counts))} |")
+    for titles, table in (("Near miss accepted", "Trials"), accepted(done)), (("True key refused",), refused(done)):
+        print(f"| {' | '.join((*titles, *OPINIONS))} |\n{'|---' * (len(titles) + len(OPINIONS))}|")
+        for name, counts in table.items():
+            print(f"| {name} | {' | '.join(map(str, counts))} |")
+        print()
 
 
 @app.command()

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from surefoot.errors import Blocked, Halt, NotSent
-from surefoot.match import pages, records
+from surefoot.match import pages, records, spelling
 from surefoot.match.find import Ambiguous, Found, Missing, cell_within, find
 from surefoot.match.heal import is_sign_in
 from surefoot.replay.context import Context
 from surefoot.replay.paging import MOST_PAGES, Paging
 from surefoot.replay.waiting import Progress
-from surefoot.screen import Action, Field, Group, Guard, Screen
+from surefoot.screen import Action, Field, Group, Guard, Screen, Spelling
 from surefoot.text import template
 from surefoot.text.quoting import listed
 from surefoot.workflow.model import Evidence
@@ -45,9 +45,31 @@ class Locator:
             raise NotSent(match.reason, match.cause)
         if match.element.doubt and template.names(self._step.target.name):
             raise NotSent(match.element.doubt, "record_unclear")
+        if screen.optical:
+            self._check_spelling(screen, match)
         if not match.element.enabled:
             raise Blocked("It is disabled.")
         return match, (*(cell.ref for cell in match.cells), *self._remember(match, screen))
+
+    def _check_spelling(self, screen: Screen, found: Found) -> None:
+        """A lookup is a second opinion too. A record that the row creates, or that was demonstrated, needs none."""
+        context, workflow, surface = self._context, self._context.workflow, self._context.env.surface
+        names = template.names_in(self._step.row.values() or [self._step.target.name]) & workflow.keys
+        names &= workflow.own(context.values).keys() - {*workflow.creates, *workflow.looked_up}
+        if context.env.is_rehearsal or workflow.is_looked_up(self._step.row):
+            return
+        earlier = workflow.steps[: max(context.number(self._step) - 1, 0)]
+        typed = template.names_in(step.value for step in earlier if isinstance(step, Fill))
+        doubt = spelling.doubt(
+            screen,
+            found,
+            [context.values[name] for name in sorted(names)],
+            searched={context.values[name] for name in names & typed},
+            text_of=surface.text_of if isinstance(surface, Spelling) else lambda _: "",
+            is_accepted=workflow.accept_lookalikes,
+        )
+        if doubt:  # a search may not have answered yet
+            raise (NotSent if names & typed else Halt)(doubt, "record_unclear")
 
     def _point_in(self, record: Group) -> None:
         """A row may show its buttons only while the pointer is on it, or on the button of its menu."""

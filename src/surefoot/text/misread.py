@@ -45,3 +45,17 @@ _SAME_SHAPE = str.maketrans("0OoI1|CSUVWXZKPY‘’`“”–—−", "ooolllcsu
 def glyphs(text: str) -> str:
     """Stricter than `skeleton`, for reading back what was typed: accents, punctuation and most capitals count."""
     return "".join(unicodedata.normalize("NFKC", text).split()).translate(_SAME_SHAPE).replace("rn", "m")
+
+
+_SAME_PIXELS = re.compile(
+    "[01ABCEHIJKMNOPSTXYZaceijlopsxy|"  # Latin
+    "АВЕЅІЈКМНОРСТХУӀаеѕіјорсхуӏ"  # Cyrillic
+    "ΑΒΕΖΗΙΚΜΝΟΡΤΥΧο"  # Greek
+    "エカタトニハロー工力夕卜二八口一]"  # katakana and kanji
+)
+
+
+def has_twin(text: str) -> bool:
+    """Whether a font may draw another text with the same pixels. Case is ignored, as it is in a key."""
+    bare = unicodedata.normalize("NFD", text)
+    return bool(_SAME_PIXELS.search(bare.upper() + bare.lower()))

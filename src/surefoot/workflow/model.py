@@ -39,6 +39,7 @@ class Interruption:
 
     when: str
     steps: tuple[Step, ...]
+    press_again: bool = False  # on pixels: it is known to come in place of the commit's write
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,7 @@ class Workflow:
     http_user: str = ""  # for HTTP Basic, with the secret `password`
     signed_in: str = ""  # a text that the first screen shows only to the user who demonstrated
     pixels: bool = False
+    accept_lookalikes: bool = False  # on pixels, a key that reads right needs no second opinion
     window_width: int = USUAL_WIDTH  # an app may fold its menus and tables away in a narrower one
     start: str = ""  # where each row begins, relative to `url`
     reads: tuple[Read, ...] = ()
@@ -209,6 +211,12 @@ class Workflow:
             )
 
         return used(True) - used(False)
+
+    @cached_property
+    def looked_up(self) -> set[str]:
+        """The names of the values by which the system of record is asked for a record."""
+        lookups = self.contract.lookups.values() if self.source else ()
+        return template.names_in(text for lookup in lookups for text in lookup.where.values())
 
     def is_looked_up(self, row: Mapping[str, str]) -> bool:
         """Whether a lookup proves, before the commit, that only one record has these cells."""

@@ -184,7 +184,11 @@ def _about_pixels(workflow: Workflow) -> Iterator[str]:
     if not workflow.source:
         yield "A database or an API would show which press writes, and whether another record was changed."
     if workflow.keys and not workflow.contract.lookups:
-        yield "A record that is off the screen could be misread as the wanted one. A numeric id is the safe key."
+        yield (
+            "A record that is off the screen could be misread as the wanted one. A numeric id is the safe key. "
+            "Any other key halts unless the app's search or a web page's own text confirms its spelling. "
+            "To take it from the picture alone, add `accept_lookalikes: true` to workflow.yaml."
+        )
 
 
 def _about_source(workflow: Workflow) -> Iterator[str]:

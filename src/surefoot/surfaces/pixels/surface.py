@@ -15,7 +15,7 @@ from surefoot.surfaces.pixels.act.choosing import Choice
 from surefoot.surfaces.pixels.act.filling import Filler
 from surefoot.surfaces.pixels.act.live_screen import LiveScreen
 from surefoot.surfaces.pixels.act.missed_click import missed_button
-from surefoot.surfaces.pixels.displays.display import Display, Frame
+from surefoot.surfaces.pixels.displays.display import Display, Frame, HasText
 from surefoot.surfaces.pixels.layout.grouping import lay_out
 from surefoot.surfaces.pixels.layout.long_lists import LongList, long_lists
 from surefoot.surfaces.pixels.layout.view import Purpose, View
@@ -177,6 +177,12 @@ class PixelSurface:
             case "click" | "double_click":
                 self._live.click(view.locations[action.ref].click_at, 2 if action.verb == "double_click" else 1)
                 self._hovered = ""
+
+    def text_of(self, ref: Ref) -> str:
+        if not (self._view and isinstance(self._display, HasText)):
+            return ""
+        self._scroller.bring_into_view(self._view.locations[ref].click_at)
+        return self._display.text_in(*self._scroller.in_frame(self._view.locations[ref].box))
 
     def screenshot(self) -> bytes:
         """Empty if the screen cannot be pictured. Boxes that took a secret are blanked."""

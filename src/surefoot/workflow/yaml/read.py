@@ -21,6 +21,7 @@ from surefoot.workflow.yaml import read_contract, read_looks, read_steps, source
 OF_AN_APP = (
     "url",
     "pixels",
+    "accept_lookalikes",
     "window_width",
     "start",
     "dates",
@@ -132,6 +133,7 @@ def _app(node: Node, top: dict[str, Node], shared: Workflow) -> Workflow:
         http_user=top["http_user"].filled() if "http_user" in top else "",
         signed_in=top["signed_in"].filled() if "signed_in" in top else "",
         pixels=addresses.is_screen(top["url"].text()) or ("pixels" in top and top["pixels"].is_true()),
+        accept_lookalikes=read_steps.is_set(top, "accept_lookalikes"),
         window_width=_width(top["window_width"]) if "window_width" in top else USUAL_WIDTH,
         reads=read_steps.reads(top.get("reads")),
         dates=_order(top["dates"]) if "dates" in top else None,

@@ -144,12 +144,13 @@ def interruptions(node: Node) -> tuple[Interruption, ...]:
 
 def _interruption(node: Node) -> Interruption:
     """`when`, and beside it one step, or a list of `steps`."""
-    keys = node.pairs(("when", "steps", *_STEP_KEYS))
+    keys = node.pairs(("when", "press_again", "steps", *_STEP_KEYS))
+    press_again = "press_again" in keys and keys.pop("press_again").is_true()
     when = keys.pop("when", None)
     if when is None:
         raise node.error("`when` is missing. Give a text that the screen shows at this interruption.")
     if "steps" in keys:
-        node.pairs(("when", "steps"))
+        node.pairs(("when", "press_again", "steps"))
         found = tuple(step for item in keys["steps"].items() for step in _steps_of(item, item.pairs(_STEP_KEYS)))
     else:
         found = tuple(_steps_of(node, keys))
@@ -159,7 +160,7 @@ def _interruption(node: Node) -> Interruption:
         raise node.error("an interruption cannot commit, open an address or turn to a record. Use `steps` for that.")
     for text in (when.filled(), *(text for step in found for text in step.templates())):
         check_names(node, text, set())
-    return Interruption(when.text(), found)
+    return Interruption(when.text(), found, press_again)
 
 
 def _steps_of(node: Node, keys: Keys) -> Iterator[Step]:

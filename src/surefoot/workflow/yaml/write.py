@@ -28,6 +28,7 @@ def _document(workflow: Workflow) -> dict[str, object]:
         "format": workflow.format,
         "url": workflow.url,
         "pixels": workflow.pixels and not addresses.is_screen(workflow.url),
+        "accept_lookalikes": workflow.accept_lookalikes,
         "window_width": workflow.window_width if workflow.window_width != USUAL_WIDTH else 0,
         "start": workflow.start,
         "inputs": inline_list(workflow.inputs),
@@ -80,7 +81,8 @@ def as_text(document: Mapping[str, object]) -> str:
 
 def interruption_keys(interruption: Interruption) -> dict[str, object]:
     steps = [step_keys(step) for step in interruption.steps]
-    return {"when": _text(interruption.when), **(steps[0] if len(steps) == 1 else {"steps": steps})}
+    again = _given({"press_again": interruption.press_again})
+    return {"when": _text(interruption.when), **(steps[0] if len(steps) == 1 else {"steps": steps}), **again}
 
 
 def _text(value: object) -> object:

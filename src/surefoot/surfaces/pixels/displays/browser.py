@@ -1,4 +1,4 @@
-"""A browser seen only as pixels. Nothing is read from the page but the width of its window.
+"""A browser seen only as pixels. Nothing is read from the page but its window's width and a key's spelling.
 
 Two things are drawn outside the page.
 
@@ -21,6 +21,7 @@ from surefoot.errors import Lost, MaybeSent, NotSent
 from surefoot.surfaces.browser.chromium import Chromium, first_line
 from surefoot.surfaces.pixels.displays.browser_watch import BrowserWatch
 from surefoot.surfaces.pixels.displays.display import Frame, Input
+from surefoot.surfaces.pixels.displays.page_text import TEXT_IN
 from surefoot.surfaces.pixels.displays.tabs import Decoder, Tabs
 
 T = TypeVar("T")
@@ -104,6 +105,12 @@ class BrowserDisplay:
                 if "crashed" in str(error):
                     raise Lost("The browser's tab crashed. Run the rows that are left again.")
                 await asyncio.sleep(0.01)  # it is between two documents, or a tab is closing
+
+    def text_in(self, left: int, top: int, right: int, bottom: int) -> str:
+        sides = [side / self._width for side in (left, top, right, bottom)]
+        with contextlib.suppress(Error):
+            return str(self._call(self._tabs.current.evaluate(TEXT_IN, sides)))
+        return ""
 
     def open(self, url: str) -> None:
         self._chromium.call(self._open(url))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +28,12 @@ class Input:
     x: int = 0
     y: int = 0
     value: str = ""  # the characters typed, or a key as a workflow names it: "Enter", "Control+s"
+
+
+@runtime_checkable
+class HasText(Protocol):
+    def text_in(self, left: int, top: int, right: int, bottom: int) -> str:
+        """The app's own text in this part of the frame. Empty where it is only drawn, as on a canvas."""
 
 
 class Display(Protocol):
