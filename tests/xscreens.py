@@ -1,4 +1,4 @@
-"""Real X servers of the tests' own, Xvfb and TigerVNC, on free displays and loopback ports."""
+"""Real X servers of the tests' own, Xvfb, TigerVNC and x11vnc, on free displays and loopback ports."""
 
 import contextlib
 import os
@@ -30,7 +30,7 @@ def free_port():
 
 
 class XScreen:
-    """A context manager. `display` is for DISPLAY; on TigerVNC, `url` is for surefoot."""
+    """A context manager. `display` is for DISPLAY; on VNC, `url` is for surefoot."""
 
     def __init__(self):
         self._stack = contextlib.ExitStack()
@@ -80,6 +80,18 @@ class XScreen:
 
 def xvfb(size="800x600"):
     return XScreen().serve("Xvfb", "-screen", "0", f"{size}x24")
+
+
+def x11vnc(*options):
+    """A server that polls the screen of another."""
+    screen = xvfb()
+    screen.port = free_port()
+    screen.url = f"vnc://127.0.0.1:{screen.port}"
+    listening = ["-localhost", "-noipv6", "-rfbport", screen.port, "-nopw"]
+    server = screen.start("x11vnc", "-noshm", *listening, *options, stdout=subprocess.PIPE)
+    screen._stack.callback(server.kill)  # it can hang as it handles SIGTERM
+    assert server.stdout.readline().startswith("PORT="), "x11vnc did not start."
+    return screen
 
 
 def xvnc(*options, size="800x600", password=None):

@@ -1,14 +1,16 @@
 import contextlib
 import socket
 import struct
+import subprocess
 import threading
 import time
 
 import numpy as np
 import pytest
-from xscreens import free_port, until, xvfb, xvnc
+from xscreens import free_port, until, x11vnc, xvfb, xvnc
 
 from surefoot.errors import SurefootError
+from surefoot.surfaces.pixels.act.monitor import FrameMonitor
 from surefoot.surfaces.pixels.displays import connect, rfb
 from surefoot.surfaces.pixels.displays.framebuffer import Framebuffer
 
@@ -77,6 +79,49 @@ def test_every_pixel_arrives_also_when_copied_and_after_a_resize(start_session, 
             other.send(struct.pack(">BxHi", rfb.SET_ENCODINGS, 1, -308))
             other.send(struct.pack(">BxHHBxIHHHHI", 251, 640, 480, 1, 1, 0, 0, 640, 480, 0))  # SetDesktopSize
             until(lambda: copy.fresh().shape == (480, 640, 3))
+
+
+@pytest.mark.parametrize(
+    "start", [xvnc, lambda: x11vnc("-noxdamage", "-wait", 8, "-defer", 8)], ids=["TigerVNC", "x11vnc"]
+)
+def test_a_fresh_frame_shows_a_dot_on_each_line_that_a_server_may_poll(start):
+    with start() as screen, contextlib.closing(connect(screen.url, password=str)) as display:
+        wish = screen.start("wish", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+
+        def draw(tcl):
+            print(f"{tcl}; update; winfo pointerx .; puts drawn; flush stdout", file=wish.stdin, flush=True)
+            assert wish.stdout.readline() == "drawn\n"
+
+        monitor, dots = FrameMonitor(display), [(64 * (n % 8) + 8, 64 * (n // 8) + n) for n in range(32)]
+        draw("wm geometry . 600x400+0+0; . configure -background white")
+        until(lambda: (monitor.next_frame()[:400, :600] == 255).all())
+        draw(";".join(f"place [frame .{x}_{y} -background red] -x {x} -y {y} -width 2 -height 1" for x, y in dots))
+        frame = monitor.fresh_frame()
+        assert [tuple(frame[y, x]) for x, y in dots] == [(255, 0, 0)] * 32
+        assert (display.lag() == 0) == (start is xvnc)
+
+
+def test_an_update_that_was_on_its_way_is_not_taken_for_the_answer():
+    def update(grey):
+        return struct.pack(">BxHHHHHi4B", 0, 1, 0, 0, 1, 1, 0, *[grey] * 4)
+
+    def serve(server):
+        server.send(struct.pack(">B3xIB", 248, 1 << 31, 0) + update(1))
+        heard = b""
+        while b"\xf8\0\0\0\x80" not in heard:
+            heard += server.read(1)
+        server.send(update(2))
+        answered.wait(0.1)  # time enough to take it for the answer
+        server.send(struct.pack(">B3xIB", 248, 0, 0) + update(3))
+
+    answered = threading.Event()
+    with (
+        socket.create_server(("127.0.0.1", 0)) as port,
+        contextlib.closing(rfb.dial(port.getsockname())) as wire,
+        contextlib.closing(rfb.Wire(port.accept()[0])) as server,
+    ):
+        threading.Thread(target=serve, args=[server]).start()
+        assert Framebuffer(wire, 1, 1, nearby=True).fresh()[0, 0, 0] == 3
 
 
 def test_a_person_demonstrates_through_tigervnc_s_own_viewer(start_session):

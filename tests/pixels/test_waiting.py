@@ -1,6 +1,8 @@
 """When a wait gives up."""
 
+import math
 import time
+from collections import deque
 from types import SimpleNamespace
 
 import cv2
@@ -9,9 +11,10 @@ import pytest
 
 from surefoot.errors import Halt, NotSent
 from surefoot.replay.waiting import until
-from surefoot.screen import Hints, Screen
+from surefoot.screen import Action, Hints, Screen
 from surefoot.surfaces.pixels.act import scroller
 from surefoot.surfaces.pixels.act.monitor import FrameMonitor
+from surefoot.surfaces.pixels.surface import PixelSurface
 from surefoot.surfaces.pixels.vision.scan_cache import ScanCache
 
 
@@ -30,6 +33,46 @@ def test_a_screen_that_never_comes_to_rest_is_named_as_the_cause():
     surface = SimpleNamespace(observe=lambda _: Screen(optical=True, loading=True))
     with pytest.raises(Halt, match="still loading"):
         until(surface, Hints(), -1, only_whole)
+
+
+def written(*texts):
+    frame = np.full((200, 300, 3), 255, np.uint8)
+    for place, text in enumerate(texts):
+        cv2.putText(frame, text, (20, 40 + 50 * place), cv2.FONT_HERSHEY_SIMPLEX, 0.6, (0, 0, 0))
+    return frame
+
+
+class Lagging:
+    """A display whose frames are five frames old."""
+
+    def __init__(self, *texts):
+        self.now, self.clicks = written(*texts), []
+        self._taken = deque([(-math.inf, self.now)], maxlen=6)
+
+    def frame(self):
+        self._taken.append((time.monotonic(), self.now))
+        return self._taken[0][1]
+
+    def lag(self):
+        return self._taken[-1][0] - self._taken[0][0]
+
+    def move(self, x, y):
+        pass
+
+    def click(self, x, y, count):
+        self.clicks.append((x, y))
+
+
+def test_an_old_frame_is_neither_at_rest_nor_good_for_the_last_check(tmp_path):
+    display = Lagging("Order 100")
+    surface = PixelSurface(display, 5, tmp_path)
+    display.now = written("Order 101")
+    (link,) = (element for element in surface.observe(Hints()).elements if element.role == "link")
+    assert link.name == "Order 101"
+    display.now = written("Order 102")
+    with pytest.raises(NotSent, match="changed just as"):
+        surface.act(Action("click", link.ref), ())
+    assert not display.clicks
 
 
 def test_a_list_is_not_taken_for_ended_when_reading_a_clock_used_up_the_wait(monkeypatch):
@@ -51,7 +94,7 @@ def test_a_list_is_not_taken_for_ended_when_reading_a_clock_used_up_the_wait(mon
         return coming.pop(0) if len(coming) > 1 else coming[0]
 
     monkeypatch.setattr(scroller, "time", SimpleNamespace(monotonic=lambda: time.monotonic() + late[0]))
-    display = SimpleNamespace(scroll=scroll, frame=frame)
+    display = SimpleNamespace(scroll=scroll, frame=frame, lag=lambda: 0)
     monitor = FrameMonitor(display)
     scrolling = scroller.Scroller(display, monitor, ScanCache(), 5)
     assert scrolling.scroll_through(monitor.next_frame(), None, lambda _: False, go_back=False) is scrolled

@@ -81,7 +81,7 @@ class PixelSurface:
         """How many more seconds the last action gets to show its effect. A screen at rest may not have answered yet."""
         if not (awaited := self._awaited):
             return 0
-        waited = time.monotonic() - awaited.at
+        waited = time.monotonic() - self._display.lag() - awaited.at
         if awaited.action.verb in _TYPING:
             if not hints.choosing:
                 return (_AFTER_KEYS if hints.calm and view.layout.tables and hints.records else 0) - waited
@@ -153,7 +153,7 @@ class PixelSurface:
                 place = self._scroller.in_frame(view.locations[action.ref].click_at)
                 self._display.move(place.x, place.y)
                 self._hovered = action.ref
-        frame = self._monitor.next_frame()
+        frame = self._monitor.fresh_frame()
         if ref := self._live.first_changed(view, [ref for ref in (*guard, action.ref) if ref], frame):
             name = quoted(element.name) if (element := view.screen.element(ref)) else "The record"
             raise NotSent(f"{name} changed just as the action was about to land.")

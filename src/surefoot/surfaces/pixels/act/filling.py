@@ -31,7 +31,7 @@ class Filler:
         place = self._live.scroller.in_frame(location.box)
         self._live.click(location.click_at)
         began, frame = time.monotonic(), before
-        while time.monotonic() - began < _BLINK:
+        while self._live.monitor.seen_until - began < _BLINK:
             frame = self._live.monitor.next_frame()
             if _differs(place.grown(4), before, frame):
                 break
@@ -71,7 +71,7 @@ class Filler:
             self._live.press(*self._select_keys[0])
             self._live.monitor.note_input()
             began = time.monotonic()
-            while time.monotonic() - began < _BLINK:
+            while self._live.monitor.seen_until - began < _BLINK:
                 if np.abs(np.median(text.crop(self._live.monitor.next_frame()), axis=(0, 1)) - background).max() > 12:
                     return
             self._select_keys.append(self._select_keys.pop(0))

@@ -42,7 +42,7 @@ class LiveScreen:
             frame = self.monitor.next_frame() if frame is None else frame
             if self.monitor.changes != changes:
                 changes, changed_at = self.monitor.changes, time.monotonic()
-            is_late = time.monotonic() > min(changed_at + patience, began + 8 * patience)
+            is_late = self.monitor.seen_until > min(changed_at + patience, began + 8 * patience)
             if frame is not seen:
                 seen, view = frame, self.view(frame)
                 if holds(view):

@@ -1,5 +1,6 @@
 """Takes frames until a display changes or is at rest. A caret, a clock or a spinner does not count as a change."""
 
+import math
 import time
 from collections.abc import Callable
 from typing import Any
@@ -25,11 +26,14 @@ class FrameMonitor:
         self._taken_at = self._changed_at = 0.0
         self._same_frames = 0  # since the last change or input
         self.changes = 0  # counts the frames that differed from the one before
+        self.seen_until = -math.inf
+        """The last frame shows all that was drawn before this time. A wait that ends on no change goes by it."""
 
     def next_frame(self) -> Frame:
         time.sleep(max(0, self._taken_at + _INTERVAL - time.monotonic()))
         self._taken_at = time.monotonic()
         old, self._frame = self._frame, self._display.frame()
+        self.seen_until = self._taken_at - self._display.lag()
         self._moved = None if old is self._frame else self._difference(old, self._frame)
         if self._moved is None:
             self._same_frames += 1
@@ -37,6 +41,14 @@ class FrameMonitor:
             self._changed_at, self._same_frames = time.monotonic(), 1
             self.changes += 1
         return self._frame
+
+    def fresh_frame(self) -> Frame:
+        """A frame that shows all that has been drawn until now."""
+        now = time.monotonic()
+        frame = self.next_frame()
+        while self.seen_until < now:
+            frame = self.next_frame()
+        return frame
 
     def _difference(self, old: Frame | None, new: Frame) -> Any:
         """The tiles in which something other than a caret has changed, or None."""
@@ -64,14 +76,15 @@ class FrameMonitor:
             if self._frame is not None and self._moved is not None and self._same_frames:
                 self._prefetch(self._frame)
             frame = self.next_frame()
-            if self._same_frames > 1 and time.monotonic() - self._changed_at >= quiet:
+            is_confirmed = self._same_frames > 1 and self.seen_until >= self._changed_at
+            if is_confirmed and time.monotonic() - self._changed_at >= quiet:
                 return frame
             if self._moved is not None:
                 times_moved = self._moved.astype(int) + (times_moved if times_moved.shape == self._moved.shape else 0)
                 animated = times_moved >= 3
                 if time.monotonic() - began > _ANIMATED_AFTER and 0 < animated.mean() < _SMALL:
                     self._animated |= cv2.dilate(animated.astype(np.uint8), np.ones((3, 3), np.uint8)).astype(bool)
-            if time.monotonic() - began > limit:
+            if self.seen_until - began > limit:
                 return None
 
     def next_change(self, limit: float) -> Frame | None:

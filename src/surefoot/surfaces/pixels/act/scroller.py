@@ -143,9 +143,10 @@ class Scroller:
         self._monitor.note_input()
         is_last = False
         while not is_last:
-            # A slow frame can use up the wait, so only one that was asked for after it may show that a list has ended.
-            is_last = time.monotonic() - began > max(_LEAST_WAIT, 3 * self._slowest)
-            if (seen := self._monitor.next_change(0)) is None:
+            # A slow frame can use up the wait, so only one that is newer may show that a list has ended.
+            seen = self._monitor.next_change(0)
+            is_last = self._monitor.seen_until - began > max(_LEAST_WAIT, 3 * self._slowest)
+            if seen is None:
                 continue
             waited = time.monotonic() - began
             # The list has stopped at a known picture before, so there is no need to wait for it to rest.

@@ -112,6 +112,9 @@ class BrowserDisplay:
             return str(self._call(self._tabs.current.evaluate(TEXT_IN, sides)))
         return ""
 
+    def lag(self) -> float:
+        return 0
+
     def open(self, url: str) -> None:
         self._chromium.call(self._open(url))
 

@@ -52,6 +52,9 @@ class DesktopDisplay:
     def frame(self) -> Frame:
         return self._grabber.frame()
 
+    def lag(self) -> float:
+        return 0
+
     def open(self, url: str) -> None:
         pass
 

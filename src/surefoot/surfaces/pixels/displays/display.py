@@ -42,6 +42,9 @@ class Display(Protocol):
     def frame(self) -> Frame:
         """The same array as last time if nothing has changed, so it must not be written to."""
 
+    def lag(self) -> float:
+        """The last frame may lack what was drawn in so many seconds before it was asked for."""
+
     def open(self, url: str) -> None:
         """A browser goes to the address, or raises NotSent. Other displays do nothing."""
 

@@ -90,6 +90,9 @@ class VncDisplay:
         with self._failing():
             return self._screen.fresh()
 
+    def lag(self) -> float:
+        return self._screen.lag
+
     def open(self, url: str) -> None:
         pass
 
