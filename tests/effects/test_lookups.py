@@ -16,6 +16,8 @@ from surefoot.errors import NotSent, Unreadable
 from surefoot.text.normal import normal
 from surefoot.workflow.contract import Change, Contract, Lookup, Value
 from surefoot.workflow.model import Workflow
+from surefoot.workflow.parts import Target
+from surefoot.workflow.steps import Click
 from surefoot.workflow.system_of_record import Source
 
 NOTES = "create table notes (id serial primary key, person integer, body text);"
@@ -42,10 +44,11 @@ class Ticking(Clock):
         return self.seconds
 
 
-def checker_of(source, key="name", clock=None):
+def checker_of(source, key="name", clock=None, pixels=False):
     change = Change("notes", {"person": "${record.id}"}, adds=({"body": Value("$note")},))
     contract = Contract({"record": Lookup("people", {key: "$name"})}, (change,))
-    workflow = Workflow("http://app.example/", ("name", "note"), (), source=source, contract=contract)
+    steps = (Click(target=Target("Open", row={"Name": "$name"})),)
+    workflow = Workflow("http://app.example/", ("name", "note"), steps, source=source, contract=contract, pixels=pixels)
     return contextlib.closing(Checker(workflow, {}, clock=clock or Clock()))
 
 
@@ -189,3 +192,13 @@ def test_on_pixels_a_record_that_could_be_misread_as_this_one_stops_the_row(offi
         checker.before(row | {"name": "Bo Ek"})
     with contextlib.closing(Checker(office.workflow(), {})) as checker:
         checker.before(row)
+
+
+@pytest.mark.parametrize("key", ["id serial primary key", "id integer"], ids=["numbered", "with no key"])
+@pytest.mark.parametrize("change", ["delete from people", "update people set name = 'Di Egan'"])
+def test_on_pixels_a_lookalike_that_has_gone_since_the_scan_stops_nothing(store, large, key, change):
+    store(f"{NOTES} create table people ({key}, name text); insert into people values (1, 'Cy Ott'), (2, 'Cy 0tt')")
+    with checker_of(store.source, clock=Ticking(), pixels=True) as checker:
+        assert found(checker, "Cy Ott") == "record_ambiguous"
+        store(f"{change} where id = 2")
+        assert found(checker, "Cy Ott") == "1"

@@ -133,6 +133,22 @@ def card(name, control="<button>Open</button>"):
 SMALL = "<style>html body { font: 15px Liberation Sans } button, input { font: inherit }</style>"
 
 
+def test_a_name_is_told_from_the_town_beside_it_by_its_type(see):
+    lines = ["<b>Ann Lee Jr</b> Cork", "<b>Omar Eze</b> New Lyon", "<b>Rosa Berg</b> Jr <font color=gray>Graz</font>"]
+    cards = "".join(card("NAME").replace("<b>NAME</b>", line) for line in lines)
+    screen = see(f"{SMALL}<main style='display: grid; grid-template-columns: auto auto'>{cards}</main>")
+    names = "Ann Lee Jr", "Omar Eze", "Ann Lee", "Rosa Berg"
+    found = (find(screen, Target("Open", row={"line 1, part 1 of 2": name}), CLICKABLE) for name in names)
+    assert [type(match) for match in found] == [Found, Found, Missing, Missing]
+
+
+def test_a_dialog_that_half_covers_a_box_keeps_its_title(see):
+    screen = see("""<h2>Notes</h2><textarea style='display: block; margin: auto; width: 500px; height: 90px'></textarea>
+        <dialog id=ask style='margin-top: 115px'><b>Quick survey</b><p>How are we doing?</p><button>Not now</button>
+        </dialog><style>::backdrop { background: #0008 }</style><script>ask.showModal()</script>""")
+    assert "Quick survey" in [each.name for each in screen.elements if each.place.startswith("dialog")]
+
+
 def test_cards_and_the_panel_beside_them_are_no_table(see):
     panel = "<div style='padding-top: 17px; line-height: 1.5'><b>Omar Eze</b><br>Number 85<br>Dunmore</div>"
     screen = see(f"{SMALL}<main style='display: flex; gap: 24px'><div>{card('Ann Lee') * 3}</div>{panel}</main>")

@@ -332,6 +332,16 @@ class CommitProtocol:
         except Unreadable:
             return False
 
+    def shows_nothing(self, entry: Entry) -> bool:
+        """Whether the system of record has nothing of a press, after waiting as long as for any late write."""
+        if not (isinstance(self._checker, Checker) and entry.intent and self._has_one_write):
+            return False
+        try:
+            verdict = self._checker.after(entry.intent, self._others(entry), patience=self._timeout)
+        except Unreadable:
+            return False
+        return not verdict.changed and {each.kind for each in verdict.differences} == {"absent"}
+
     def has_halted(self, new: Entry) -> bool:
         entry = self._ledger.get(new.fingerprint)
         return bool(entry and entry.why)

@@ -118,6 +118,7 @@ class RowRunner:
             settings.files,
             self._clock,
             workflow.looks_at_screen,
+            is_unwritten=lambda: bool(self._sending and self._sending[0].shows_nothing(self._sending[1])),
         )
 
     def _may_write(self) -> bool:

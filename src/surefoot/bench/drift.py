@@ -7,21 +7,24 @@ run before teaching and after.
 import contextlib
 import shutil
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from surefoot.author.teach.teaching import Teaching
+from playwright.sync_api import Page
+
+from surefoot.batch.settings import Settings
 from surefoot.bench import arms
 from surefoot.clinic import DRIFTS, PASSWORD, Clinic
 from surefoot.clinic.patients import JANE
-from surefoot.clinic.person import LESSONS, person
+from surefoot.clinic.person import LESSONS, PIXEL_LESSONS, Person, person
 from surefoot.clinic.truth import Changes, changes, snapshot
+from surefoot.service import teach
+from surefoot.service.events import Event, TeachingStarted
 from surefoot.service.job import Addresses
 from surefoot.text.secrets import Secrets
-from surefoot.workflow.model import FILE, Workflow
-from surefoot.workflow.yaml.amend import amended
+from surefoot.workflow.model import Workflow
 from surefoot.workflow.yaml.read import load
 
 MATRIX = DRIFTS[:8]
@@ -80,25 +83,33 @@ def judged(suite: Suite, arm: arms.Arm, drift: str | None, note: str) -> Run:
 
 
 def taught(folder: Path, workflows: arms.Workflows) -> dict[str, Workflow]:
-    """Copies of the workflows after the three lessons, which are given in the browser and copied over to pixels."""
-    copies = {
-        name: load(shutil.copytree(workflow.folder, folder / f"taught-{name}")) for name, workflow in workflows.items()
-    }
-    with Clinic(folder / "teaching") as clinic, person() as demonstrator:
-        for drift, show in LESSONS.items():
-            clinic.set_drift(drift)
-            workflow = Addresses(clinic.url, clinic.database_url).applied_to(copies["browser"])
-            with demonstrator.context.expect_page() as opened:
-                teaching = Teaching(workflow, Secrets({"password": PASSWORD}), demonstrator.cdp_url, TIMEOUT)
-            with contextlib.closing(teaching):
-                teaching.halt({"patient": JANE.name, "note": "Never written"})
-                with teaching.watch({}, done := threading.Event()):
-                    show(opened.value)
-                    done.set()
-                lesson = teaching.lesson({})
-            for name, copy in copies.items():
-                path = copy.folder / FILE
-                at = lesson.at if name == "browser" else copy.commits[0]
-                path.write_text(amended(path.read_text("utf-8"), replace(lesson, at=at)), "utf-8")
-                copies[name] = load(path)
+    """Copies of the workflows, each after three lessons on its own surface."""
+    copies = {}
+    with person() as demonstrator:
+        for name, workflow in workflows.items():
+            copy = shutil.copytree(workflow.folder, folder / f"taught-{name}")
+            with Clinic(folder / f"teaching-{name}") as clinic:
+                for drift, show in (PIXEL_LESSONS if workflow.pixels else LESSONS).items():
+                    clinic.set_drift(drift)
+                    _teach(demonstrator, Addresses(clinic.url, clinic.database_url).applied_to(load(copy)), show)
+            copies[name] = load(copy)
     return copies
+
+
+def _teach(demonstrator: Person, workflow: Workflow, show: Callable[[Page], None]) -> None:
+    done, earlier = threading.Event(), demonstrator.context.pages
+
+    def tab() -> Page:
+        opened = [page for page in demonstrator.context.pages if page not in earlier]
+        return opened[0] if opened else demonstrator.context.wait_for_event("page")
+
+    def on_event(event: Event) -> None:
+        if isinstance(event, TeachingStarted):
+            show(tab())
+            done.set()
+
+    row, secrets = {"patient": JANE.name, "note": "Never written"}, Secrets({"password": PASSWORD})
+    settings = Settings(timeout=TIMEOUT, attach=demonstrator.cdp_url)
+    teach.save(teach.teach(workflow, row, {}, settings, secrets, on_event, done))
+    for page in demonstrator.context.pages[len(earlier) :]:
+        page.close()

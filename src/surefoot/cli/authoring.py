@@ -199,7 +199,7 @@ def teach(
     attach: Attach = None,
     as_json: Json = False,
 ) -> None:
-    """Open the app where a row halts, and show what to do there. Nothing is written.
+    """Open the app where a row halts, and show what to do there. Nothing is written, unless you save on pixels.
 
     If a model has proposed a lesson, this asks you about that one instead.
     """
@@ -219,7 +219,9 @@ def teach(
     secrets = secrets_at_hand(workflow)
     secrets.require(settings.needed_secrets(workflow))
     with interruptible() as stop:
-        proposal = service.teach(workflow, values, new_inputs, settings, secrets, printer.event, stop)
+        proposal = service.teach(
+            workflow, values, new_inputs, settings, secrets, printer.event, stop, ledger=ledger, batch=batch
+        )
     printer.say(proposal.difference)
     for remark in proposal.remarks:
         printer.note(remark)

@@ -23,10 +23,7 @@ if TYPE_CHECKING:
     from surefoot.service.record import Compiled
     from surefoot.service.run import Finished
 
-_WHAT_TO_TEACH = (
-    "Show what to do about it: put the notice away, fill in the new field, or use the renamed control. "
-    "Nothing can be saved meanwhile. Then close the window or press Ctrl-C."
-)
+_WHAT_TO_TEACH = "Show what to do about it: put the notice away, fill in the new field, or use the renamed control."
 _NOT_QUEUED = {"waiting": "in the queue already", "done": "done before", "refuted": "refuted, and left for a person"}
 
 
@@ -55,9 +52,12 @@ class Printer:
                     self.note(f"Connect your VNC viewer to {viewer}. Only what you do through it is seen.")
                 ending = "close the window or press Ctrl-C" if in_window else "press Ctrl-C here"
                 self.note(f"Recording. Do the task once, then {ending}.")
-            case TeachingStarted(reason):
-                self.json({"event": "recording", "reason": reason})
-                self.note(f"{reason}\n{_WHAT_TO_TEACH}")
+            case TeachingStarted(reason, can_save, viewer):
+                self.json({"event": "recording", "reason": reason} | ({"viewer": viewer} if viewer else {}))
+                saving = "On pixels, whatever you save is written." if can_save else "Nothing can be saved meanwhile."
+                self.note(f"{reason}\n{_WHAT_TO_TEACH} {saving} Then close the window or press Ctrl-C.")
+                if viewer:
+                    self.note(f"Connect your VNC viewer to {viewer}. Only what you do through it is seen.")
             case SignInStarted():
                 self.json({"event": "waiting"})
                 self.note("Sign in, then close the window or press Ctrl-C.")

@@ -149,3 +149,19 @@ def _dismiss_survey(page: Page) -> None:
 
 LESSONS = {"notice": _dismiss_notice, "modal-once": _dismiss_survey, "reqfield": _choose_acuity}
 """What the person shows `teach` at the halt that each of these drifts causes."""
+
+
+def _choose_acuity_by_keys(page: Page) -> None:
+    page.get_by_label("Acuity").click()
+    page.keyboard.press("R")
+    page.keyboard.press("Enter")
+
+
+def _meet_survey(page: Page) -> None:
+    page.get_by_role("button", name="Save Encounter").click()
+    page.screenshot()  # Waits until the survey is drawn.
+    _dismiss_survey(page)
+
+
+PIXEL_LESSONS = LESSONS | {"modal-once": _meet_survey, "reqfield": _choose_acuity_by_keys}
+"""The same on pixels, where `teach` stops before the commit, and a picture does not have a drop-down's list."""

@@ -62,8 +62,9 @@ def _others(screen: Screen, record: Group | None) -> list[Group]:
 
 def _was_found_by(key: str, screen: Screen, found: Found) -> bool:
     """Whether the app's search listed the record for this key: all that it lists have it, and no other cell does."""
-    own = {cell.ref for cell in found.cells}
-    further = [cell for cell in found.record.fields if cell.ref not in own] if found.record else []
+    own = {cell.names[0].partition(", part ")[0] for cell in found.cells}  # a card gives a line whole and in parts
+    fields = found.record.fields if found.record else ()
+    further = [cell for cell in fields if cell.names[0].partition(", part ")[0] not in own]
     return not _shows(key, further) and all(_shows(key, other.fields) for other in _others(screen, found.record))
 
 

@@ -35,6 +35,7 @@ class Environment:
     clock: Clock = SYSTEM_CLOCK
     notes_record: bool = False  # whether all of the record's screen is read, as proof on pixels
     is_rehearsal: bool = False  # then `only_if` stops nothing, since the demonstration may have changed what it asks
+    is_unwritten: Callable[[], bool] = lambda: False  # the system of record shows nothing of the row under way
 
     def until(self, hints: Hints, attempt: Callable[[Screen], T], seen: Screen | None = None) -> T:
         return until(self.surface, hints, self.timeout, attempt, seen, self.clock)

@@ -28,12 +28,16 @@ class Interruptions:
     def count(self) -> int:
         return self._times.total()
 
-    def put_away(self, screen: Screen) -> bool:
-        """Whether there was one."""
+    def put_away(self, screen: Screen, *, only_of_press: bool = False) -> bool:
+        """Whether there was one. `only_of_press` is for those that come in place of the commit's write."""
         context, env = self._context, self._context.env
         for index, interruption in enumerate(env.workflow.interruptions):
             shown = any(fits(context.bind(interruption.when), element.name) for element in screen.elements)
-            if not shown or absence(context, interruption.steps[0], screen):
+            if (
+                not shown
+                or (only_of_press and not interruption.press_again)
+                or absence(context, interruption.steps[0], screen)
+            ):
                 continue
             self._times[index] += 1
             if self._times[index] > MOST_TIMES:

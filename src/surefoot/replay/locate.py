@@ -68,8 +68,8 @@ class Locator:
             text_of=surface.text_of if isinstance(surface, Spelling) else lambda _: "",
             is_accepted=workflow.accept_lookalikes,
         )
-        if doubt:  # a search may not have answered yet
-            raise (NotSent if names & typed else Halt)(doubt, "record_unclear")
+        if doubt:
+            raise NotSent(doubt, "record_unclear")
 
     def _point_in(self, record: Group) -> None:
         """A row may show its buttons only while the pointer is on it, or on the button of its menu."""

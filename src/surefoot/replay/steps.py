@@ -17,6 +17,7 @@ from surefoot.replay.invariants import Entered, Invariants, Wiped
 from surefoot.replay.lines import Lines
 from surefoot.replay.locate import Locator, absence, asks_to_sign_in
 from surefoot.replay.paging import Paging
+from surefoot.replay.swallowed import SwallowedPress
 from surefoot.replay.waiting import Progress
 from surefoot.screen import EVERY_RECORD, Action, Guard, Hints, Screen
 from surefoot.text import template
@@ -56,6 +57,7 @@ class Steps:
         self._known_pages = known_pages
         self._invariants = Invariants()
         self._interruptions = Interruptions(context, lambda step: Steps(context, {}).do(step))
+        self._swallowed = SwallowedPress(context, self._interruptions, self._invariants)
         self._lines = Lines(context)
         self._picked: list[Mapping[str, str]] = []
         self._redone: list[Step] = []
@@ -338,11 +340,14 @@ class Steps:
             invariants.keep(Entered(step, element.ref, named, element.role, move.wrong, move.typed))
 
     def _finish_commit(self, step: Step) -> Screen | None:
-        """None if an interruption swallowed the press, and the gate knows that nothing was sent."""
+        """None if an interruption swallowed the press, and the gate or the system of record knows that."""
         env = self._env
         interrupted = self._interruptions.count
 
         def accepted(screen: Screen) -> Screen | None:
+            if self._swallowed.may_press_again(screen):
+                self.commits.close()
+                return None
             if self._interruptions.count > interrupted and not screen.ticking and self.commits.take_back():
                 return None
             return self.commits.accepted(screen)

@@ -23,6 +23,8 @@ class RecordingStarted:
 @dataclass(frozen=True)
 class TeachingStarted:
     reason: str  # why the row halts
+    can_save: bool = False  # no gate holds back what the person does
+    viewer: str = ""  # where their VNC viewer must connect
 
 
 class SignInStarted:

@@ -4,13 +4,15 @@ import contextlib
 import difflib
 import threading
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from surefoot.author.record.recorder import keep_aside
+from surefoot.author.teach.on_pixels import PixelTeaching
 from surefoot.author.teach.teaching import Teaching
 from surefoot.batch.settings import Settings
 from surefoot.errors import SurefootError, Unreadable
+from surefoot.ledger.entry import State
 from surefoot.ledger.ledger import Ledger
 from surefoot.service.events import Notice, OnEvent, TeachingStarted
 from surefoot.text.quoting import listed
@@ -40,8 +42,10 @@ def halted_row(
         row = rows.with_lines(row, [row], workflow.lists)
     if number is None and set(map(rows.input_of, row)) == set(workflow.inputs):
         return row
+    # On pixels, a press that the app did not take cannot be told from one that is still under way.
+    states: tuple[State, ...] = ("halted", "unknown", "refuted") if workflow.pixels else ("halted",)
     with contextlib.closing(Ledger(workflow, url, batch)) as ledger:
-        halted = [entry for entry in ledger.in_states("halted") if number in (None, entry.number)]
+        halted = [entry for entry in ledger.in_states(*states) if number in (None, entry.number)]
     if not halted:
         which = "No row" if number is None else f"No row {number}"
         raise SurefootError(
@@ -60,10 +64,21 @@ def teach(
     secrets: Secrets,
     on_event: OnEvent,
     stop: threading.Event,
+    *,
+    ledger: str | None = None,
+    batch: str | None = None,
 ) -> Proposal:
-    """Takes the row to its halt, and watches the person until they close the window or `stop` is set."""
+    """Takes the row to its halt, and watches the person until they close the window or `stop` is set.
+
+    On pixels they can save the row, so this batch of this ledger is told.
+    """
     settings.check(workflow)
     new_inputs = {name: value for name, value in new_inputs.items() if rows.input_of(name) not in workflow.inputs}
+    if workflow.pixels:
+        with contextlib.closing(Ledger(workflow, ledger, batch)) as opened:
+            on_event(Notice("Going to the halt. The commit is not pressed."))
+            with contextlib.closing(PixelTeaching(workflow, secrets, settings, opened)) as on_pixels:
+                return _on_pixels(on_pixels, workflow, row, new_inputs, on_event, stop)
     on_event(Notice("Going to the halt. Nothing is written."))
     with contextlib.closing(Teaching(workflow, secrets, settings.attach, settings.timeout)) as teaching:
         reason = teaching.halt(row)
@@ -74,6 +89,24 @@ def teach(
         except Unreadable as error:
             raise SurefootError(f"{error} Nothing was learned. Teach again when it can be read.") from None
     return proposed(workflow.folder / FILE, lesson)[0]
+
+
+def _on_pixels(
+    teaching: PixelTeaching,
+    workflow: Workflow,
+    row: Mapping[str, str],
+    new_inputs: Mapping[str, str],
+    on_event: OnEvent,
+    stop: threading.Event,
+) -> Proposal:
+    try:
+        reason = teaching.halt(row)
+        with teaching.watch(new_inputs, stop):
+            on_event(TeachingStarted(reason, can_save=True, viewer=teaching.viewer))
+        proposal = proposed(workflow.folder / FILE, teaching.lesson(new_inputs))[0]
+    except (SurefootError, Unreadable) as error:
+        raise SurefootError("\n".join([str(error), *teaching.remarks()])) from None
+    return replace(proposal, remarks=[*proposal.remarks, *teaching.remarks()])
 
 
 def proposed(path: Path, lesson: Lesson) -> tuple[Proposal, Workflow]:

@@ -117,8 +117,12 @@ class Activity:
             case RecordingStarted(viewer):
                 self.phase = "with_person"
                 self.for_person = f"Connect your VNC viewer to {viewer}." if viewer else self.for_person
-            case TeachingStarted(reason):
+            case TeachingStarted(reason, can_save, viewer):
                 self.phase, self.for_person = "with_person", reason
+                self.for_person += f"\nConnect your VNC viewer to {viewer}." if viewer else ""
+                self.for_person += (
+                    "\nWhatever you save is written." if can_save else "\nNothing can be saved meanwhile."
+                )
             case SignInStarted():
                 self.phase = "with_person"
             case SheetTaken(_, rows):

@@ -64,6 +64,36 @@ def surface_for(workflow: Workflow, access: Access, gate: Gate, timeout: float) 
         return PixelSurface(display, timeout, workflow.folder)
 
 
+class SharedPixels:
+    """A surface of pixels that is handed to a person as it stands."""
+
+    def __init__(self, workflow: Workflow, access: Access, timeout: float) -> None:
+        self._workflow, self._access, self._is_ours = workflow, access, True
+        with _needing_pixels():
+            from surefoot.surfaces.pixels.surface import PixelSurface
+
+            self._display = _display(workflow.url, access, lambda: _chromium_for(workflow, access))
+            self.surface: Surface = PixelSurface(self._display, timeout, workflow.folder)
+
+    def hand_over(self, report: Callable[[dict[str, Any]], None], values: Iterable[str]) -> Watching:
+        """Closing what it returns closes the display."""
+        from surefoot.surfaces.pixels.record.watcher import PixelWatcher
+
+        url = self._workflow.url
+        if addresses.is_screen(url):  # a display that has acted takes a person's input for a disturbance
+            self.close()
+            self._display = _display(url, self._access, lambda: _chromium_for(self._workflow, self._access))
+        self._is_ours = False
+        watcher = PixelWatcher(report, self._display, self._workflow.folder)
+        watcher.open(url, values, stay=True)
+        return watcher
+
+    def close(self) -> None:
+        if self._is_ours:
+            self._is_ours = False
+            self.surface.close()
+
+
 def watcher_for(
     target: str, access: Access, report: Callable[[dict[str, Any]], None], folder: Path, *, pixels: bool
 ) -> Watching:

@@ -14,7 +14,7 @@ from surefoot.replay.context import Context, Environment
 from surefoot.replay.gate import RequestGate
 from surefoot.replay.row import CommitNotNeeded, Ending, Replayer
 from surefoot.replay.waiting import until
-from surefoot.screen import Hints, Screen
+from surefoot.screen import Hints, Screen, Surface
 from surefoot.surfaces.choice import Access, browser_for
 from surefoot.text import template
 from surefoot.text.normal import words
@@ -28,25 +28,28 @@ _FORMS: dict[str, Form] = {"choose": "option", "tick": "yes or no"}
 
 
 class Halting:
-    """A browser in which nothing can be saved. Use it with `contextlib.closing`."""
+    """An app in which the replay saves nothing. Use it with `contextlib.closing`."""
 
     halted: lesson.Halted
+    _row: Mapping[str, str]
 
     def __init__(
         self, workflow: Workflow, secrets: Secrets, access: Access, gate: RequestGate, settings: Settings
     ) -> None:
         assert gate.shut
-        if workflow.pixels:
-            raise SurefootError(
-                "Teaching needs the request gate, which pixels lack. "
-                "Write the interruption, step or name in workflow.yaml, or record the task again."
-            )
         self._workflow, self._secrets, self._access, self._gate = workflow, secrets, access, gate
-        self._surface = browser_for(workflow, access, gate, settings.timeout)
+        self._surface = self._new_surface(settings.timeout)
         self._env = Environment(workflow, self._surface, gate, secrets, settings.timeout, False, settings.files)
 
+    def _new_surface(self, timeout: float) -> Surface:
+        if self._workflow.pixels:
+            raise SurefootError(
+                "On pixels no gate holds a write back, so only a person can give a lesson, with `surefoot teach`."
+            )
+        return browser_for(self._workflow, self._access, self._gate, timeout)
+
     def replay(self, row: Mapping[str, str]) -> Ending:
-        return Replayer(self._env).run({**self._read_elsewhere(row), **row}, self._only_if_held)
+        return Replayer(self._env).run({**self._read_elsewhere(row), **row}, self._before_commit)
 
     def _read_elsewhere(self, row: Mapping[str, str]) -> dict[str, str]:
         if not (other := self._workflow.read_from):
@@ -60,7 +63,10 @@ class Halting:
 
     def halt(self, row: Mapping[str, str]) -> str:
         """Why the row halts."""
-        ending = self.replay(row)
+        self._row = row
+        return self._halted(self.replay(row))
+
+    def _halted(self, ending: Ending) -> str:
         if not ending.stop or not ending.reason or ending.held or self._tried_to_save():
             end = "commit" if self._workflow.commits else "end"
             raise SurefootError(f"This row gets to its {end} without a halt, so there is nothing to teach. Run it.")
@@ -78,7 +84,7 @@ class Halting:
             request.method not in SAFE_METHODS and self._gate.is_commit(request) for request in list(self._gate.held)
         )
 
-    def _only_if_held(self, _context: Context, step: Step, _screen: Screen) -> None:
+    def _before_commit(self, _context: Context, step: Step, _screen: Screen) -> None:
         """A commit is pressed only if the gate is sure to know its write."""
         methods = [write.route.partition(" ")[0] for write in step.writes]
         if not methods or {"", *SAFE_METHODS} & set(methods):

@@ -68,19 +68,19 @@ def learned(halt: Halted, acts: Sequence[Act], last: Screen, inputs: Mapping[str
     step, context = halt.step, halt.context
     later = context.workflow.steps[context.number(step) - 1 :]
     end = next(
-        (index for index, act in enumerate(acts) if any(_does(act, planned, context) for planned in later)), len(acts)
+        (index for index, act in enumerate(acts) if any(does(act, planned, context) for planned in later)), len(acts)
     )
     after = acts[end].screen if end < len(acts) else last
-    new = [act for act in acts[:end] if not any(_does(act, planned, context) for planned in context.workflow.steps)]
+    new = [act for act in acts[:end] if not any(does(act, planned, context) for planned in context.workflow.steps)]
     if not new:
         raise SurefootError("You did nothing that the workflow does not do already, so there is nothing to learn.")
     if any(not act.element for act in new):
         raise SurefootError("A lesson cannot open an address. Use the page's own controls, or record the task again.")
     screens = [*(act.screen for act in acts), last]
-    if all(_lacks(context, step, screen) for screen in screens):
+    if all(lacks(context, step, screen) for screen in screens):
         lesson = _renamed(halt, new[0], screens[1:], saved=saved)
     else:
-        new = [act for act in new if _lacks(context, step, act.screen)] or new
+        new = [act for act in new if lacks(context, step, act.screen)] or new
         gone = not any(_shows(after, act.box or act.element) for act in new[-1:])
         lesson = _interruption(halt, new, after) if gone and not inputs else _steps(halt, new, inputs)
     used = {name for taught in lesson.steps for text in taught.templates() for name in template.names(text)}
@@ -89,13 +89,13 @@ def learned(halt: Halted, acts: Sequence[Act], last: Screen, inputs: Mapping[str
     return replace(lesson, inputs=tuple(inputs))
 
 
-def _lacks(context: Context, step: Step, screen: Screen) -> bool:
+def lacks(context: Context, step: Step, screen: Screen) -> bool:
     if not isinstance(step, ControlStep):
         return bool(absence(context, step, screen))
     return isinstance(find(screen, step.target.bind(context.values), step.roles), Missing)
 
 
-def _does(act: Act, step: Step, context: Context) -> bool:
+def does(act: Act, step: Step, context: Context) -> bool:
     control = act.box or act.element
     if not isinstance(step, ControlStep) or not control or isinstance(step, Hover):
         return False
@@ -118,7 +118,7 @@ def _renamed(halt: Halted, act: Act, screens: Sequence[Screen], *, saved: bool) 
     if template.names(step.target.name) or step.target.role == "cell" or binding.loose(control.name, known).of:
         raise SurefootError(f"{wanted}. That name is a record's or a value, so it has no other. {_ONLY_ITS_RECORD}")
     accepted = replace(step, target=replace(step.target, also=(control.name,)))
-    if control.role == "option" or not _does(act, accepted, context):
+    if control.role == "option" or not does(act, accepted, context):
         raise SurefootError(f"{wanted}, and {quoted(control.name)} cannot stand in for that. {_ONLY_ITS_RECORD}")
     following = context.following(step)
     if step.commit and not saved:

@@ -15,6 +15,7 @@ from surefoot.batch.settings import Settings
 from surefoot.errors import Lost, StepError
 from surefoot.replay.gate import RequestGate
 from surefoot.screen import Screen
+from surefoot.surfaces.browser.surface import BrowserSurface
 from surefoot.surfaces.choice import Access
 from surefoot.text.secrets import Secrets
 from surefoot.workflow.model import Workflow
@@ -40,6 +41,7 @@ class Teaching(Halting):
         with tempfile.TemporaryDirectory() as folder, self._gate.allowing(lambda _: may_be_notice):
             journal = Journal(Path(folder, recording.FILE), Header(self._workflow.url, inputs), self._secrets)
             with contextlib.closing(journal):
+                assert isinstance(self._surface, BrowserSurface)
                 watcher = self._surface.hand_over(journal.add, context.values.values())
                 yield
                 over = False

@@ -60,6 +60,7 @@ class Design:
     text_label: str
     saved_message: str
     kinds: tuple[str, ...]
+    in_grid: bool  # cards stand side by side, each with the town beside the name
 
 
 @dataclass(frozen=True)
@@ -104,6 +105,7 @@ def design(seed: int, *, pixels: bool) -> Design:
         text_label=dice.choice(_TEXT),
         saved_message=dice.choice(_SAVED_MESSAGES),
         kinds=dice.choice(_KINDS),
+        in_grid=dice.random() < 0.5,
     )
 
 

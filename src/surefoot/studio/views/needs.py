@@ -100,7 +100,7 @@ def _retry(visit: Visit, rows: Sequence[tuple[Entry, Mapping[str, str]]]) -> Res
 
 
 def _teach(visit: Visit, entry: Entry) -> Response:
-    workflow, secrets = visit.workflow, visit.secrets()
+    workflow, batch, secrets = visit.workflow, visit.text("batch"), visit.secrets()
     row = _cells(visit, entry)
     new_inputs = {name: visit.text("new_value")} if (name := visit.text("new_name")) else {}
     if new_inputs.keys() & set(workflow.inputs) or not all(new_inputs.values()):
@@ -109,7 +109,9 @@ def _teach(visit: Visit, entry: Entry) -> Response:
 
     def work(activity: Activity) -> str | None:
         try:
-            lesson = teach.teach(workflow, row, new_inputs, visit.settings, secrets, activity.on_event, activity.stop)
+            lesson = teach.teach(
+                workflow, row, new_inputs, visit.settings, secrets, activity.on_event, activity.stop, batch=batch
+            )
         except SurefootError:
             if not activity.is_cancelled:
                 raise

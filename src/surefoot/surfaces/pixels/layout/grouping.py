@@ -54,7 +54,11 @@ def _laid_out(scan: Scan, typed_in: list[Box]) -> Layout:
     # What looks like a text box may be a frame around plain text, so its text stays free.
     sure = [widget for widget in widgets if widget.role != "textbox" or was_typed_in(widget) or widget.bullets]
     labels = {widget.label for widget in widgets if widget.holds_value}
-    free = [line for line in in_no_widget(outside, sure) if line not in labels]
+    # A box that a dialog half covers may seem to reach under it.
+    in_front = [widget for widget in sure if dialog and dialog.contains(widget.box)]
+    free = [
+        line for line in outside if line not in labels and in_no_widget([line], in_front if line in in_dialog else sure)
+    ]
     return Layout(scan, tables, _card_lists(scan, widgets, free), widgets, free, dialog)
 
 
@@ -118,6 +122,7 @@ def _card_lists(scan: Scan, widgets: list[Widget], free: list[Line]) -> list[lis
 def _dialog(scan: Scan) -> Box | None:
     """A pane in the middle, if all around it is dimmed."""
     screen, grey = whole(scan.picture), scan.shapes.grey
+    lit = []
     for pane in reversed(scan.panes):
         is_centred = abs(pane.x - screen.x) <= screen.width / 20
         if not is_centred or pane.area > 0.8 * screen.area or pane.height < 5 * scan.ascent:
@@ -126,6 +131,11 @@ def _dialog(scan: Scan) -> Box | None:
         behind = [line for line in scan.texts if not column.contains(line.box)]
         brightest = max((int(line.box.crop(grey).max()) for line in behind), default=255)
         if brightest < 0.72 * np.max(pane.crop(grey)):
+            lit.append(pane)
+    for pane in lit:
+        # A dimmed pane has bright pixels too, where the dialog lies over it.
+        crossing = (other for other in lit if other.overlaps(pane) and not pane.contains(other))
+        if not any(sum(scan.colour(other)) > sum(scan.colour(pane)) for other in crossing):
             parts = [part for part in scan.panes if abs(part.left - pane.left) + abs(part.right - pane.right) <= 4]
             return pane._replace(top=around(parts).top, bottom=around(parts).bottom)
     return None

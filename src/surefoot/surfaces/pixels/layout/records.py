@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from surefoot.screen import Field, Group
 from surefoot.surfaces.pixels.layout.columns import Column
 from surefoot.surfaces.pixels.layout.grouping import Layout
+from surefoot.surfaces.pixels.layout.styles import in_styles
 from surefoot.surfaces.pixels.layout.tables import Table
 from surefoot.surfaces.pixels.vision.box import Box
 from surefoot.surfaces.pixels.vision.certainty import SecondReading
@@ -36,9 +37,14 @@ def records_of(layout: Layout, second_reading: SecondReading) -> list[Record]:
             tiers = in_tiers([line for line in layout.free if card.contains(line.box)])
             lines = [line for tier in tiers for line in tier if line.text]
             ref = f"cards {number}:{index}"
-            fields = tuple(_field(f"{ref}:{n}", f"line {n}", [line], second_reading) for n, line in enumerate(lines, 1))
+            named = {f"line {n}": line for n, line in enumerate(lines, 1)}
+            for name, line in list(named.items()):
+                # The count is in the name, since a search that shows its match in bold makes one more part.
+                if len(parts := in_styles(line, layout.scan.shapes.grey)) > 1:
+                    named |= {f"{name}, part {n} of {len(parts)}": part for n, part in enumerate(parts, 1)}
+            fields = tuple(_field(f"{ref}:{name}", name, [line], second_reading) for name, line in named.items())
             group = Group(ref, "card" if len(cards) > 1 else "lone", fields, f"cards {number}")
-            records.append(Record(group, card, [(line.box.grown(2), [line]) for line in lines]))
+            records.append(Record(group, card, [(line.box.grown(2), [line]) for line in named.values()]))
     return records
 
 

@@ -33,6 +33,7 @@ class UnlabelledControls:
         with contextlib.suppress(OSError, ValueError, TypeError, AttributeError, KeyError):
             stored = json.loads((folder / _PROMPTS).read_bytes())["boxes"]
             self._prompts = {Box(*map(int, box)): name for name, box in stored.items()}
+        self._stored = set(self._prompts.values())
 
     def icon(self, line: Line, picture: Pixels) -> tuple[str, bool] | None:
         """The name of the known icon that has this shape, and whether it is enabled, which is to say not greyed."""
@@ -61,7 +62,7 @@ class UnlabelledControls:
         self._prompts = {place: old for place, old in self._prompts.items() if not place.is_near(box)} | {box: name}
 
     def save_prompts(self, names: set[str]) -> None:
-        if kept := {name: box for box, name in self._prompts.items() if name in names}:
+        if kept := {name: box for box, name in self._prompts.items() if name in names | self._stored}:
             self._write(_PROMPTS, json.dumps({"format": 1, "boxes": kept}).encode())
 
     def _write(self, name: str, content: bytes) -> None:

@@ -33,11 +33,12 @@ class PixelWatcher:
         self._threads: list[threading.Thread] = []
         self._failure: Exception | None = None
 
-    def open(self, url: str, input_values: Iterable[str]) -> None:
+    def open(self, url: str, input_values: Iterable[str], *, stay: bool = False) -> None:
+        """With `stay`, a browser keeps the page that it shows."""
         gestures = Gestures(self._report, self._folder, tuple(input_values), beside_terminal=url == "desktop")
         self.hint = self._display.watch(self._add, self.closed.set)
         try:
-            if not is_screen(url):
+            if not (stay or is_screen(url)):
                 self._display.open(url)
         except NotSent as why:
             raise SurefootError(f"Cannot open the app: {why}. Check the address, and that the app is up.") from None
