@@ -15,6 +15,7 @@ from surefoot.surfaces.pixels.act.choosing import Choice
 from surefoot.surfaces.pixels.act.filling import Filler
 from surefoot.surfaces.pixels.act.live_screen import LiveScreen
 from surefoot.surfaces.pixels.act.missed_click import missed_button
+from surefoot.surfaces.pixels.act.monitor import CALM
 from surefoot.surfaces.pixels.displays.display import Display, Frame, HasText
 from surefoot.surfaces.pixels.layout.grouping import lay_out
 from surefoot.surfaces.pixels.layout.long_lists import LongList, long_lists
@@ -28,7 +29,6 @@ from surefoot.workflow.addresses import is_screen
 _ANSWER = 1.0  # for a press to show that it did something
 _FILTER = 2.0  # for a list to answer what was typed
 _AFTER_KEYS = 0.35  # a list that changes sooner may be answering only the first few keys
-_CALM = 0.06  # without a change, for a screen to count as calm
 _AGAIN = 0.25  # for a change, after a screen that would not do
 _TYPING = ("fill", "type")
 
@@ -59,7 +59,7 @@ class PixelSurface:
         self._live.purpose = Purpose(hints.wanted, in_records=hints.records)
         before = self._view if hints.again and self._monitor.next_change(_AGAIN) is not None else None
         while True:
-            frame = self._monitor.at_rest(_CALM if hints.calm else 0, min(self._timeout, 3))
+            frame = self._monitor.lately_at_rest(CALM if hints.calm else 0, min(self._timeout, 3))
             if frame is None:
                 return Screen(loading=True, optical=True)
             view = self._live.view(frame)

@@ -2,15 +2,17 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from surefoot.screen import Ref
-from surefoot.surfaces.pixels.act.monitor import FrameMonitor
+from surefoot.surfaces.pixels.act.monitor import CALM, FrameMonitor
 from surefoot.surfaces.pixels.act.scroller import Scroller
 from surefoot.surfaces.pixels.displays.display import Display, Frame
 from surefoot.surfaces.pixels.layout.entries import Entry, differ_by_a_caret, with_entry
+from surefoot.surfaces.pixels.layout.grouping import lay_out
 from surefoot.surfaces.pixels.layout.unlabelled import UnlabelledControls
 from surefoot.surfaces.pixels.layout.view import Purpose, View, view_of
 from surefoot.surfaces.pixels.vision.box import Box, Pixels, whole
@@ -24,11 +26,14 @@ class LiveScreen:
     def __init__(self, display: Display, timeout: float, folder: Path) -> None:
         self.display = display
         self.scans = ScanCache()
-        self.monitor = FrameMonitor(display, self.scans.prefetch)
+        self.monitor = FrameMonitor(display, self._prefetch)
         self.scroller = Scroller(display, self.monitor, self.scans, timeout)
         self.entries: list[Entry] = []
         self.purpose = Purpose()
         self._unlabelled = UnlabelledControls(folder)
+
+    def _prefetch(self, frame: Frame) -> None:
+        self.scans.prefetch(frame, partial(lay_out, typed_in=[entry.box for entry in self.entries]))
 
     def view(self, frame: Frame) -> View:
         return view_of(self.scans.of(self.scroller.picture(frame)), self.purpose, self.entries, self._unlabelled)
@@ -41,6 +46,8 @@ class LiveScreen:
             frame = self.monitor.at_rest(0.05, patience) if at_rest else None
             frame = self.monitor.next_frame() if frame is None else frame
             if self.monitor.changes != changes:
+                if not at_rest:  # it takes as long to read this frame as to get another, which the next step needs
+                    frame = self.monitor.second_frame(CALM)
                 changes, changed_at = self.monitor.changes, time.monotonic()
             is_late = self.monitor.seen_until > min(changed_at + patience, began + 8 * patience)
             if frame is not seen:

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -11,6 +12,8 @@ import numpy as np
 from surefoot.surfaces.pixels.displays.display import Display, Frame
 
 _INTERVAL = 0.015  # seconds between two frames, at the least
+CALM = 0.06  # seconds without a change, for a screen to count as calm
+_RECENT = 0.1  # seconds for which a frame that was found to be at rest is still the screen
 _TILE = 16  # pixels
 _ANIMATED_AFTER = 0.8  # seconds. A small area that has kept changing for so long is ignored from then on.
 _SMALL = 0.04  # of the screen
@@ -23,7 +26,8 @@ class FrameMonitor:
         self._frame: Frame | None = None
         self._animated: Any = None  # a mask of tiles
         self._moved: Any = None  # a mask of the tiles that changed with the last frame
-        self._taken_at = self._changed_at = 0.0
+        self._taken_at = self._arrived_at = self._changed_at = 0.0
+        self._durations = deque([0.0], maxlen=8)  # how long the last frames took to arrive
         self._same_frames = 0  # since the last change or input
         self.changes = 0  # counts the frames that differed from the one before
         self.seen_until = -math.inf
@@ -33,14 +37,25 @@ class FrameMonitor:
         time.sleep(max(0, self._taken_at + _INTERVAL - time.monotonic()))
         self._taken_at = time.monotonic()
         old, self._frame = self._frame, self._display.frame()
-        self.seen_until = self._taken_at - self._display.lag()
+        self.seen_until, self._arrived_at = self._taken_at - self._display.lag(), time.monotonic()
+        self._durations.append(self._arrived_at - self._taken_at)
         self._moved = None if old is self._frame else self._difference(old, self._frame)
         if self._moved is None:
             self._same_frames += 1
         else:
-            self._changed_at, self._same_frames = time.monotonic(), 1
+            self._changed_at, self._same_frames = self._arrived_at, 1
             self.changes += 1
         return self._frame
+
+    def second_frame(self, quiet: float) -> Frame:
+        """The next frame, while the last is being read. It comes a little later, if it then ends a `quiet` time."""
+        if self._frame is not None and self._same_frames:
+            if self._moved is not None:
+                self._prefetch(self._frame)
+            duration = min(self._durations)
+            if 0 < (too_early := self._changed_at + quiet - duration - time.monotonic()) < duration:
+                time.sleep(too_early)
+        return self.next_frame()
 
     def fresh_frame(self) -> Frame:
         """A frame that shows all that has been drawn until now."""
@@ -73,11 +88,8 @@ class FrameMonitor:
         began = time.monotonic()
         times_moved = np.zeros(0, int)  # for each tile
         while True:
-            if self._frame is not None and self._moved is not None and self._same_frames:
-                self._prefetch(self._frame)
-            frame = self.next_frame()
-            is_confirmed = self._same_frames > 1 and self.seen_until >= self._changed_at
-            if is_confirmed and time.monotonic() - self._changed_at >= quiet:
+            frame = self.second_frame(quiet)
+            if self._has_stayed(quiet):
                 return frame
             if self._moved is not None:
                 times_moved = self._moved.astype(int) + (times_moved if times_moved.shape == self._moved.shape else 0)
@@ -86,6 +98,15 @@ class FrameMonitor:
                     self._animated |= cv2.dilate(animated.astype(np.uint8), np.ones((3, 3), np.uint8)).astype(bool)
             if self.seen_until - began > limit:
                 return None
+
+    def lately_at_rest(self, quiet: float, limit: float) -> Frame | None:
+        """As `at_rest`, but the last frame will do if it has only just come."""
+        is_recent = time.monotonic() - self._arrived_at < _RECENT
+        return self._frame if is_recent and self._has_stayed(quiet) else self.at_rest(quiet, limit)
+
+    def _has_stayed(self, quiet: float) -> bool:
+        is_confirmed = self._same_frames > 1 and self.seen_until >= self._changed_at
+        return is_confirmed and self._arrived_at - self._changed_at >= quiet
 
     def next_change(self, limit: float) -> Frame | None:
         """The first frame in which something has changed. None if there is none within `limit` seconds."""

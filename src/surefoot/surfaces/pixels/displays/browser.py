@@ -136,8 +136,13 @@ class BrowserDisplay:
         self._point(x, y, lambda page, left, top: page.mouse.click(left, top, click_count=count))
 
     def scroll(self, x: int, y: int, notches: int) -> None:
-        self.move(x, y)
-        self._send(lambda page: page.mouse.wheel(0, notches * _NOTCH))
+        async def turn(page: Page, left: float, top: float) -> None:
+            """Each event waits for the next frame, so the two are sent together."""
+            wheel = {"type": "mouseWheel", "x": left, "y": top, "deltaX": 0, "deltaY": notches * _NOTCH}
+            events = {"type": "mouseMoved", "x": left, "y": top}, wheel
+            await asyncio.gather(*(self._tabs.sessions[page].send("Input.dispatchMouseEvent", each) for each in events))
+
+        self._point(x, y, turn)
 
     def type(self, text: str) -> None:
         """Inserts all but the last character at once. That one is a real key, for apps that read a box on `keyup`."""

@@ -41,7 +41,8 @@ class Box(NamedTuple):
         return self.left <= x < self.right and self.top <= y < self.bottom
 
     def has_centre_of(self, other: "Box") -> bool:
-        return self.has_point(other.x, other.y)
+        left, top, right, bottom = other
+        return self.top <= (top + bottom) // 2 < self.bottom and self.left <= (left + right) // 2 < self.right
 
     def contains(self, other: "Box", slack: int = 2) -> bool:
         fits_sideways = self.left - slack <= other.left and other.right <= self.right + slack
@@ -59,6 +60,8 @@ class Box(NamedTuple):
         return self.overlap_x(other) > 0 and self.overlap_y(other) > 0
 
     def is_level_with(self, other: "Box") -> bool:
+        if self.bottom < other.top or other.bottom < self.top:
+            return False
         return 2 * self.overlap_y(other) >= min(self.height, other.height)
 
     def is_near(self, other: "Box", slack: int = 6) -> bool:

@@ -3,13 +3,14 @@
 import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import cv2
 import numpy as np
 
 from surefoot.surfaces.pixels.vision.box import Box, Pixels, around
+from surefoot.surfaces.pixels.vision.memo import Memo
 from surefoot.surfaces.pixels.vision.ocr import Reading, read
 from surefoot.surfaces.pixels.vision.shapes import Shapes
 
@@ -85,23 +86,34 @@ def line_in(grey: Pixels, box: Box, *, is_icon: bool = False) -> Line:
     return Line(box, ink, background, int(contrast), is_icon)
 
 
+_lines_of_chains = Memo[list[Line]](1_500)
+
+
 def find_lines(shapes: Shapes) -> list[Line]:
-    """From the top, then from the left."""
+    """From the top, then from the left. A line that is as it was in an earlier picture is the same object."""
     lines: list[Line] = []
     for marks in _chains(shapes):
-        if any(gutter.contains(marks[0]) for gutter in shapes.gutters):
-            continue
-        for part, is_icon in _split_off_icons(marks, shapes):
-            box = around(part)
-            if box.height < 4 or box.width < 3 or (box.height < 6 * shapes.unit and box.width < 6 * shapes.unit):
-                continue
-            line = _line_of_marks(shapes, box, is_icon=is_icon)
-            pieces = [around(cluster) for cluster in _clusters(part, 3 * shapes.unit)]
-            if not is_icon and _are_icons(line, pieces, shapes.unit):
-                lines += (_line_of_marks(shapes, piece, is_icon=True) for piece in pieces)
-            else:
-                lines.append(line)
+        if not any(gutter.contains(marks[0]) for gutter in shapes.gutters):
+            pixels = around(marks).grown(1).crop(shapes.grey)
+            lines += _lines_of_chains.get(
+                pixels, (shapes.unit, np.array(marks).tobytes()), partial(_lines_of, marks, shapes)
+            )
     return sorted(lines, key=lambda line: (line.box.top, line.box.left))
+
+
+def _lines_of(marks: list[Box], shapes: Shapes) -> list[Line]:
+    lines: list[Line] = []
+    for part, is_icon in _split_off_icons(marks, shapes):
+        box = around(part)
+        if box.height < 4 or box.width < 3 or (box.height < 6 * shapes.unit and box.width < 6 * shapes.unit):
+            continue
+        line = _line_of_marks(shapes, box, is_icon=is_icon)
+        pieces = [around(cluster) for cluster in _clusters(part, 3 * shapes.unit)]
+        if not is_icon and _are_icons(line, pieces, shapes.unit):
+            lines += (_line_of_marks(shapes, piece, is_icon=True) for piece in pieces)
+        else:
+            lines.append(line)
+    return lines
 
 
 def _are_icons(line: Line, pieces: list[Box], unit: float) -> bool:

@@ -1,12 +1,10 @@
 """Reads one line of text from its picture, on the CPU, with the recogniser that comes in rapidocr's wheel."""
 
-import hashlib
 import importlib.util
 import os
 import re
 import threading
 import unicodedata
-from collections import OrderedDict
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -17,12 +15,12 @@ import numpy as np
 
 from surefoot.errors import SurefootError
 from surefoot.surfaces.pixels.vision.box import Pixels
+from surefoot.surfaces.pixels.vision.memo import Memo
 
 _MODEL = "models/PP-OCRv6_rec_small.onnx"
 _HEIGHT = 48
 SCALES = ((30, 1.0), (36, 1.3), (26, 1.5))
 """The sizes at which a line can be read: the height that its ink is scaled to, and how much it is widened."""
-_REMEMBERED = 20_000
 _TYPOGRAPHY = str.maketrans("‘’“”（），：；", "''\"\"(),:;")
 _DOT = re.compile(r"(?!(?<=l)·l)·")
 """A middle dot, unless it is in a Catalan "l·l". The recogniser keeps or drops the spaces around it by chance."""
@@ -34,22 +32,15 @@ class Reading:
     confidence: float  # of its least certain character
 
 
-_readings: OrderedDict[tuple[bytes, int, tuple[int, float]], Reading] = OrderedDict()
-_lock = threading.Lock()
+_readings = Memo[Reading](5_000)
+_loading = threading.Lock()
 
 
 def read(ink: Pixels, scale: tuple[int, float] = SCALES[0]) -> Reading:
     """`ink` is 0 for background and 255 for full ink, and cropped to the line. Readings are cached by its pixels."""
-    key = (hashlib.blake2b(ink.tobytes(), digest_size=16).digest(), ink.shape[1], scale)
-    with _lock:
-        known, recogniser = _readings.get(key), _recogniser()
-    reading = known or _recognised(*recogniser, ink, *scale)
-    with _lock:
-        _readings[key] = reading
-        _readings.move_to_end(key)
-        if len(_readings) > _REMEMBERED:
-            _readings.popitem(last=False)
-    return reading
+    with _loading:
+        recogniser = _recogniser()
+    return _readings.get(ink, scale, lambda: _recognised(*recogniser, ink, *scale))
 
 
 @cache

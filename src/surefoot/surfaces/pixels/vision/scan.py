@@ -18,6 +18,7 @@ class Scan:
     shapes: Shapes
     lines: list[Line]
     layouts: dict[tuple[Box, ...], Any] = field(default_factory=dict)  # `lay_out` keeps its results here
+    _panes_around: dict[Box, Box] = field(default_factory=dict)
 
     @cached_property
     def texts(self) -> list[Line]:
@@ -49,7 +50,10 @@ class Scan:
 
     def pane_around(self, box: Box) -> Box:
         """The smallest pane around the box, or else the whole picture."""
-        return next((pane for pane in self.panes if pane != box and pane.contains(box)), whole(self.picture))
+        if box not in self._panes_around:
+            panes = (pane for pane in self.panes if pane.contains(box) and pane != box)
+            self._panes_around[box] = next(panes, whole(self.picture))
+        return self._panes_around[box]
 
     def colour(self, box: Box) -> tuple[int, ...]:
         """The median colour in the box."""

@@ -1,7 +1,9 @@
 """The latest pictures, each scanned only once, since every row of a sheet passes the same screens."""
 
+import threading
 import zlib
 from collections import OrderedDict, deque
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
@@ -13,7 +15,7 @@ from surefoot.surfaces.pixels.vision.scan import Scan
 from surefoot.surfaces.pixels.vision.shapes import find_shapes
 
 _KEPT_PIXELS = 18_000_000
-_RECENT = 4  # so many of the latest pictures are kept, even if they were seen only once
+_RECENT = 2  # so many of the latest pictures are kept, even if they were seen only once
 
 
 class ScanCache:
@@ -23,22 +25,25 @@ class ScanCache:
         self._latest: tuple[Pixels, Scan] | None = None
         self._worker = ThreadPoolExecutor(1, "surefoot-scan")
         self._pending: tuple[Pixels, Future[Scan]] | None = None
+        self._keyed: tuple[Pixels, int] | None = None
+        self._preparing = threading.Lock()
 
     def has(self, picture: Pixels) -> bool:
-        return self._cached(_key(picture), picture) is not None
+        return self._cached(self._key(picture), picture) is not None
 
-    def prefetch(self, picture: Pixels) -> None:
-        """Starts the scan on another thread, while the caller checks that the screen is at rest."""
+    def prefetch(self, picture: Pixels, prepare: Callable[[Scan], object]) -> None:
+        """Scans, reads and prepares on another thread, while the caller checks that the screen is at rest."""
         if not self.has(picture):
-            self._begin(picture)
+            self._worker.submit(self._prepare, self._begin(picture), prepare)
 
     def of(self, picture: Pixels) -> Scan:
         if self._latest and self._latest[0] is picture:
             return self._latest[1]
-        key = _key(picture)
+        key = self._key(picture)
         self._asked.append(key)
         scan = self._kept[key] = self._cached(key, picture) or self._begin(picture).result()
-        self._latest = picture, scan
+        with self._preparing:
+            self._latest = picture, scan
         self._kept.move_to_end(key)
         while len(self._kept) > 2 and sum(kept.shapes.grey.size for kept in self._kept.values()) > _KEPT_PIXELS:
             seen_once = (old for old in list(self._kept)[:-_RECENT] if self._asked.count(old) < 2)
@@ -68,9 +73,17 @@ class ScanCache:
             if not line.is_icon:
                 read(line.ink)
 
+    def _prepare(self, pending: Future[Scan], prepare: Callable[[Scan], object]) -> None:
+        """Unless a later picture has come, or the caller has taken the scan and is doing the same."""
+        with self._preparing:
+            is_current = self._pending and self._pending[1] is pending
+            if is_current and not (self._latest and self._latest[1] is pending.result()):
+                prepare(pending.result())
 
-def _key(picture: Pixels) -> int:
-    return zlib.crc32(np.ascontiguousarray(picture).data)
+    def _key(self, picture: Pixels) -> int:
+        if not self._keyed or self._keyed[0] is not picture:
+            self._keyed = picture, zlib.crc32(np.ascontiguousarray(picture).data)
+        return self._keyed[1]
 
 
 def _scanned(picture: Pixels) -> Scan:

@@ -1,5 +1,6 @@
 """Separates a picture into what is drawn (borders, and the panes that they enclose) and what is written (marks)."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,6 +8,8 @@ import cv2
 import numpy as np
 
 from surefoot.surfaces.pixels.vision.box import Box, Pixels, around
+
+cv2.setNumThreads(1)  # each call is so short that its threads would spend as long again waiting for the next
 
 _GLYPH = 11.5
 """The height of a usual glyph at 100%. Lengths below are for that size, and grow with the text."""
@@ -133,32 +136,38 @@ def _vertical_borders(vertical: Any, sideways: Any, grey: Pixels, rules: list[Bo
     """A mask of the vertical strokes that are long or meet a rule, as no letter or caret does, linked to it."""
     borders = np.zeros_like(vertical)
     reach = round(10 * unit)
-    left, top, right, bottom = np.array(rules, dtype=int).reshape(-1, 4).T
+    over, under = defaultdict(list), defaultdict(list)  # by the y of a stroke's end: the rules near it, and their gaps
+    for rule in rules:
+        for gap in range(-6, reach + 1):
+            over[rule.bottom + gap].append((rule, gap))
+            under[rule.top - gap].append((rule, gap))
     for stroke in _patches(vertical):
+        links = []
+        for near, end, outside in (over, stroke.top, stroke.top - 1), (under, stroke.bottom, stroke.bottom):
+            # `aside` is how far the stroke stands beyond the end of the rule.
+            placed = ((rule, gap, max(rule.left - stroke.left, stroke.right - rule.right)) for rule, gap in near[end])
+            for rule, gap, aside in [each for each in placed if _meets_or_turns(*each[1:], unit)][:2]:
+                if (0 <= aside <= 2 and gap < 0) or not _has_free_end(grey, stroke, outside):
+                    x = min(max(stroke.x, rule.left), rule.right - 1)
+                    links.append(
+                        around((Box(stroke.left, end, stroke.right, end), Box(x, rule.top, x + 1, rule.bottom)))
+                    )
+        ends = {link.y < stroke.y for link in links}
+        if len(ends) < 2 and stroke.height < (_VERTICAL / 2 if ends else _VERTICAL) * unit:
+            continue
         strength = np.sort(stroke.crop(sideways).max(axis=1))
         if stroke.height < _VERTICAL * unit and strength[len(strength) // 6] < 0.4 * strength[-1 - len(strength) // 4]:
             continue  # a letter that noise has lengthened
-        aside = np.maximum(left - stroke.left, stroke.right - right)  # how far it stands beyond the end of each rule
-        links = []
-        for gap, end, outside in (
-            (stroke.top - bottom, stroke.top, stroke.top - 1),
-            (top - stroke.bottom, stroke.bottom, stroke.bottom),
-        ):
-            meets = (aside <= 0) & (gap <= 1) & (gap >= -6)
-            turns = (aside > -2) & (aside <= reach) & (gap >= -3) & (gap <= reach) & (abs(aside - gap) <= 4 * unit)
-            corners = (aside >= 0) & (aside <= 2) & (gap < 0)
-            for index in np.flatnonzero(meets | turns)[:2]:
-                rule = rules[index]
-                if corners[index] or not _has_free_end(grey, stroke, outside):
-                    x = min(max(stroke.x, rule.left), rule.right - 1)
-                    tip = stroke._replace(top=end, bottom=end)
-                    links.append(around((tip, rule._replace(left=x, right=x + 1))))
-        ends = {link.y < stroke.y for link in links}
-        if len(ends) == 2 or stroke.height >= (_VERTICAL / 2 if ends else _VERTICAL) * unit:
-            stroke.crop(borders)[:] |= stroke.crop(vertical)
-            for link in links:
-                link.crop(borders)[:] = 255
+        stroke.crop(borders)[:] |= stroke.crop(vertical)
+        for link in links:
+            link.crop(borders)[:] = 255
     return borders
+
+
+def _meets_or_turns(gap: int, aside: int, unit: float) -> bool:
+    """Whether a stroke ends at a rule, or a round corner may join the two."""
+    turns = -2 < aside <= round(10 * unit) and gap >= -3 and abs(aside - gap) <= 4 * unit
+    return turns or (aside <= 0 and gap <= 1)
 
 
 def _has_free_end(grey: Pixels, stroke: Box, y: int) -> bool:
