@@ -1,6 +1,7 @@
 """Does one action in a tab, with real mouse and keys, while the page script checks the guard at each event."""
 
 import asyncio
+import json
 import re
 from collections import Counter
 from collections.abc import Mapping
@@ -69,15 +70,14 @@ class Actor:
         return point
 
     async def _arm(self, frame: Frame, action: Action, guard: Guard) -> dict[str, Any]:
-        call = "action => window.__surefoot.arm(action)"
         refs: dict[Frame, list[str]] = {frame: []}
         for ref in filter(None, guard):
             refs.setdefault(self._frames[ref.partition(":")[0]], []).append(ref)
         for other in refs.keys() - {frame}:
-            checked: dict[str, Any] = await other.evaluate(call, {"verb": "check", "guard": refs[other]})
+            checked = await _armed(other, {"verb": "check", "guard": refs[other]})
             if "refusal" in checked:
                 return checked
-        point: dict[str, Any] = await frame.evaluate(call, asdict(action) | {"guard": refs[frame], "confirm": None})
+        point = await _armed(frame, asdict(action) | {"guard": refs[frame], "confirm": None})
         return await _in_tab(frame, point)
 
     async def _send(self, frame: Frame, action: Action, point: dict[str, Any]) -> None:
@@ -122,6 +122,11 @@ class Actor:
             await frame.evaluate("window.__surefoot.nextPaint()")
         finally:
             await mouse.up()
+
+
+async def _armed(frame: Frame, action: Mapping[str, object]) -> dict[str, Any]:
+    answer: dict[str, Any] = json.loads(await frame.evaluate("json => window.__surefoot.arm(json)", json.dumps(action)))
+    return answer
 
 
 async def _in_tab(frame: Frame, point: dict[str, Any]) -> dict[str, Any]:

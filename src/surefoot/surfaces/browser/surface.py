@@ -84,7 +84,8 @@ class BrowserSurface:
         frames = self._page.frames
         if self._traffic.refused:
             raise SurefootError("The app refused the user name and password. Check `http_user` and the secret.")
-        asked = json.dumps(asdict(hints) | {"background": [*self._idle, *self._endless]})
+        known = {"background": [*self._idle, *self._endless], "charset": self._traffic.form_charset}
+        asked = json.dumps(asdict(hints) | known)
         looks = await asyncio.gather(*(self._look(frame, asked) for frame in frames))
         self._frames = {look.document: frame for frame, look in zip(frames, looks, strict=True) if look}
         for look in filter(None, looks):

@@ -71,7 +71,8 @@ class Traffic:
         self._credentials: dict[
             str, dict[str, str]
         ] = {}  # by host: the headers with which the page's calls say who it is
-        self._form_charset = ""
+        self.form_charset = ""
+        """Of the form that was used last."""
         self._agent = self._languages = ""
 
     async def start(self) -> None:
@@ -84,7 +85,7 @@ class Traffic:
     async def from_page(self, source: dict[str, Any], kind: str, url: str, text: str) -> bool:
         """What `page/traffic.js` reports. For a message that is about to be sent: whether it may be."""
         if kind == "charset":
-            self._form_charset = text
+            self.form_charset = text
         elif kind == "received":
             for request in self._unanswered.pop(url, ()):
                 self._gate.replied(request, bodies.answer_of(text))
@@ -133,7 +134,7 @@ class Traffic:
             if request := self._resent.pop(paused.get("redirectedRequestId", ""), None):
                 verdict = "watch"
             else:
-                request = bodies.request_of(paused, self._form_charset)
+                request = bodies.request_of(paused, self.form_charset)
                 verdict = self._gate.admit(request) if await self._is_ours(paused) else "pass"
             if verdict != "block" and (said := _credentials_in(paused["request"]["headers"])):
                 self._credentials[request.host] = said

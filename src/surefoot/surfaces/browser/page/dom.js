@@ -6,6 +6,9 @@
 // A custom element's own property, or a form's field, may have one of these names and hide the browser's.
 const { matches: browsersMatches, closest: browsersClosest } = Element.prototype;
 const { contains: browsersContains } = Node.prototype;
+const [firstChildOf, nextSiblingOf] = ["firstElementChild", "nextElementSibling"].map(
+  (name) => /** @type {() => Element | null} */ (Object.getOwnPropertyDescriptor(Element.prototype, name)?.get),
+);
 
 /** @param {Element | null | undefined} el @param {string} selector */
 const is = (el, selector) => Boolean(el && browsersMatches.call(el, selector));
@@ -20,7 +23,11 @@ const tableAround = (el) => /** @type {HTMLTableElement | null} */ (closest(el, 
 const contains = (outer, inner) => Boolean(outer && browsersContains.call(outer, inner));
 
 /** @param {Element} el */
-const childrenOf = (el) => [...el.childNodes].filter((node) => node instanceof Element);
+function childrenOf(el) {
+  const children = [];
+  for (let kid = firstChildOf.call(el); kid; kid = nextSiblingOf.call(kid)) children.push(kid);
+  return children;
+}
 
 /** @param {number[]} numbers */
 function sum(numbers) {
@@ -64,13 +71,17 @@ function cached(work) {
   const answers = new Map();
   memories.push(answers);
   return (node) => {
-    if (!answers.has(node)) answers.set(node, work(node));
-    return /** @type {T} */ (answers.get(node));
+    let answer = answers.get(node);
+    if (answer === undefined) {
+      answer = work(node);
+      answers.set(node, answer);
+    }
+    return answer;
   };
 }
 
 function forget() {
-  for (const answers of memories) answers.clear();
+  for (const answers of memories) if (answers.size) answers.clear();
 }
 
 const documentId = Math.random().toString(36).slice(2, 8);

@@ -2,6 +2,7 @@
 
 const SHORT_TIMER = 999; // debouncing, mostly
 const LONGEST_TIMER = 2500; // may still bring the rest of a list; longer ones hide toasts
+const RECHECK = 25; // for what ends with no event
 const POLL_GRACE = 250; // a request taken for a poll gets this long to prove that it is none
 
 /** @typedef {{key: string, timer: boolean, slow?: boolean, firm: boolean, since: number}} Job  A firm job is never given up on. */
@@ -15,6 +16,8 @@ const answered = new Set();
 const idleTimers = new Set();
 let changes = 0;
 let requests = 0;
+/** Has whatever waits in `until` look again. */
+let wake = () => {};
 
 const later = window.setTimeout.bind(window);
 
@@ -22,8 +25,11 @@ const later = window.setTimeout.bind(window);
 function begin(key, { timer = false, slow = false, firm = false } = {}) {
   const job = { key, timer, slow, firm, since: performance.now() };
   jobs.add(job);
-  // The page gets a turn to show what arrived.
-  return () => void (timer ? jobs.delete(job) : later(() => jobs.delete(job)));
+  const end = () => {
+    jobs.delete(job);
+    wake();
+  };
+  return timer ? end : () => void later(end); // the page gets a turn to show what arrived
 }
 
 /** @param {string} address @param {unknown} body */
@@ -120,7 +126,11 @@ function watchLoading() {
   // A form begins to leave only a moment after it is submitted.
   addEventListener("submit", (event) => event.defaultPrevented || later(begin("a form's next page"), 400));
   const everything = { subtree: true, childList: true, attributes: true, characterData: true };
-  new MutationObserver(() => changes++).observe(document, everything);
+  new MutationObserver(() => {
+    changes++;
+    wake();
+  }).observe(document, everything);
+  document.addEventListener("readystatechange", () => wake());
 }
 
 /** Read from the document, since a sandboxed frame has no events. @returns {Job[]} */
@@ -146,5 +156,13 @@ function pendingJobs({ background, choosing }) {
 /** @param {() => boolean} ready @param {number} milliseconds */
 async function until(ready, milliseconds) {
   const deadline = performance.now() + milliseconds;
-  while (!ready() && performance.now() < deadline) await new Promise((resolve) => later(resolve, 2));
+  while (!ready() && performance.now() < deadline) {
+    await new Promise((resolve) => {
+      wake = () => {
+        wake = () => {};
+        later(resolve); // in a task of its own, so that the page first finishes what it is doing
+      };
+      later(resolve, RECHECK);
+    });
+  }
 }

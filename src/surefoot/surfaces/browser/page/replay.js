@@ -1,19 +1,22 @@
 // What the browser surface calls.
 
+/** How many changes the last look saw, if the page was at rest then. */
 let changesSeen = -1;
 
-/** @param {{wanted: string[], records: boolean, calm: boolean, choosing: boolean, days: boolean, again: boolean, background: string[]}} hints */
+/** @param {{wanted: string[], records: boolean, calm: boolean, choosing: boolean, days: boolean, again: boolean, background: string[], charset: string}} hints */
 async function observe(hints) {
   if (window === window.top) {
     // Only the page sets the pace: a frame may have no timers to wait with.
     if (hints.again) await until(() => changes !== changesSeen, 50);
     await until(() => !pendingJobs(hints).some((job) => hints.calm || !job.timer), 200);
   }
-  changesSeen = changes;
   const pending = pendingJobs(hints);
+  const loading = pending.some((job) => !job.timer);
+  changesSeen = loading || (hints.calm && pending.length) ? -1 : changes;
+  charsetReported = hints.charset;
   const screen = {
-    ...collect(hints, null),
-    loading: pending.some((job) => !job.timer),
+    ...(loading && hints.again ? {} : collect(hints, null)), // whoever waits has no use for a page that is loading
+    loading,
     ticking: pending.some((job) => job.timer),
   };
   return serialise({
@@ -25,10 +28,13 @@ async function observe(hints) {
   });
 }
 
+/** Texts pass through Playwright in half the time that objects do. @param {string} action */
+const armFromJson = (action) => serialise(arm(JSON.parse(action)));
+
 watchRequests();
 watchTimers();
 watchLoading();
 guardEvents();
 Object.defineProperty(window, "__surefoot", {
-  value: { observe, arm, disarm, focusSegment, aimDrop, nextPaint, release },
+  value: { observe, arm: armFromJson, disarm, focusSegment, aimDrop, nextPaint, release },
 });
