@@ -193,6 +193,8 @@ class Action:
     confirm: Callable[[str], bool] | None = None  # whether to answer this question from the browser with OK
     answer: str = ""  # if the question asks for text
     commits: bool = False  # then the ending and the proof judge whether it landed
+    referrer: str = ""  # the page that leads to the address to open
+    may_stay: bool = False  # the address need not be opened again if the app has just led to it by itself
 
 
 Guard = tuple[Ref, ...]
@@ -260,6 +262,21 @@ class Fetching(Protocol):
 
     def fetch(self, exchange: Exchange) -> Exchange:
         """The same read with a new answer, in the present session. Raises Unreadable."""
+
+
+@dataclass(frozen=True)
+class PageChange:
+    """How an action led from one page to another."""
+
+    began_at: str  # the address with which the first page was fetched
+    asked_for: str  # the address of the second, before any redirect
+    stored: str = field(repr=False)  # what the app's scripts now keep in the browser
+
+
+@runtime_checkable
+class Navigating(Protocol):
+    def last_page_change(self) -> PageChange | None:
+        """None unless both pages came by GET, and the second was the first thing that the last action asked for."""
 
 
 @dataclass(frozen=True)

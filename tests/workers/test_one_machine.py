@@ -1,11 +1,13 @@
 """`run --workers` and `--rate`, judged by the app's database."""
 
 import contextlib
+import itertools
 import json
 import signal
 import threading
 from dataclasses import replace
 
+import psutil
 import pytest
 from commands import finish, start
 from website import Answer
@@ -38,6 +40,47 @@ def test_records_run_side_by_side_and_the_rows_of_one_in_order(office, site):
     assert [result.outcome for result in results] == ["verified", "verified", "verified", "refuted"]
     assert [note for person, note in office.notes if person == 2] == ["1", "2", "3"] and office.posts == 4
     assert sum(call.path == "/" and "Cookie" not in call.headers for call in site.calls) == 2
+
+
+def test_workers_share_a_browser_and_each_gate_gets_the_requests_of_its_own_frames(office, site):
+    together, browsers = threading.Barrier(2), set()
+
+    def save(*note):
+        together.wait(60)
+        browsers.update(set(browser_processes()) - others)
+        office.add(*note)
+
+    stray = "<script>fetch('/stray', {method: 'POST', body: 'x'}).catch(() => fetch('/held'))</script>"
+    site["/form"], office.save, others = site.routes["GET /"] + stray, save, set(browser_processes())
+    site["/outer"] = "<iframe src=/form width=700 height=300></iframe>"
+    site["/"] = f"<iframe src={site.url.replace('127.0.0.1', 'localhost')}/outer width=800 height=400></iframe>"
+    rows = [{"name": name, "note": name} for name in ("Bo Ek", "Cy Ott")]
+    results = surefoot.run(office.workflow(), rows, workers=2, timeout=60)
+    assert [result.outcome for result in results] == ["verified"] * 2
+    assert (sorted(office.notes), office.posts, len(browsers)) == ([(2, "Bo Ek"), (3, "Cy Ott")], 2, 1)
+    assert sum(call.path == "/held" for call in site.calls) == 2 and not browsers & set(browser_processes())
+
+
+def test_workers_go_on_when_their_browser_is_killed(office, site):
+    together, page, others = threading.Barrier(2), site.routes["GET /"], set(browser_processes())
+    loads = itertools.count()
+
+    def kill_at_first(_):
+        if next(loads) < 2 and together.wait(60) == 0:
+            for process in set(browser_processes()) - others:
+                process.kill()
+        return page
+
+    site["/"] = kill_at_first
+    results = surefoot.run(office.workflow(), [{"name": name, "note": "1"} for name in ("Bo Ek", "Cy Ott")], workers=2)
+    assert ([result.outcome for result in results], office.posts) == (["verified"] * 2, 2)
+
+
+def browser_processes():
+    for process in psutil.Process().children(recursive=True):
+        with contextlib.suppress(psutil.Error):
+            if "--remote-debugging-pipe" in (line := " ".join(process.cmdline())) and "--type=" not in line:
+                yield from [process] * (not line.startswith("/bin/sh"))
 
 
 def test_ctrl_c_finishes_the_rows_under_way_and_begins_no_other(office, sheet):

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from surefoot.batch import line_by_line
 from surefoot.batch.app_check import AppChecker
@@ -20,6 +20,7 @@ from surefoot.replay.context import Context, Environment
 from surefoot.replay.gate import RequestGate
 from surefoot.replay.row import Ending
 from surefoot.screen import Downloaded
+from surefoot.surfaces.browser.sharing import SharedBrowser
 from surefoot.surfaces.choice import Access
 from surefoot.text.secrets import Secrets, redacted
 from surefoot.workflow import addresses, blanks
@@ -44,6 +45,7 @@ class Shared:
     should_stop: Callable[[], bool]  # whether no further row should begin
     save_screenshot: Callable[[bytes, int], str]  # takes the row's number too, and returns the file's path
     save_file: Callable[[Downloaded, str, Entry], str]  # takes its output and its row too, and returns its path
+    browser: SharedBrowser = field(default_factory=SharedBrowser)  # used only by several workers
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,8 @@ class RowRunner:
         settings, secrets = self._settings, self._shared.secrets
         gate = RequestGate(workflow, self._may_write, shut=settings.dry_run and bool(workflow.commits))
         screen = settings.queue.screen if settings.queue and workflow is self._workflow else None
-        access = Access(secrets.__getitem__, settings.attach, settings.headed and not apart, apart)
+        shared = self._shared.browser if settings.workers > 1 and not apart else None
+        access = Access(secrets.__getitem__, settings.attach, settings.headed and not apart, apart, shared)
         here = replace(workflow, url=screen) if screen else workflow
         surface = settings.dependencies.open_surface(here, access, gate, settings.timeout)
         return Environment(
@@ -119,6 +122,8 @@ class RowRunner:
             self._clock,
             workflow.looks_at_screen,
             is_unwritten=lambda: bool(self._sending and self._sending[0].shows_nothing(self._sending[1])),
+            short_cuts=settings.short_cuts,
+            back_to_back=settings.short_cuts and settings.back_to_back,
         )
 
     def _may_write(self) -> bool:

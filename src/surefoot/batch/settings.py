@@ -46,6 +46,8 @@ class Settings:
     files: Path = Path()  # where the paths in rows begin
     workers: int = 1
     rate: float | None = None
+    short_cuts: bool = True  # the benchmark measures without them too
+    back_to_back: bool = False  # no caller can change the app between one row and the next
     queue: QueueAccess | None = None
     dependencies: Dependencies = Dependencies()
 

@@ -36,6 +36,8 @@ class Environment:
     notes_record: bool = False  # whether all of the record's screen is read, as proof on pixels
     is_rehearsal: bool = False  # then `only_if` stops nothing, since the demonstration may have changed what it asks
     is_unwritten: Callable[[], bool] = lambda: False  # the system of record shows nothing of the row under way
+    short_cuts: bool = False  # whether a record may be opened by its address
+    back_to_back: bool = False  # whether a row may begin on the page that the last one ended on
 
     def until(self, hints: Hints, attempt: Callable[[Screen], T], seen: Screen | None = None) -> T:
         return until(self.surface, hints, self.timeout, attempt, seen, self.clock)

@@ -12,6 +12,7 @@ from surefoot.replay.inspecting import ConditionUnmet
 from surefoot.replay.invariants import Wiped
 from surefoot.replay.paging import OnEarlierPage
 from surefoot.replay.result import Heal
+from surefoot.replay.short_cut import ShortCut
 from surefoot.replay.sign_in import Start
 from surefoot.replay.steps import Steps
 from surefoot.screen import Downloaded, Request, Screen
@@ -58,6 +59,8 @@ class Replayer:
     def __init__(self, env: Environment) -> None:
         self._env = env
         self._start = Start(env)
+        self._short_cut = ShortCut()
+        self._ended_well = False  # the last row made its write, and came to the end of its steps
         self.record_screen: Screen | None = None
         """Of the last row that was begun, if the environment has it noted."""
 
@@ -82,48 +85,81 @@ class Replayer:
         `only_look` ends at the record's screen, or where the record is found to be absent. `part` has the steps to run,
         if those are not all of the workflow's.
         """
-        self.record_screen = None
         workflow = layout.for_row(part or self._env.workflow, values)
-        reading_from = _end_of_writing(workflow)
-        self._env.gate.begin_row(values.values())
         known_pages: dict[int, int] = {}
 
         def checked(context: Context, step: Step, screen: Screen) -> None:
             self._start.check_still_signed_in(context, screen)
             before_commit(context, step, screen)
 
-        while True:
-            steps = Steps(self._context(values, workflow), known_pages, checked)
-            step = workflow.steps[0]
-            try:
-                seen = self._start.reach(steps)
-                for step in workflow.steps[:reading_from] if self._env.gate.shut else workflow.steps:
-                    seen = steps.do(step, seen)
-                    self.record_screen = steps.context.record_screen
-                    if only_look and (self.record_screen or isinstance(step, Absent)):
-                        return _ending(steps, None)
-                    if step.commit and self._env.dry_run:
-                        ready = f"Dry run: ready for step {steps.context.number_as_written(step)}, the commit."
-                        return _ending(steps, Reason("dry_run", ready))
-            except CommitNotNeeded as why:
-                steps.context.note_read(why.outputs)
-                return _ending(steps, Reason("already_set", str(why)))
-            except ConditionUnmet as why:
-                return _ending(steps, Reason("condition_unmet", str(why)))
-            except (StepError, SurefootError) as error:
-                steps.commits.close()
-                written = steps.commits.sent(finished=False) != "nothing"
-                if isinstance(error, OnEarlierPage) and not written:
-                    known_pages[steps.context.number(step)] = error.page
-                    continue
-                if isinstance(error, SurefootError) and not written:
-                    raise
-                ending = _stopped(steps, error.step if isinstance(error, Wiped) else step, error)
-                if written and ending.reason and steps.context.number(step) > reading_from:
-                    ending = replace(ending, finished=True, reason=replace(ending.reason, cause="output_missing"))
-                    return replace(ending, sent=steps.commits.sent(finished=True))
-                return ending
-            return self._finished(steps)
+        def steps() -> Steps:
+            return Steps(self._context(values, workflow), known_pages, checked)
+
+        may_stay = self._env.back_to_back and self._ended_well and not (only_look or workflow.creates)
+        self._ended_well, self.record_screen = False, None
+        self._env.gate.begin_row(values.values())
+        short = self._by_short_cut(steps()) if self._env.short_cuts and not only_look else None
+        # No row halts because of the short cut: one that has sent nothing begins again, and takes every step.
+        is_settled = short and not (short.stop and short.reason and short.reason.cause != "taken_over")
+        ending = short if is_settled else None
+        may_stay = may_stay and not short
+        while not ending:
+            ending = self._through(steps(), known_pages, only_look=only_look, may_stay=may_stay)
+            may_stay = False
+        if short and short.stop and short.reason and short.reason.cause != "signed_out" and ending.finished:
+            self._short_cut.give_up()
+        self._ended_well = ending.finished and ending.sent == "answered" and not ending.reason
+        return ending
+
+    def _by_short_cut(self, steps: Steps) -> Ending | None:
+        if not (done := self._short_cut.take(steps.context)):
+            return None
+        steps.note_picked(steps.context.workflow.steps[done - 1])
+        return self._through(steps, {}, done=done)
+
+    def _through(
+        self,
+        steps: Steps,
+        known_pages: dict[int, int],
+        *,
+        done: int = 0,
+        only_look: bool = False,
+        may_stay: bool = False,
+    ) -> Ending | None:
+        """The steps after the first `done`. None if the row must begin again, with what was added to `known_pages`."""
+        workflow = steps.context.workflow
+        reading_from, step = _end_of_writing(workflow), workflow.steps[done]
+        try:
+            seen = None if done else self._start.reach(steps, may_stay=may_stay)
+            for step in workflow.steps[done : reading_from if self._env.gate.shut else None]:
+                seen = steps.do(step, seen)
+                self.record_screen = steps.context.record_screen
+                if self._env.short_cuts and not done:
+                    self._short_cut.learn(steps.context, step)
+                if only_look and (self.record_screen or isinstance(step, Absent)):
+                    return _ending(steps, None)
+                if step.commit and self._env.dry_run:
+                    ready = f"Dry run: ready for step {steps.context.number_as_written(step)}, the commit."
+                    return _ending(steps, Reason("dry_run", ready))
+        except CommitNotNeeded as why:
+            steps.context.note_read(why.outputs)
+            return _ending(steps, Reason("already_set", str(why)))
+        except ConditionUnmet as why:
+            return _ending(steps, Reason("condition_unmet", str(why)))
+        except (StepError, SurefootError) as error:
+            steps.commits.close()
+            written = steps.commits.sent(finished=False) != "nothing"
+            if isinstance(error, OnEarlierPage) and not written:
+                known_pages[steps.context.number(step)] = error.page
+                return None
+            if isinstance(error, SurefootError) and not written:
+                raise
+            ending = _stopped(steps, error.step if isinstance(error, Wiped) else step, error)
+            if written and ending.reason and steps.context.number(step) > reading_from:
+                ending = replace(ending, finished=True, reason=replace(ending.reason, cause="output_missing"))
+                return replace(ending, sent=steps.commits.sent(finished=True))
+            return ending
+        return self._finished(steps)
 
     def _finished(self, steps: Steps) -> Ending:
         needless = Reason("already_set", "The page already showed the wanted value, so nothing was sent.")

@@ -23,14 +23,17 @@ class Start:
         self._entry_stays = False
         """Whether the first control of `setup` is still there once signed in, as an account menu is."""
 
-    def reach(self, task: Steps) -> Screen | None:
-        """The first screen, if it had to be looked at. Raises SurefootError if no row can get there."""
-        return self._check_user(task, self._reach(task))
+    def reach(self, task: Steps, *, may_stay: bool = False) -> Screen | None:
+        """The first screen, if it had to be looked at. Raises SurefootError if no row can get there.
 
-    def _reach(self, task: Steps) -> Screen | None:
+        With `may_stay`, it is not opened again if the app has just led to it.
+        """
+        return self._check_user(task, self._reach(task, may_stay))
+
+    def _reach(self, task: Steps, may_stay: bool) -> Screen | None:
         workflow = self._workflow
         at_start = self._opened or not workflow.setup or not workflow.start
-        self._open(workflow.start if at_start else "", task)
+        self._open(workflow.start if at_start else "", task, may_stay=may_stay)
         if workflow.back and absence(task.context, workflow.steps[0], self._look(task, patient=False)):
             self.go_back(task)
         if not workflow.setup:
@@ -63,10 +66,10 @@ class Start:
             for step in self._workflow.back:
                 steps.do(step)
 
-    def _open(self, address: str, task: Steps) -> None:
+    def _open(self, address: str, task: Steps, *, may_stay: bool = False) -> None:
         url = task.context.address(address)
         try:
-            self._env.surface.act(Action("open", value=url), ())
+            self._env.surface.act(Action("open", value=url, may_stay=may_stay), ())
         except NotSent as why:
             problem = f"Cannot open {without_tokens(addresses.without_password(url))}: {why}."
             if self._opened:

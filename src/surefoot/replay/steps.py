@@ -151,6 +151,10 @@ class Steps:
                 self._set_again(wiped)
             seen = None
 
+    def note_picked(self, step: Step) -> None:
+        """The step's record has been opened without it."""
+        self._picked.append(step.row)
+
     def _on_record(self, step: OnRecord, seen: Screen | None) -> Screen | None:
         places = {place: self.context.bind(text) for place, text in step.places.items()}
 

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -46,6 +47,7 @@ def run(
     check_files(workflow, checked, Path())
     results: dict[int, Result] = {}
     settings = Settings(timeout=timeout, dry_run=dry_run, attach=attach, headed=headed, workers=workers, rate=rate)
+    settings = replace(settings, back_to_back=on_result is None)
     placed = Addresses(url, database, api).applied_to(workflow).reading(checked)
     if equal_rows not in ("once", "each"):
         raise SurefootError('equal_rows is "once" or "each".')

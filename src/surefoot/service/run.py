@@ -33,7 +33,9 @@ def run(
     stop: threading.Event,
 ) -> Finished:
     """Raises SurefootError if no row could run. Once `stop` is set, no further row is begun."""
-    running = Batch(job.workflow, replace(settings, files=job.files), secrets, ledger, batch, stop.is_set)
+    running = Batch(
+        job.workflow, replace(settings, files=job.files, back_to_back=True), secrets, ledger, batch, stop.is_set
+    )
     done: dict[int, Result] = {}
     failed = False
     with contextlib.closing(running):

@@ -11,6 +11,7 @@ from surefoot.errors import SurefootError
 from surefoot.screen import Gate, Surface
 from surefoot.surfaces.browser import session
 from surefoot.surfaces.browser.chromium import Chromium
+from surefoot.surfaces.browser.sharing import SharedBrowser
 from surefoot.surfaces.browser.surface import BrowserSurface
 from surefoot.surfaces.browser.traffic import Login
 from surefoot.surfaces.browser.watcher import Watcher
@@ -31,6 +32,7 @@ class Access:
     attach: str | None = None
     headed: bool = False
     apart: bool = False  # from the person's own tabs and storage, in an attached browser
+    shared: SharedBrowser | None = None  # in which other workers have their contexts. Pixels do not use it.
 
 
 class Watching(Protocol):
@@ -45,13 +47,22 @@ class Watching(Protocol):
 def browser_for(workflow: Workflow, access: Access, gate: Gate, timeout: float) -> BrowserSurface:
     user = workflow.http_user
     login = Login(addresses.host(workflow.url), user, access.secret(PASSWORD)) if user else None
-    return BrowserSurface(_chromium_for(workflow, access), gate, timeout, login, downloads=workflow.downloads)
+    return BrowserSurface(
+        _chromium_for(workflow, access, access.shared), gate, timeout, login, downloads=workflow.downloads
+    )
 
 
-def _chromium_for(workflow: Workflow, access: Access) -> Chromium:
+def _chromium_for(workflow: Workflow, access: Access, shared: SharedBrowser | None = None) -> Chromium:
     """Apart from the person, a workflow that can sign in must show that it does. Any other borrows their session."""
     kept = session.kept(workflow.folder) or (session.SIGNED_OUT if workflow.setup else None)
-    return Chromium(access.attach, headed=access.headed, session=kept, apart=access.apart, width=workflow.window_width)
+    return Chromium(
+        access.attach,
+        headed=access.headed,
+        session=kept,
+        apart=access.apart,
+        width=workflow.window_width,
+        shared=shared,
+    )
 
 
 def surface_for(workflow: Workflow, access: Access, gate: Gate, timeout: float) -> Surface:

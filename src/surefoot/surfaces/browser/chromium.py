@@ -14,9 +14,19 @@ from collections.abc import Coroutine
 from pathlib import Path
 from typing import Any, TypeVar
 
-from playwright.async_api import Browser, BrowserContext, BrowserType, Error, Playwright, StorageState, async_playwright
+from playwright.async_api import (
+    Browser,
+    BrowserContext,
+    BrowserType,
+    CDPSession,
+    Error,
+    Playwright,
+    StorageState,
+    async_playwright,
+)
 
 from surefoot.errors import SurefootError
+from surefoot.surfaces.browser.sharing import Listeners, SharedBrowser
 from surefoot.workflow.model import USUAL_WIDTH
 
 T = TypeVar("T")
@@ -80,6 +90,15 @@ def _driver() -> tuple[asyncio.AbstractEventLoop, Playwright]:
     return loop, asyncio.run_coroutine_threadsafe(async_playwright().start(), loop).result()
 
 
+async def _launched(chromium: BrowserType, options: dict[str, Any]) -> Browser:
+    try:
+        return await chromium.launch(**options)
+    except Error as error:
+        cause = "its sandbox is not allowed here" if "sandbox" in error.message[:200] else first_line(error)
+        advice = "Check that it starts by itself, or set SUREFOOT_BROWSER to another."
+        raise SurefootError(f"{options['executable_path']} did not start: {cause}. {advice}") from None
+
+
 class Chromium:
     browser: Browser
     context: BrowserContext
@@ -92,9 +111,13 @@ class Chromium:
         session: StorageState | None = None,
         apart: bool = False,
         width: int = USUAL_WIDTH,
+        shared: SharedBrowser | None = None,
     ) -> None:
-        """A new context begins with `session`. With `apart`, an attached browser gets a new context too."""
-        self.attached = attach is not None
+        """A new context begins with `session`. With `apart`, an attached browser gets a new context too.
+
+        With `shared`, the context is one of that browser's.
+        """
+        self.attached, self._shared = attach is not None, shared
         self._session, self.apart = session, apart
         self._window: dict[str, Any] = {"viewport": {"width": width, "height": _HEIGHT}}
         self._loop, playwright = _driver()
@@ -125,18 +148,27 @@ class Chromium:
             raise SurefootError("There is no display to show a browser on. Run this on a desktop, or use --attach.")
         if headed and self._window["viewport"]["width"] != USUAL_WIDTH:
             options["args"] = [*options["args"], f"--window-size={self._window['viewport']['width']},{_HEIGHT}"]
-        try:
-            self.browser = await chromium.launch(**options)
-        except Error as error:
-            cause = "its sandbox is not allowed here" if "sandbox" in error.message[:200] else first_line(error)
-            advice = "Check that it starts by itself, or set SUREFOOT_BROWSER to another."
-            raise SurefootError(f"{options['executable_path']} did not start: {cause}. {advice}") from None
         window: dict[str, Any] = {"no_viewport": True} if headed else self._window
-        self.context = await self.browser.new_context(storage_state=self._session, **window)
+        launch = functools.partial(_launched, chromium, options)
+        if self._shared:
+            self.context = await self._shared.new_context(launch, storage_state=self._session, **window)
+        else:
+            self.context = await (await launch()).new_context(storage_state=self._session, **window)
+        assert self.context.browser
+        self.browser = self.context.browser
         if headed:
             _leave_dialogs_to_the_person(self.context)
+
+    async def listen(self, listeners: Listeners) -> CDPSession:
+        """A DevTools session on the whole browser, with these listeners."""
+        if self._shared:
+            return self._shared.listen(self.context, listeners)
+        session = await self.browser.new_browser_cdp_session()
+        for event, listener in listeners.items():
+            session.on(event, listener)
+        return session
 
     def close(self) -> None:
         """An attached browser is only disconnected."""
         with contextlib.suppress(Error, TimeoutError):
-            self.call(self.browser.close(), 20)
+            self.call(self._shared.close(self.context) if self._shared else self.browser.close(), 20)

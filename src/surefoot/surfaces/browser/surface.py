@@ -13,7 +13,7 @@ from playwright.async_api import Download, Error, Frame, Page
 from pydantic import BaseModel
 
 from surefoot.errors import Halt, Lost, NotSent, StepError, SurefootError, Unreadable
-from surefoot.screen import Action, Downloaded, Exchange, Gate, Guard, Hints, Screen, joined
+from surefoot.screen import Action, Downloaded, Exchange, Gate, Guard, Hints, PageChange, Screen, joined
 from surefoot.surfaces.browser import script
 from surefoot.surfaces.browser.acting import Actor
 from surefoot.surfaces.browser.chromium import Chromium, first_line
@@ -24,6 +24,11 @@ from surefoot.surfaces.browser.watcher import Watcher
 _PATIENCE = 0.8
 """The share of the timeout after which a request that has never answered is taken for a stream."""
 _DOWNLOAD_SECONDS = 600
+_FRESH_SECONDS = 1.0
+"""A page that the app led to longer ago than this is loaded again."""
+_STORED = (
+    "JSON.stringify([document.cookie, ...[localStorage, sessionStorage].map(Object.entries).map(all => all.sort())])"
+)
 
 
 class _Look(BaseModel):
@@ -49,6 +54,9 @@ class BrowserSurface:
         self._idle: set[str] = set()  # timers that bring nothing
         self._endless: set[str] = set()  # work that outlasted a wait, until it is seen to end
         self._acted_at = time.monotonic()
+        self._document = ""  # the tab's, at the last look
+        self._acted_in: list[str] = []  # the documents, since an address was last opened
+        self._acted_at_address = ""
         self._dialogs = Dialogs()
         self._chromium.call(self._start())
 
@@ -88,6 +96,7 @@ class BrowserSurface:
         asked = json.dumps(asdict(hints) | known)
         looks = await asyncio.gather(*(self._look(frame, asked) for frame in frames))
         self._frames = {look.document: frame for frame, look in zip(frames, looks, strict=True) if look}
+        self._document = looks[0].document if looks[0] else ""
         for look in filter(None, looks):
             self._idle |= set(look.idle)
             self._endless -= set(look.answered)
@@ -114,9 +123,15 @@ class BrowserSurface:
     def act(self, action: Action, guard: Guard) -> None:
         self._dialogs.expect(action)
         self._downloads = asyncio.Queue()
+        if action.may_stay and self._is_freshly_at(action.value):
+            self._traffic.forget_earlier_pages()
+            self._acted_in = []
+            return
+        self._acted_at_address, self._traffic.first_asked = self._traffic.last_load.address, None
+        self._acted_in = [] if action.verb == "open" else [*self._acted_in[:1], self._document]
         try:
             if action.verb == "open":
-                self._chromium.call(self._open(action.value))
+                self._chromium.call(self._open(action.value, action.referrer))
             elif action.verb == "to_window":
                 self._chromium.call(self._turn_to(int(action.value)))
             else:
@@ -125,6 +140,26 @@ class BrowserSurface:
             self._acted_at = time.monotonic()
         self._dialogs.check()
 
+    def _is_freshly_at(self, url: str) -> bool:
+        """Whether the app has just loaded this address, and nothing has been done there.
+
+        Not if the last row did all on its first page: the next would then send back what this one holds, which may be
+        from before the last write.
+        """
+        load, has_left_first_page = self._traffic.last_load, len(set(self._acted_in)) > 1
+        is_untouched = self._document not in ("", *self._acted_in) and len(self._pages) == 1
+        is_new = time.monotonic() - load.at < _FRESH_SECONDS
+        return load.address == url == self._page.url and is_new and is_untouched and has_left_first_page
+
+    def last_page_change(self) -> PageChange | None:
+        if not (self._acted_at_address and self._traffic.first_asked):
+            return None
+        try:
+            stored = self._chromium.call(self._page.evaluate(_STORED), self._timeout)
+        except (Error, TimeoutError):
+            return None
+        return PageChange(self._acted_at_address, self._traffic.first_asked, stored)
+
     async def _turn_to(self, number: int) -> None:
         pages = [page for page in self._pages if not page.is_closed()]
         if number > len(pages):
@@ -132,7 +167,7 @@ class BrowserSurface:
         self._turned_to = pages[number - 1]
         await self._turned_to.bring_to_front()
 
-    async def _open(self, url: str, tries: int = 2) -> None:
+    async def _open(self, url: str, referrer: str, tries: int = 2) -> None:
         for page in self._pages[1:]:
             with contextlib.suppress(Error):
                 await page.close()
@@ -141,14 +176,14 @@ class BrowserSurface:
         try:
             if "#" in url:  # the browser would keep the document, and whatever the last row left in it
                 await self._page.goto("about:blank")
-            await self._page.goto(url, wait_until="commit", timeout=self._timeout * 1000)
+            await self._page.goto(url, referer=referrer or None, wait_until="commit", timeout=self._timeout * 1000)
         except Error as error:
             if re.search("crashed|has been closed", error.message) or not self._chromium.browser.is_connected():
                 raise Lost("The browser has crashed, or was closed.") from None
             if tries == 1 or not re.search("interrupted by another|ERR_ABORTED|Timeout", error.message):
                 raise NotSent(first_line(error)) from None
             # The last row's page was just leaving for an address of its own. Chromium may then drop ours with no error.
-            await self._open(url, tries - 1)
+            await self._open(url, referrer, tries - 1)
 
     def downloaded(self) -> Downloaded | None:
         try:

@@ -7,6 +7,7 @@ from their first request, never stops pictures or scripts, and leaves the browse
 import base64
 import contextlib
 import re
+import time
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -36,6 +37,15 @@ class Login:
     host: str
     user: str
     password: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class PageLoad:
+    """A tab's request for a new page."""
+
+    address: str  # empty unless it is a GET
+    at: float
+    kept_before: tuple[Exchange, ...]
 
 
 class Traffic:
@@ -74,11 +84,13 @@ class Traffic:
         self.form_charset = ""
         """Of the form that was used last."""
         self._agent = self._languages = ""
+        self.last_load = PageLoad("", 0, ())
+        self.first_asked: str | None = None
+        """Set by the next request: to its address if it is a tab's GET for a page, else to the empty text."""
 
     async def start(self) -> None:
-        self._session = await self._chromium.browser.new_browser_cdp_session()
-        self._session.on("Fetch.requestPaused", self._paused)
-        self._session.on("Fetch.authRequired", self._asked_to_log_in)
+        listeners = {"Fetch.requestPaused": self._paused, "Fetch.authRequired": self._asked_to_log_in}
+        self._session = await self._chromium.listen(listeners)
         patterns = [{"resourceType": kind} for kind in _HELD]
         await self._session.send("Fetch.enable", {"patterns": patterns, "handleAuthRequests": bool(self._login)})
 
@@ -136,6 +148,7 @@ class Traffic:
             else:
                 request = bodies.request_of(paused, self.form_charset)
                 verdict = self._gate.admit(request) if await self._is_ours(paused) else "pass"
+            self._note_load(paused, is_blocked=verdict == "block")
             if verdict != "block" and (said := _credentials_in(paused["request"]["headers"])):
                 self._credentials[request.host] = said
             if verdict == "block":
@@ -156,6 +169,19 @@ class Traffic:
             else:
                 self._watched[paused["requestId"]] = request
                 await self._session.send("Fetch.continueRequest", key | {"interceptResponse": True})
+
+    def forget_earlier_pages(self) -> None:
+        """Keeps only the reads of the last page that was loaded."""
+        earlier = set(map(id, self.last_load.kept_before))
+        self.kept = deque((each for each in self.kept if id(each) not in earlier), _MOST_KEPT)
+
+    def _note_load(self, paused: dict[str, Any], *, is_blocked: bool) -> None:
+        is_load = paused["resourceType"] == "Document" and paused["frameId"] in self._tabs and not is_blocked
+        address = paused["request"]["url"] if is_load and paused["request"]["method"] == "GET" else ""
+        if is_load:
+            self.last_load = PageLoad(address, time.monotonic(), tuple(self.kept))
+        if self.first_asked is None:
+            self.first_asked = address
 
     async def _as_attachment(self, paused: dict[str, Any]) -> dict[str, Any] | None:
         """The status and the headers that have the browser save a PDF. None for any other reply, or one for a frame."""
