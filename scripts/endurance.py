@@ -1,7 +1,8 @@
 """Long runs of `surefoot run` on the clinic, judged by its database.
 
-kills: the run is killed with SIGKILL again and again, mostly around a commit, and started anew each time.
-long:  one run, in which the session ends every 100 rows and the browser is killed twice.
+kills:  the run is killed with SIGKILL again and again, mostly around a commit, and started anew each time.
+long:   one run, in which the session ends every 100 rows and the browser is killed twice.
+memory: one run that nothing disturbs, with the memory of its processes after each tenth of the rows.
 """
 
 import argparse
@@ -122,9 +123,20 @@ def long(trial):
     print(f"{trial.state.sign_ins} sign-ins. Python's MB by row: {memory}")
 
 
+def memory(trial):
+    process = trial.start()
+    for row in trial.results(process):
+        if row % (len(trial.rows) // 10) == 0 and row < len(trial.rows):
+            python, sizes = psutil.Process(process.pid), Counter()
+            for each in python, *python.children(recursive=True):
+                part = "Python" if each is python else "Playwright" if each.ppid() == python.pid else "Chromium"
+                sizes[part] += each.memory_full_info().uss
+            print(f"MB at row {row}:", {part: round(size / 1e6) for part, size in sizes.items()}, flush=True)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("mode", choices=["kills", "long"])
+    parser.add_argument("mode", choices=["kills", "long", "memory"])
     parser.add_argument("count", type=int, help="of kills, or of rows")
     parser.add_argument("--no-database", action="store_true", help="leave surefoot only the app itself as proof")
     given = parser.parse_args()
@@ -133,5 +145,5 @@ if __name__ == "__main__":
         if given.mode == "kills":
             kills(trial, given.count)
         else:
-            long(trial)
+            (long if given.mode == "long" else memory)(trial)
         sys.exit(trial.verdict())

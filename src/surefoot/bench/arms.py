@@ -1,17 +1,18 @@
-"""An arm is one of the four ways to do the clinic's task that are compared. Each has its own process and clinic."""
+"""An arm is one of the ways to do the clinic's task that are compared. Each has its own process and clinic."""
 
 import contextlib
 import itertools
 import multiprocessing
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from importlib.util import find_spec
 from multiprocessing.connection import Connection
 from pathlib import Path
 
 import psutil
-from playwright.sync_api import Error, ViewportSize
+from playwright.sync_api import Error, Page, ViewportSize
 
 from surefoot.batch.runner import Batch
 from surefoot.batch.settings import Settings
@@ -27,6 +28,8 @@ TITLES = {
     "pixels": "surefoot, pixels",
     "positional": "Positional script",
     "by name": "Name-filtered script",
+    "every step": "surefoot, browser, with no short cut",
+    "by address": "Script with surefoot's short cut",
 }
 SCRIPTS = {"positional": script.first_row, "by name": script.rows_of}
 HAS_PIXELS = find_spec("onnxruntime") is not None
@@ -110,10 +113,11 @@ def started(
     timeout: float,
     extra_patients: int = 0,
     maintained: bool = False,
+    also: Sequence[str] = (),
 ) -> list[Arm]:
     """Starts an arm for each workflow and each script. `maintained` scripts can handle the schedule's three changes."""
     arms = []
-    for name in (*workflows, *SCRIPTS):
+    for name in (*workflows, *SCRIPTS, *also):
         clinic = stack.enter_context(Clinic(folder / name, extra_patients=extra_patients))
         arms.append(
             stack.enter_context(contextlib.closing(Arm(name, clinic, workflows.get(name), timeout, maintained)))
@@ -124,7 +128,13 @@ def started(
 def _serve(
     pipe: Connection, name: str, url: str, workflow: Workflow | None, ledger: Path, timeout: float, maintained: bool
 ) -> None:
-    opened = _replaying(workflow, ledger, timeout) if workflow else _scripted(SCRIPTS[name], url, timeout, maintained)
+    if workflow:
+        opened = _replaying(workflow, ledger, Settings(timeout=timeout, short_cuts=name != "every step"))
+    elif name == "by address":
+        opened = _scripted(script.add_encounter_by_address, url, timeout)
+    else:
+        add = script.add_encounter_maintained if maintained else script.add_encounter
+        opened = _scripted(partial(add, row=SCRIPTS[name]), url, timeout)
     try:
         with contextlib.suppress(EOFError, KeyboardInterrupt), opened as act:
             pipe.send(Answer("ready", 0, 0))
@@ -137,27 +147,25 @@ def _serve(
 
 
 @contextlib.contextmanager
-def _replaying(workflow: Workflow, ledger: Path, timeout: float) -> Iterator[_Act]:
+def _replaying(workflow: Workflow, ledger: Path, settings: Settings) -> Iterator[_Act]:
     numbers = itertools.count(1)
 
     def act(patient: str, note: str) -> tuple[str, int]:
         result = batch.run(next(numbers), {"patient": patient, "note": note})
         return result.outcome, len(result.heals)
 
-    batch = Batch(workflow, Settings(timeout=timeout), Secrets({"password": PASSWORD}), ledger=f"sqlite:///{ledger}")
+    batch = Batch(workflow, settings, Secrets({"password": PASSWORD}), ledger=f"sqlite:///{ledger}")
     with contextlib.closing(batch):
         yield act
 
 
 @contextlib.contextmanager
-def _scripted(row: script.RowFinder, url: str, timeout: float, maintained: bool) -> Iterator[_Act]:
-    add = script.add_encounter_maintained if maintained else script.add_encounter
-
+def _scripted(add: Callable[[Page, str, str, str], None], url: str, timeout: float) -> Iterator[_Act]:
     def act(patient: str, note: str) -> tuple[str, int]:
         try:
             if page.url == "about:blank":
                 script.sign_in(page, url)
-            add(page, url, patient, note, row)
+            add(page, url, patient, note)
         except Error:
             return "error", 0
         return "success", 0

@@ -109,7 +109,7 @@ def speed(rows: Rows = 100, as_json: Json = False) -> None:
 
     with tempfile.TemporaryDirectory() as folder, progress(rows) as advance:
         result = measure(Path(folder), arms.recorded(Path(folder)), rows, advance)
-    ratios = {arm: result.ratio(arm) for arm in result.sides}
+    ratios = {arm: result.ratio(arm) for arm in result.timed}
     if as_json:
         print(json.dumps(asdict(result) | {"ratios": ratios}))
     else:

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable, Iterator, Mapping
 
+import lxml.html
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from surefoot.clinic import PASSWORD, USERNAME
@@ -44,6 +45,15 @@ def add_encounter(page: Page, url: str, patient: str, note: str, row: RowFinder 
     # The whole list has to be there, or a namesake further down would go unseen.
     page.goto(f"{url}/referrals", wait_until="domcontentloaded")
     open_patient(page, patient, row)
+    press_save(page, note)
+    saved_banner(page).wait_for()
+
+
+def add_encounter_by_address(page: Page, url: str, patient: str, note: str) -> None:
+    """With surefoot's short cut: the list is fetched and not drawn, and the chart is opened by its address."""
+    referrals = lxml.html.document_fromstring(page.request.get(f"{url}/referrals").text())
+    (number,) = referrals.xpath("//tr[td = $name]//button/@value", name=patient)
+    page.goto(f"{url}/chart?patient={number}", wait_until="commit")
     press_save(page, note)
     saved_banner(page).wait_for()
 

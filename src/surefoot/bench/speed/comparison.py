@@ -7,7 +7,7 @@ import statistics
 import subprocess
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -64,13 +64,18 @@ class Speed:
     check_milliseconds: dict[int, float]  # what the check and the ledger take of a row, by the size of the tables
     sheets: dict[str, tuple[float, int]]  # seconds and MB to read a large one
     proof_seconds: dict[str, tuple[float, float]]  # of a row with no proof, and with proof from the app, by surface
+    variants: dict[str, Side] = field(default_factory=dict)  # the arms that are only timed
 
-    def ratio(self, arm: str) -> float:
-        return self.sides[arm].p50 / self.sides["by name"].p50
+    @property
+    def timed(self) -> dict[str, Side]:
+        return self.sides | self.variants
+
+    def ratio(self, arm: str, baseline: str = "by name") -> float:
+        return self.timed[arm].p50 / self.timed[baseline].p50
 
     @property
     def all_right(self) -> bool:
-        return all(side.right == self.rows for side in self.sides.values())
+        return all(side.right == self.rows for side in self.timed.values())
 
 
 def measure(folder: Path, workflows: arms.Workflows, rows: int, advance: Callable[[], object]) -> Speed:
@@ -91,13 +96,17 @@ def measure(folder: Path, workflows: arms.Workflows, rows: int, advance: Callabl
         sheets.measure(folder),
         proof.measure(folder),
     )
-    return Speed(machine, rows, sides, *parts)
+    variants = {name: sides.pop(name) for name in ("every step", "by address")}
+    return Speed(machine, rows, sides, *parts, variants)
 
 
 def _interleaved(folder: Path, workflows: arms.Workflows, rows: int, advance: Callable[[], object]) -> dict[str, Side]:
     """Every row has another patient and another note, except that the positional script can reach only the first."""
     with contextlib.ExitStack() as stack:
-        running = arms.started(stack, folder / "speed", workflows, timeout=10, extra_patients=_EXTRA_PATIENTS)
+        workflows = {**workflows, "every step": workflows["browser"]}
+        running = arms.started(
+            stack, folder / "speed", workflows, timeout=10, extra_patients=_EXTRA_PATIENTS, also=["by address"]
+        )
         before = {arm.name: snapshot(arm.clinic.database) for arm in running}
         seconds: dict[str, list[float]] = {arm.name: [] for arm in running}
         memory: dict[str, dict[int, int]] = {arm.name: {} for arm in running}
