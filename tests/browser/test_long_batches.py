@@ -78,3 +78,14 @@ def test_many_halts_for_one_reason_stop_the_batch_and_a_rerun_gets_further(offic
         replay(office.workflow(), *rows(7), batch=None, on_result=seen.append)
     assert [one.outcome for one in seen] == ["halted"] * 5
     assert len(replay(office.workflow(), *rows(7), batch=None)) == 7 and not office.notes
+
+
+@pytest.mark.parametrize(("script", "names"), [("", ["", ""]), ("sessionStorage.token = 1", ["", "first"])])
+def test_a_long_batch_takes_a_new_tab_unless_the_app_keeps_something_in_it(office, replay, monkeypatch, script, names):
+    monkeypatch.setattr("surefoot.surfaces.browser.surface._LOADS_A_TAB", 1)
+    office.site.routes["GET /"] += (
+        f"<script>fetch('/tab?name=' + window.name); window.name = 'first'; {script}</script>"
+    )
+    results = replay(office.workflow(), *({"name": "Bo Ek", "note": note} for note in "12"))
+    assert [result.outcome for result in results] == ["verified"] * 2
+    assert [call.query.get("name", "") for call in office.site.calls if call.path == "/tab"] == names

@@ -116,6 +116,7 @@ def test_a_row_that_the_short_cut_fails_takes_every_step_and_so_do_the_later_one
     [
         ("person_id: $id, ", ""),
         ("{heading 1: $name}", "{heading 1: $id}"),
+        ("row: {Name: $name}", "row: {Name: $name, Town: $town}"),
         ("{link: /person?id=$id}", "{Phone: $id}"),
         ("  - click: Search\n", "  - commit: Search\n    request: POST /search\n"),
         ("body: $note}\n", "body: $note}\n  - click: Back\n"),
@@ -126,7 +127,9 @@ def test_there_is_no_short_cut_where_the_other_guards_could_not_stand_in(worklis
     assert len(steps_to_record(workflow := worklist.workflow())) == 3
     assert not steps_to_record(replace(workflow, partial_lookups=frozenset({"record"})))
     assert not steps_to_record(worklist.workflow(checked=False))
-    assert not steps_to_record(worklist.workflow(steps=STEPS.replace(old, new)))
+    assert not steps_to_record(
+        worklist.workflow(steps=STEPS.replace(old, new).replace("note]", "note, town]" if "town" in new else "note]"))
+    )
 
 
 @pytest.mark.parametrize(("on_result", "loads"), [(None, 5), (str, 6)], ids=["back to back", "a caller in between"])

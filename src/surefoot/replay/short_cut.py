@@ -95,13 +95,15 @@ def steps_to_record(workflow: Workflow) -> Sequence[Step]:
         return ()
     keys, remembered = template.names_in(click.row.values()), template.names_in(click.remember.values())
     sent = template.names_in(text for write in commit.writes for text in (write.route, *write.carried))
+    shown = template.names_in(check.places.values())
     after_commit = itertools.dropwhile(lambda step: step is not commit, later)
     steps = (*leading, click)
     is_sound = (
         all(isinstance(step, ControlStep | GoTo) and not (step.commit or step.question) for step in steps)
         and not template.names_in((click.target.name, click.target.within)) - keys
         and all(map(_IN_ADDRESS.fullmatch, click.remember))
-        and keys <= template.names_in(check.places.values())
+        and keys & shown
+        and keys <= shown | sent
         and sent & (keys | remembered)  # the write names its record, and does not rely on which was opened last
         and not any(isinstance(step, ToWindow) for step in later)
         and all(step is commit or isinstance(step, See) for step in after_commit)

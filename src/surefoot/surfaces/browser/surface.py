@@ -26,6 +26,8 @@ _PATIENCE = 0.8
 _DOWNLOAD_SECONDS = 600
 _FRESH_SECONDS = 1.0
 """A page that the app led to longer ago than this is loaded again."""
+_LOADS_A_TAB = 200
+"""Playwright and Chromium keep a little of each page until its tab is closed, so a long batch takes a new tab."""
 _STORED = (
     "JSON.stringify([document.cookie, ...[localStorage, sessionStorage].map(Object.entries).map(all => all.sort())])"
 )
@@ -123,7 +125,7 @@ class BrowserSurface:
     def act(self, action: Action, guard: Guard) -> None:
         self._dialogs.expect(action)
         self._downloads = asyncio.Queue()
-        if action.may_stay and self._is_freshly_at(action.value):
+        if action.may_stay and self._traffic.loads < _LOADS_A_TAB and self._is_freshly_at(action.value):
             self._traffic.forget_earlier_pages()
             self._acted_in = []
             return
@@ -168,6 +170,8 @@ class BrowserSurface:
         await self._turned_to.bring_to_front()
 
     async def _open(self, url: str, referrer: str, tries: int = 2) -> None:
+        if self._traffic.loads >= _LOADS_A_TAB:
+            await self._take_new_tab()
         for page in self._pages[1:]:
             with contextlib.suppress(Error):
                 await page.close()
@@ -184,6 +188,16 @@ class BrowserSurface:
                 raise NotSent(first_line(error)) from None
             # The last row's page was just leaving for an address of its own. Chromium may then drop ours with no error.
             await self._open(url, referrer, tries - 1)
+
+    async def _take_new_tab(self) -> None:
+        """Unless the app keeps something in this one, which may be its session."""
+        self._traffic.loads = 0
+        with contextlib.suppress(Error, TimeoutError):
+            async with asyncio.timeout(self._timeout):
+                if not await self._pages[0].evaluate("sessionStorage.length"):
+                    await self._pages[0].goto("about:blank")  # what it sends as it is left still meets the gate
+                    await self._adopt(await self._chromium.context.new_page())
+                    self._pages.reverse()
 
     def downloaded(self) -> Downloaded | None:
         try:

@@ -84,7 +84,7 @@ class Traffic:
         self.form_charset = ""
         """Of the form that was used last."""
         self._agent = self._languages = ""
-        self.last_load = PageLoad("", 0, ())
+        self.last_load, self.loads = PageLoad("", 0, ()), 0
         self.first_asked: str | None = None
         """Set by the next request: to its address if it is a tab's GET for a page, else to the empty text."""
 
@@ -180,6 +180,7 @@ class Traffic:
         address = paused["request"]["url"] if is_load and paused["request"]["method"] == "GET" else ""
         if is_load:
             self.last_load = PageLoad(address, time.monotonic(), tuple(self.kept))
+            self.loads += 1
         if self.first_asked is None:
             self.first_asked = address
 
