@@ -194,7 +194,6 @@ class Action:
     answer: str = ""  # if the question asks for text
     commits: bool = False  # then the ending and the proof judge whether it landed
     referrer: str = ""  # the page that leads to the address to open
-    may_stay: bool = False  # the address need not be opened again if the app has just led to it by itself
 
 
 Guard = tuple[Ref, ...]
@@ -277,6 +276,9 @@ class PageChange:
 class Navigating(Protocol):
     def last_page_change(self) -> PageChange | None:
         """None unless both pages came by GET, and the second was the first thing that the last action asked for."""
+
+    def stay_at(self, address: str) -> bool:
+        """Takes the present page as if this address had been opened, if the app has just loaded it by itself."""
 
 
 @dataclass(frozen=True)

@@ -139,6 +139,15 @@ def test_a_row_begins_on_the_list_that_the_last_write_led_to(worklist, replay, m
     assert (worklist.count("/"), worklist.office.notes) == (loads, [(1, "1"), (2, "2")])
 
 
+def test_a_row_that_cannot_begin_on_that_list_loads_it_again(worklist, replay, monkeypatch):
+    monkeypatch.setattr("surefoot.surfaces.browser.surface._FRESH_SECONDS", 60)
+    listing, calls = worklist.site.routes["GET /"], worklist.site.calls
+    worklist.site["/"] = lambda call: "<p>Saved</p>" if calls[1:] and calls[-2].method == "POST" else listing(call)
+    with halting_early("Find"):
+        replay(worklist.workflow(checked=False), *worklist.rows(1, 2))
+    assert worklist.office.notes == [(1, "1"), (2, "2")]
+
+
 def test_a_list_that_is_old_is_loaded_again(worklist, replay, monkeypatch):
     monkeypatch.setattr("surefoot.surfaces.browser.surface._FRESH_SECONDS", 0)
     replay(worklist.workflow(checked=False), *worklist.rows(1, 2))
@@ -167,6 +176,9 @@ class Server:
 
     def act(self, action, guard):
         self.opened = action.value
+
+    def stay_at(self, address):
+        return False
 
     def last_page_change(self):
         return PageChange("http://app.test/?q=Bo+Ek", "http://app.test/person?id=2", "")

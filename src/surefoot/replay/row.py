@@ -60,7 +60,8 @@ class Replayer:
         self._env = env
         self._start = Start(env)
         self._short_cut = ShortCut()
-        self._ended_well = False  # the last row made its write, and came to the end of its steps
+        self._takes_short_cuts = env.short_cuts
+        self._has_just_written = False
         self.record_screen: Screen | None = None
         """Of the last row that was begun, if the environment has it noted."""
 
@@ -95,27 +96,28 @@ class Replayer:
         def steps() -> Steps:
             return Steps(self._context(values, workflow), known_pages, checked)
 
-        may_stay = self._env.back_to_back and self._ended_well and not (only_look or workflow.creates)
-        self._ended_well, self.record_screen = False, None
+        self.record_screen = None
         self._env.gate.begin_row(values.values())
-        short = self._by_short_cut(steps()) if self._env.short_cuts and not only_look else None
-        # No row halts because of the short cut: one that has sent nothing begins again, and takes every step.
-        is_settled = short and not (short.stop and short.reason and short.reason.cause != "taken_over")
-        ending = short if is_settled else None
-        may_stay = may_stay and not short
+        short = self._by_short_cut(steps(), known_pages) if self._takes_short_cuts and not only_look else None
+        # No row halts because of a short cut: one that has sent nothing begins again, and takes every step.
+        stopped = short.reason if short and short.stop else None
+        ending = short if not stopped or stopped.cause == "taken_over" else None
         while not ending:
-            ending = self._through(steps(), known_pages, only_look=only_look, may_stay=may_stay)
-            may_stay = False
-        if short and short.stop and short.reason and short.reason.cause != "signed_out" and ending.finished:
-            self._short_cut.give_up()
-        self._ended_well = ending.finished and ending.sent == "answered" and not ending.reason
+            ending = self._through(steps(), known_pages, only_look=only_look)
+        if stopped and stopped.cause != "signed_out" and ending.finished:
+            self._takes_short_cuts = False
+        self._has_just_written = ending.finished and ending.sent == "answered" and not ending.reason
         return ending
 
-    def _by_short_cut(self, steps: Steps) -> Ending | None:
-        if not (done := self._short_cut.take(steps.context)):
-            return None
-        steps.note_picked(steps.context.workflow.steps[done - 1])
-        return self._through(steps, {}, done=done)
+    def _by_short_cut(self, steps: Steps, known_pages: dict[int, int]) -> Ending | None:
+        """Opens the record by its address, or else begins on the page that the last row ended on, if it can."""
+        workflow = steps.context.workflow
+        if done := self._short_cut.take(steps.context):
+            steps.note_picked(workflow.steps[done - 1])
+            return self._through(steps, known_pages, done=done)
+        # The list must show whether a new record's key is taken, and the last row's record may have been late.
+        may_stay = self._env.back_to_back and self._has_just_written and not workflow.creates
+        return self._through(steps, known_pages, is_open=True) if may_stay and self._start.stay(steps) else None
 
     def _through(
         self,
@@ -123,18 +125,18 @@ class Replayer:
         known_pages: dict[int, int],
         *,
         done: int = 0,
+        is_open: bool = False,
         only_look: bool = False,
-        may_stay: bool = False,
     ) -> Ending | None:
         """The steps after the first `done`. None if the row must begin again, with what was added to `known_pages`."""
         workflow = steps.context.workflow
         reading_from, step = _end_of_writing(workflow), workflow.steps[done]
         try:
-            seen = None if done else self._start.reach(steps, may_stay=may_stay)
+            seen = None if done else self._start.reach(steps, is_open=is_open)
             for step in workflow.steps[done : reading_from if self._env.gate.shut else None]:
                 seen = steps.do(step, seen)
                 self.record_screen = steps.context.record_screen
-                if self._env.short_cuts and not done:
+                if self._takes_short_cuts and not done:
                     self._short_cut.learn(steps.context, step)
                 if only_look and (self.record_screen or isinstance(step, Absent)):
                     return _ending(steps, None)

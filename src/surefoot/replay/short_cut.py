@@ -43,15 +43,11 @@ class ShortCut:
         self._followed: dict[Hashable, dict[str, list[int]]] = {}  # by markup: each remembered value's pieces
         self._ways: list[_Way] = []  # of the row under way
         self._misses = 0
-        self._is_given_up = False
-
-    def give_up(self) -> None:
-        self._is_given_up = True
 
     def take(self, context: Context) -> int:
         """How many steps have been stood in for. None have unless the record's page has been opened."""
         self._ways, surface = [], context.env.surface
-        if self._is_given_up or not self._list or self._steps != steps_to_record(context.workflow):
+        if self._misses >= _MOST_MISSES or not self._list or self._steps != steps_to_record(context.workflow):
             return 0
         address = context.address(self._list)
         self._ways = _ways(context, address, self._steps[-1])
@@ -64,13 +60,14 @@ class ShortCut:
                 self._misses -= 1
                 return len(self._steps)
         self._misses += 1
-        self._is_given_up = self._misses >= _MOST_MISSES
         return 0
 
     def learn(self, context: Context, step: Step) -> None:
         """After each step of a row that has not taken the short cut."""
+        if self._misses >= _MOST_MISSES or not isinstance(step, OnRecord):
+            return
         surface, steps = context.env.surface, steps_to_record(context.workflow)
-        if self._is_given_up or not steps or context.number(step) != len(steps) + 1:
+        if not steps or context.number(step) != len(steps) + 1:
             return
         if context.heals or not isinstance(surface, Navigating) or not (change := surface.last_page_change()):
             return

@@ -6,7 +6,7 @@ from surefoot.errors import CannotSignIn, Halt, NotSent, StepError, SurefootErro
 from surefoot.replay.context import Context, Environment
 from surefoot.replay.locate import absence, asks_to_sign_in
 from surefoot.replay.steps import Steps
-from surefoot.screen import Action, Hints, Screen
+from surefoot.screen import Action, Hints, Navigating, Screen
 from surefoot.text import template
 from surefoot.text.normal import fits
 from surefoot.text.quoting import listed, quoted
@@ -23,17 +23,23 @@ class Start:
         self._entry_stays = False
         """Whether the first control of `setup` is still there once signed in, as an account menu is."""
 
-    def reach(self, task: Steps, *, may_stay: bool = False) -> Screen | None:
+    def reach(self, task: Steps, *, is_open: bool = False) -> Screen | None:
         """The first screen, if it had to be looked at. Raises SurefootError if no row can get there.
 
-        With `may_stay`, it is not opened again if the app has just led to it.
+        With `is_open`, its address is not opened again.
         """
-        return self._check_user(task, self._reach(task, may_stay))
+        return self._check_user(task, self._reach(task, is_open))
 
-    def _reach(self, task: Steps, may_stay: bool) -> Screen | None:
+    def stay(self, task: Steps) -> bool:
+        """Whether the app has just led to the first screen by itself, so that the row can begin there."""
+        surface = self._env.surface
+        return isinstance(surface, Navigating) and surface.stay_at(task.context.address(self._workflow.start))
+
+    def _reach(self, task: Steps, is_open: bool) -> Screen | None:
         workflow = self._workflow
         at_start = self._opened or not workflow.setup or not workflow.start
-        self._open(workflow.start if at_start else "", task, may_stay=may_stay)
+        if not is_open:
+            self._open(workflow.start if at_start else "", task)
         if workflow.back and absence(task.context, workflow.steps[0], self._look(task, patient=False)):
             self.go_back(task)
         if not workflow.setup:
@@ -66,10 +72,10 @@ class Start:
             for step in self._workflow.back:
                 steps.do(step)
 
-    def _open(self, address: str, task: Steps, *, may_stay: bool = False) -> None:
+    def _open(self, address: str, task: Steps) -> None:
         url = task.context.address(address)
         try:
-            self._env.surface.act(Action("open", value=url, may_stay=may_stay), ())
+            self._env.surface.act(Action("open", value=url), ())
         except NotSent as why:
             problem = f"Cannot open {without_tokens(addresses.without_password(url))}: {why}."
             if self._opened:

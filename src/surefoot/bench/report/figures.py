@@ -11,10 +11,11 @@ from surefoot.bench.generated.play import Played
 from surefoot.bench.report.results import Results
 from surefoot.bench.speed.workers import WORKERS
 
-MAX_TIME_RATIO = {"browser": 0.5, "pixels": 3}
+MAX_TIME_RATIO = {"browser": 0.5, "pixels": 2.5}
 """The aims, as multiples of the name-filtered script's time."""
 MIN_FINISHED = {"browser": 0.98, "pixels": 0.9}
-MIN_SCALING = 3.4
+MIN_SCALING = 3.6
+MAX_MEGABYTES_A_WORKER = 80
 
 
 def share(count: int, total: int) -> str:
@@ -90,10 +91,17 @@ def verdict(results: Results) -> Iterator[str]:
             f"{TITLES[arm]}: a clean row takes {ratio:.2f} times as long as the name-filtered script's, "
             f"which {_meets_or_misses(ratio <= MAX_TIME_RATIO[arm])} {MAX_TIME_RATIO[arm]:g}."
         )
-    ratio = results.workers.ratio
+    if (speed := results.speed).variants:
+        yield (
+            f"With no short cut, a row in the browser takes {speed.ratio('every step'):.2f} times as long as that "
+            f"script's. With it, a row takes {speed.ratio('browser', 'by address'):.2f} times as long as that of a "
+            "script with the same short cut."
+        )
+    ratio, megabytes = results.workers.ratio, results.workers.megabytes_a_worker
     yield (
         f"{WORKERS} workers reach {ratio:.2f} times the rate of one, "
-        f"which {_meets_or_misses(ratio >= MIN_SCALING)} {MIN_SCALING}."
+        f"which {_meets_or_misses(ratio >= MIN_SCALING)} {MIN_SCALING}. Each further one adds {megabytes} MB, "
+        f"which {_meets_or_misses(megabytes <= MAX_MEGABYTES_A_WORKER)} {MAX_MEGABYTES_A_WORKER}."
     )
 
 

@@ -16,9 +16,9 @@ from surefoot.clinic.truth import changes, snapshot
 from surefoot.text.secrets import Secrets
 from surefoot.workflow.model import Workflow
 
-REPLY_SECONDS = 0.3
+REPLY_SECONDS = 0.2
 WORKERS = 4
-_WARM_UP = 2  # rows for each worker, which cover starting its browser and signing in
+_WARM_UP = 3  # rows for each worker, in which it signs in and learns its short cut
 
 
 @dataclass(frozen=True)

@@ -125,10 +125,6 @@ class BrowserSurface:
     def act(self, action: Action, guard: Guard) -> None:
         self._dialogs.expect(action)
         self._downloads = asyncio.Queue()
-        if action.may_stay and self._traffic.loads < _LOADS_A_TAB and self._is_freshly_at(action.value):
-            self._traffic.forget_earlier_pages()
-            self._acted_in = []
-            return
         self._acted_at_address, self._traffic.first_asked = self._traffic.last_load.address, None
         self._acted_in = [] if action.verb == "open" else [*self._acted_in[:1], self._document]
         try:
@@ -142,16 +138,19 @@ class BrowserSurface:
             self._acted_at = time.monotonic()
         self._dialogs.check()
 
-    def _is_freshly_at(self, url: str) -> bool:
-        """Whether the app has just loaded this address, and nothing has been done there.
+    def stay_at(self, address: str) -> bool:
+        """Not if the last row did all on its first page.
 
-        Not if the last row did all on its first page: the next would then send back what this one holds, which may be
-        from before the last write.
+        The next would then send back what this page holds, which may be from before the last write landed.
         """
         load, has_left_first_page = self._traffic.last_load, len(set(self._acted_in)) > 1
         is_untouched = self._document not in ("", *self._acted_in) and len(self._pages) == 1
-        is_new = time.monotonic() - load.at < _FRESH_SECONDS
-        return load.address == url == self._page.url and is_new and is_untouched and has_left_first_page
+        is_new = time.monotonic() - load.at < _FRESH_SECONDS and self._traffic.loads < _LOADS_A_TAB
+        if not (load.address == address == self._pages[0].url and is_new and is_untouched and has_left_first_page):
+            return False
+        self._traffic.forget_earlier_pages()
+        self._acted_in = []
+        return True
 
     def last_page_change(self) -> PageChange | None:
         if not (self._acted_at_address and self._traffic.first_asked):
