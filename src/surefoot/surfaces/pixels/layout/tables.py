@@ -74,7 +74,7 @@ def _table(scan: Scan, seed: Line, free: list[Line], span: Box, *, ruled: bool) 
     borders = grid or (borders_between(scan, titles, head, span) if is_boxed else [])
     if not borders:
         tiers = [split_at(scan, tier, [title.box.left - 2 for title in titles[1:]], flush=True) for tier in tiers]
-    elif not grid and len(tiers[0]) >= len(titles) - 1:
+    elif not grid and len(tiers[0]) >= min(len(titles) - 1, max(3, len(titles) // 2)):  # some columns may be empty
         tiers = [split_at(scan, tier, borders) for tier in tiers]
     rules = [rule for rule in scan.shapes.rules if rule.top >= head.bottom - 3]
     rules = [rule for rule in rules if rule.overlap_x(head) >= 0.7 * head.width]
@@ -141,6 +141,7 @@ def _join_wrapped(tiers: list[list[Line]], rules: list[Box], titles: list[Line])
         for upper, lower in itertools.pairwise(tiers)
     ]
     ruled_pitches = [pitch for index, pitch in enumerate(pitches) if has_rule[index] and len(tiers[index + 1]) > 1]
+    ruled_pitches = [pitch for pitch in ruled_pitches if pitch < 12 * titles[0].ascent]  # not to a bar far below
     record_pitch = min(ruled_pitches) if len(ruled_pitches) >= len(tiers) / 5 else 0
     joined = [list(tiers[0])]
     filled = len(tiers[0])

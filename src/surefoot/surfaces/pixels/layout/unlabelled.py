@@ -34,6 +34,8 @@ class UnlabelledControls:
             stored = json.loads((folder / _PROMPTS).read_bytes())["boxes"]
             self._prompts = {Box(*map(int, box)): name for name, box in stored.items()}
         self._stored = set(self._prompts.values())
+        self.boxes = list(self._prompts)
+        """Where the demonstration typed in a box with a prompt. An app may colour it once it holds a text."""
 
     def icon(self, line: Line, picture: Pixels) -> tuple[str, bool] | None:
         """The name of the known icon that has this shape, and whether it is enabled, which is to say not greyed."""
