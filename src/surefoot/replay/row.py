@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from surefoot.errors import Lost, StepError, SurefootError
 from surefoot.reasons import Reason
+from surefoot.replay import way_in
 from surefoot.replay.commit import BeforeCommit, Sent
 from surefoot.replay.context import Context, Environment
 from surefoot.replay.inspecting import ConditionUnmet
@@ -61,7 +62,7 @@ class Replayer:
         self._start = Start(env)
         self._short_cut = ShortCut()
         self._takes_short_cuts = env.short_cuts
-        self._has_just_written = False
+        self._has_just_written = self._is_at_list = False
         self.record_screen: Screen | None = None
         """Of the last row that was begun, if the environment has it noted."""
 
@@ -87,6 +88,7 @@ class Replayer:
         if those are not all of the workflow's.
         """
         workflow = layout.for_row(part or self._env.workflow, values)
+        workflow = way_in.from_the_list(workflow) if self._is_at_list else workflow
         known_pages: dict[int, int] = {}
 
         def checked(context: Context, step: Step, screen: Screen) -> None:
@@ -107,6 +109,7 @@ class Replayer:
         if stopped and stopped.cause != "signed_out" and ending.finished:
             self._takes_short_cuts = False
         self._has_just_written = ending.finished and ending.sent == "answered" and not ending.reason
+        self._is_at_list = bool(ending.stop and way_in.is_left_at_list(workflow, ending.stop[1].number(ending.stop[0])))
         return ending
 
     def _by_short_cut(self, steps: Steps, known_pages: dict[int, int]) -> Ending | None:

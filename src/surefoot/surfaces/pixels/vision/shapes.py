@@ -189,6 +189,9 @@ def _corners(rest: Any, straight: Any, unit: float) -> Any:
         spans = ys[0] <= 1 and ys[-1] >= piece.height - 2
         at_ends_only = len(ys) <= 10 * unit and (piece.width <= 5 * unit or len(ys) < piece.height - 2)
         thin = cv2.countNonZero(piece.crop(rest)) <= 6 * unit * (piece.width + piece.height)
+        side = Box(max(piece.left - 2, 0), max(piece.top - 3, 0), piece.left + 1, piece.bottom + 3)
+        if piece.height > 6 * unit and side.crop(straight).all(axis=0).any():
+            continue  # a letter against the side of its box
         if spans and (piece.height <= 6 * unit or (at_ends_only and thin and 3 < piece.width <= piece.height + 4)):
             piece.crop(corners)[:] |= piece.crop(rest)
     return corners
