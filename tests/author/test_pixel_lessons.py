@@ -19,7 +19,7 @@ from surefoot.workflow.parts import Commit, Target
 from surefoot.workflow.steps import Click, Fill
 
 NOTE, SAVE = control("textbox", "Note", "Hi"), control("button", "Save")
-SURVEY = Element("title", "text", "Survey", "Survey", place="dialog heading 1"), control("button", "Later")
+SURVEY = *(Element(text, "text", text, text) for text in ("i", "Survey")), control("button", "Later")
 STEPS = Fill(target=Target("Note"), value="$note"), Click(target=Target("Save"), commit=Commit())
 WORKFLOW = Workflow("http://app.example/", ("note",), STEPS, pixels=True)
 

@@ -92,6 +92,25 @@ def test_records_stand_under_their_titles(see, style):
     ]
 
 
+def test_a_list_with_empty_columns_and_a_bar_far_below_has_its_records(see):
+    rows = "".join(
+        f"<tr><td>{number}<td>{name}<td><td><td><td align=right>20.50<td>Fee" for number, name, _ in PEOPLE[::2]
+    )
+    screen = see(f"""<style>th {{ border: 1px solid gray; padding: 3px 9px; color: gray }}
+        td {{ padding: 2px 4px }}</style><table style='border-collapse: collapse'>
+        <tr><th>Id<th width=110>Name<th>Tags<th>State<th>Out<th>Income<th>Memo{rows}
+        </table><hr style='margin-top: 250px'><p>Add &emsp;&emsp; Edit""")
+    assert [(row["Name"], row["Memo"]) for row in cells(screen)] == [("Ann Lee", "Fee"), ("Omar Eze", "Fee")]
+
+
+def test_labels_in_a_strip_name_the_boxes_beside_it(see):
+    rows = "".join(f"<div>{name}</div><textarea></textarea>" for name in ("Title", "Month", "Note"))
+    screen = see(f"""<style>main {{ display: grid; grid: repeat(3, 90px) / 70px 300px; width: 370px; background: #eee }}
+        main, textarea {{ border: 1px solid gray; border-radius: 0; resize: none; margin: 0 }}
+        div {{ padding: 3px 8px }}</style><main>{rows}</main>""")
+    assert [box.name for box in screen.elements if box.role == "textbox"] == ["Title", "Month", "Note"]
+
+
 def test_filter_boxes_take_their_column_s_name_and_the_numbering_is_no_field(see):
     rows = "".join(f"<tr><th>{n}<td>{number}<td>{name}" for n, (number, name, _) in enumerate(PEOPLE[::2], 1))
     screen = see(

@@ -144,6 +144,8 @@ def _interruption(halt: Halted, acts: Sequence[Act], after: Screen) -> Lesson:
     known = binding.of_inputs({name: value for name, value in halt.context.values.items() if len(value) > 2})
     texts = [text for text in acts[0].screen.elements if text.role == "text" and text.name and len(text.name) <= 80]
     texts = [text for text in texts if not _shows(after, text) and not binding.loose(text.name, known).of]
+    if acts[0].screen.optical:  # an icon may be read as a letter or two
+        texts = [text for text in texts if sum(map(str.isalpha, text.name)) >= 4]
     texts.sort(key=lambda text: (not text.place.startswith("dialog"), "heading" not in text.place, text.distance))
     steps = _phrased(halt, acts, NOBODY)
     sign = texts[0] if texts else acts[0].element

@@ -69,7 +69,9 @@ class View:
 
 
 def view_of(scan: Scan, purpose: Purpose, entries: Sequence[Entry], unlabelled: UnlabelledControls) -> View:
-    return _Builder(lay_out(scan, [*(entry.box for entry in entries), *unlabelled.boxes]), purpose, entries, unlabelled).build()
+    return _Builder(
+        lay_out(scan, [*(entry.box for entry in entries), *unlabelled.boxes]), purpose, entries, unlabelled
+    ).build()
 
 
 class _Builder:
