@@ -22,9 +22,12 @@ def test_sees_the_screen_and_works_the_mouse_and_keys(start_session, kind):
     until(lambda: tuple(display.frame()[y, x]) == (255, 0, 0))
     display.scroll(x, y, 2)
     display.scroll(x, y, -1)
+    display.scroll(x, y, 1, sideways=True)
+    display.scroll(x, y, -1, sideways=True)
     for key in ("Enter", "Control+s", "Control+Shift+s", "F5", "PageDown"):
         display.press(key)
-    session.window.comes_to("set events", "button1 double button5 button5 button4 Return Control-s Control-S F5 Next")
+    wheel = "button5 button5 button4 sideways5 sideways4"
+    session.window.comes_to("set events", f"button1 double {wheel} Return Control-s Control-S F5 Next")
 
 
 def test_types_as_written_under_a_german_layout(start_session, kind):

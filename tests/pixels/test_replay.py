@@ -121,6 +121,26 @@ def test_text_that_does_not_arrive_is_never_saved(site, by_hand, halts, script, 
     assert re.search(because, result.reason), result.reason
 
 
+@pytest.mark.parametrize(
+    "shifting",
+    ["oninput='shift()'", "onmousedown='shift(); this.onmousedown = null; return false'"],
+    ids=["as it is typed in", "from under the click"],
+)
+def test_a_box_that_moves_is_followed(site, by_hand, finishes, shifting):
+    site["/"] = f"""{STYLE}<script>const shift = () => news.style.height = "90px"</script><div id=news></div>
+        <p><input id=note placeholder=Note {shifting}><p><button onclick="save({{note: note.value}})">Save</button>"""
+    finishes(by_hand(NOTE_STEPS), {"note": "Left with the porter"})
+    assert site.written == [{"note": "Left with the porter"}]
+
+
+def test_a_heading_that_runs_off_the_screen_is_scrolled_to(site, by_hand, finishes):
+    site["/"] = f"""{STYLE}<style>body {{ margin-left: calc(100vw - 150px); width: 400px }}</style>
+        <h1>Greta Moreau</h1><p>Ashford<p>Born in May<p><button onclick="save({{by: 'Save'}})">Save</button>"""
+    opened = NOTE_STEPS.replace("[note]", "[name]").replace("fill: {Note: $note}", "on_record: {heading 1: $name}")
+    finishes(by_hand(opened), {"name": "Greta Moreau"}, timeout=30)
+    assert site.written == [{"by": "Save"}]
+
+
 def test_what_a_box_held_is_added_to_and_never_typed_again(site, by_hand, finishes):
     held = "Ian Clаrk"  # with a Cyrillic letter, which is read as a Latin one
     site["/"] = STYLE + NOTE + f"<script>note.value = {json.dumps(held)}</script>"

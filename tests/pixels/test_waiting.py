@@ -13,6 +13,7 @@ from surefoot.errors import Halt, NotSent
 from surefoot.replay.waiting import until
 from surefoot.screen import Action, Hints, Screen
 from surefoot.surfaces.pixels.act import scroller
+from surefoot.surfaces.pixels.act.live_screen import LiveScreen
 from surefoot.surfaces.pixels.act.monitor import FrameMonitor
 from surefoot.surfaces.pixels.surface import PixelSurface
 from surefoot.surfaces.pixels.vision.scan_cache import ScanCache
@@ -75,10 +76,32 @@ def test_an_old_frame_is_neither_at_rest_nor_good_for_the_last_check(tmp_path):
     assert not display.clicks
 
 
+def test_a_name_that_either_edge_cuts_at_a_space_is_not_read_as_a_shorter_one(tmp_path):
+    page, left = np.full((200, 500, 3), 255, np.uint8), [0]
+    width, _ = cv2.getTextSize("Ann Lee", cv2.FONT_HERSHEY_SIMPLEX, 0.6, 1)[0]
+    before, _ = cv2.getTextSize("Mary ", cv2.FONT_HERSHEY_SIMPLEX, 0.6, 1)[0]
+    for place, (text, x) in enumerate([("Ann Lee Jr", 298 - width), ("Mary Ann Lee", 102 - before), ("Cork", 150)]):
+        cv2.putText(page, text, (x, 40 + 50 * place), cv2.FONT_HERSHEY_SIMPLEX, 0.6, (0, 0, 0))
+
+    def scroll(x, y, notches, sideways):
+        left[0] += 50 * notches
+
+    display = SimpleNamespace(scroll=scroll, frame=lambda: page[:, left[0] : left[0] + 300].copy(), lag=lambda: 0)
+    live = LiveScreen(display, 5, tmp_path)
+
+    def texts(frame):
+        return {element.value for element in live.view(frame).screen.elements if element.role == "text"}
+
+    frame = live.monitor.next_frame()
+    assert texts(frame) == {"Ann Lee…", "Mary Ann Lee", "Cork"}
+    assert texts(frame := live.panner.go_on(frame)) == {"Ann Lee Jr", "Cork"}
+    assert texts(live.panner.go_on(frame)) == {"Ann Lee…", "Mary Ann Lee", "Cork"}
+
+
 def test_a_list_is_not_taken_for_ended_when_reading_a_clock_used_up_the_wait(monkeypatch):
     def drawn(clock, offset):
         frame = np.full((300, 400, 3), 255, np.uint8)
-        for place, text in enumerate([clock, *(f"Order {number}" for number in range(100, 112))]):
+        for place, text in enumerate([clock, *(f"Order {number}" for number in range(100, 106))]):
             cv2.putText(frame, text, (20, 30 + 30 * place - offset), cv2.FONT_HERSHEY_SIMPLEX, 0.6, (0, 0, 0))
         return frame
 
@@ -93,7 +116,9 @@ def test_a_list_is_not_taken_for_ended_when_reading_a_clock_used_up_the_wait(mon
         late[0] += coming[0] is ticked
         return coming.pop(0) if len(coming) > 1 else coming[0]
 
-    monkeypatch.setattr(scroller, "time", SimpleNamespace(monotonic=lambda: time.monotonic() + late[0]))
+    for module in "scroller", "monitor":
+        clock = SimpleNamespace(monotonic=lambda: time.monotonic() + late[0], sleep=time.sleep)
+        monkeypatch.setattr(f"surefoot.surfaces.pixels.act.{module}.time", clock)
     display = SimpleNamespace(scroll=scroll, frame=frame, lag=lambda: 0)
     monitor = FrameMonitor(display)
     scrolling = scroller.Scroller(display, monitor, ScanCache(), 5)

@@ -46,13 +46,14 @@ class PixelSurface:
     def __init__(self, display: Display, timeout: float, folder: Path) -> None:
         self._display, self._timeout = display, timeout
         self._live = LiveScreen(display, timeout, folder)
-        self._monitor, self._scroller = self._live.monitor, self._live.scroller
+        self._monitor, self._scroller, self._panner = self._live.monitor, self._live.scroller, self._live.panner
         self._filler = Filler(self._live)
         self._view: View | None = None
         self._awaited: _Awaited | None = None
         self._clicked: tuple[View, Ref] | None = None  # if the last action was a click, and no commit
         self._hovered: Ref = ""  # what the pointer is over, if we have not pressed it
         self._scrolled_at: int | None = None  # the monitor's count of changes when everything had last been seen
+        self._retries = 0  # how many screens in a row would not do
         self._unscrollable: list[bytes] = []  # the digests of lists that were found not to scroll
 
     def observe(self, hints: Hints) -> Screen:
@@ -69,13 +70,15 @@ class PixelSurface:
         # It is not worth scrolling while the screen is still being drawn. A clock changes it too, but adds no line.
         if before and len(before.layout.scan.lines) != len(view.layout.scan.lines):
             hints = replace(hints, again=False)
+        self._retries = self._retries + 1 if hints.again else 0
+        view, frame = self._panned_if_needed(view, frame, hints)
         self._view = view = self._scrolled_if_needed(view, frame, hints)
         # A button that is tinted under the pointer is not a pressed one.
         elements = tuple(
             replace(element, checked=None) if element.ref == self._hovered and element.role == "button" else element
             for element in view.screen.elements
         )
-        return replace(view.screen, elements=elements, truncated=self._scroller.is_partial)
+        return replace(view.screen, elements=elements, truncated=self._scroller.is_partial or self._panner.has_panned)
 
     def _left_to_wait(self, view: View, hints: Hints) -> float:
         """How many more seconds the last action gets to show its effect. A screen at rest may not have answered yet."""
@@ -90,6 +93,18 @@ class PixelSurface:
             self._awaited = None
             return 0
         return _ANSWER - waited
+
+    def _panned_if_needed(self, view: View, frame: Frame, hints: Hints) -> tuple[View, Frame]:
+        """Sideways is tried after up and down has been. A record is never chosen with some of its columns hidden so."""
+        had_panned = self._panner.has_panned
+        if hints.choosing:
+            moved = self._panner.go_back(frame)
+        else:
+            moved = self._panner.go_on(frame) if self._retries > 1 else None
+        if moved is not None:
+            self._scroller.forget()
+            return self._live.view(moved), moved
+        return (view if had_panned == self._panner.has_panned else self._live.view(frame)), frame
 
     def _scrolled_if_needed(self, view: View, frame: Frame, hints: Hints) -> View:
         """The view, with what lies beyond the screen if that may matter."""
@@ -138,6 +153,7 @@ class PixelSurface:
         self._scroller.forget()
         if not is_screen(url):
             self._live.entries = []
+            self._panner.forget()
         self._view = self._awaited = self._clicked = self._scrolled_at = None
 
     def _checked(self, view: View, action: Action, guard: Guard) -> Frame:

@@ -40,6 +40,7 @@ class Filler:
                 raise NotSent("Another box has taken the focus.")
         inner = place.grown(-4)
         is_in_place = differ_by_a_caret(inner.crop(before)[:, :, 1], inner.crop(frame)[:, :, 1])
+        is_in_place = is_in_place and _has_top_and_bottom(place, frame)  # an empty box looks like an empty page
         if not is_in_place and not widget_at(self._live.view(frame).layout.widgets, location.box):
             raise NotSent("It moved as it was clicked.")
 
@@ -50,8 +51,8 @@ class Filler:
         if "\t" in action.value or (has_one_line and "\n" in action.value):
             raise NotSent("The text holds a line break or a tab, which this box cannot take.")
         self.focus(view, location, before)
-        entry = Entry(location.box, element.name, secret=action.secret or element.format == "password")
-        self._live.note_entry(entry)
+        is_secret = action.secret or element.format == "password"
+        entry = self._live.begin_entry(view, location.box, element.name, secret=is_secret)
         if action.existing and action.existing == element.value:
             self._add_to_existing(view, entry, action)
             return
@@ -117,11 +118,16 @@ class Filler:
         for element, widget in last.text_boxes:
             old = view.screen.element(element.ref)
             if widget is not meant and old and old.value != element.value and shows(widget, entry.text):
-                self._live.note_entry(Entry(widget.box, element.name, secret=entry.secret))
+                self._live.begin_entry(last, widget.box, element.name, secret=entry.secret)
                 raise MaybeSent(f"The text went into {quoted(element.name)}, which took the focus.")
         if not meant:
             raise MaybeSent("The box went away as it was typed in.")
         return meant
+
+
+def _has_top_and_bottom(box: Box, frame: Frame) -> bool:
+    across = (Box(box.x, y - 3, box.x + 1, y + 3).crop(frame) for y in (box.top, box.bottom))
+    return all((pixels != pixels[:1]).any() for pixels in across)
 
 
 def _differs(box: Box, before: Frame, after: Frame) -> bool:

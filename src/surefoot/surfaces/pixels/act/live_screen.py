@@ -2,13 +2,15 @@
 
 import time
 from collections.abc import Callable
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
 
 import numpy as np
 
 from surefoot.screen import Ref
+from surefoot.surfaces.pixels.act.anchors import AnchoredEntry, anchors_of
 from surefoot.surfaces.pixels.act.monitor import CALM, FrameMonitor
+from surefoot.surfaces.pixels.act.panner import Panner
 from surefoot.surfaces.pixels.act.scroller import Scroller
 from surefoot.surfaces.pixels.displays.display import Display, Frame
 from surefoot.surfaces.pixels.layout.entries import Entry, differ_by_a_caret, with_entry
@@ -17,6 +19,7 @@ from surefoot.surfaces.pixels.layout.unlabelled import UnlabelledControls
 from surefoot.surfaces.pixels.layout.view import Purpose, View, view_of
 from surefoot.surfaces.pixels.vision.box import Box, Pixels, whole
 from surefoot.surfaces.pixels.vision.lines import line_in
+from surefoot.surfaces.pixels.vision.scan import Scan
 from surefoot.surfaces.pixels.vision.scan_cache import ScanCache
 
 _PATIENCE = 1.5  # seconds
@@ -28,6 +31,7 @@ class LiveScreen:
         self.scans = ScanCache()
         self.monitor = FrameMonitor(display, self._prefetch)
         self.scroller = Scroller(display, self.monitor, self.scans, timeout)
+        self.panner = Panner(display, self.monitor, self.scans, timeout)
         self.entries: list[Entry] = []
         self.purpose = Purpose()
         self._unlabelled = UnlabelledControls(folder)
@@ -36,7 +40,23 @@ class LiveScreen:
         self.scans.prefetch(frame, partial(lay_out, typed_in=[entry.box for entry in self.entries]))
 
     def view(self, frame: Frame) -> View:
-        return view_of(self.scans.of(self.scroller.picture(frame)), self.purpose, self.entries, self._unlabelled)
+        scan = self.panner.trimmed(self.scans.of(self.scroller.picture(frame)))
+        self._follow_entries(scan)
+        return view_of(scan, self.purpose, self.entries, self._unlabelled)
+
+    def _follow_entries(self, scan: Scan) -> None:
+        for entry in self.entries:
+            if isinstance(entry, AnchoredEntry) and (box := entry.place_in(scan)) != entry.box:
+                if entry.is_named_by_prompt:
+                    self._unlabelled.note_prompt(box, entry.name)
+                entry.box = box
+        self.entries = reduce(with_entry, self.entries, list[Entry]())
+
+    def begin_entry(self, view: View, box: Box, name: str, *, secret: bool) -> Entry:
+        anchors, is_prompt = anchors_of(box, view.layout.scan), self._unlabelled.prompt(box) == name
+        entry = AnchoredEntry(box, name, secret=secret, anchors=anchors, is_named_by_prompt=is_prompt)
+        self.entries = with_entry(self.entries, entry)
+        return entry
 
     def until(self, holds: Callable[[View], bool], patience: float = _PATIENCE, *, at_rest: bool = True) -> View:
         """The first view of which this holds, or else the last, once the screen has stood still for `patience`."""
@@ -65,9 +85,6 @@ class LiveScreen:
     def press(self, *keys: str) -> None:
         for key in keys:
             self.display.press(key)
-
-    def note_entry(self, entry: Entry) -> None:
-        self.entries = with_entry(self.entries, entry)
 
     def first_changed(self, view: View, refs: list[Ref], frame: Frame) -> Ref | None:
         """The first of these things that has moved, or that reads otherwise in this frame than it did in the view."""

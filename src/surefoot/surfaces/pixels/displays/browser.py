@@ -135,10 +135,11 @@ class BrowserDisplay:
     def click(self, x: int, y: int, count: int = 1) -> None:
         self._point(x, y, lambda page, left, top: page.mouse.click(left, top, click_count=count))
 
-    def scroll(self, x: int, y: int, notches: int) -> None:
+    def scroll(self, x: int, y: int, notches: int, *, sideways: bool = False) -> None:
         async def turn(page: Page, left: float, top: float) -> None:
             """Each event waits for the next frame, so the two are sent together."""
-            wheel = {"type": "mouseWheel", "x": left, "y": top, "deltaX": 0, "deltaY": notches * _NOTCH}
+            wheel = {"type": "mouseWheel", "x": left, "y": top, "deltaX": 0, "deltaY": 0}
+            wheel["deltaX" if sideways else "deltaY"] = notches * _NOTCH
             events = {"type": "mouseMoved", "x": left, "y": top}, wheel
             await asyncio.gather(*(self._tabs.sessions[page].send("Input.dispatchMouseEvent", each) for each in events))
 

@@ -73,10 +73,10 @@ class DesktopDisplay:
                 self._mouse.click(self._left)
                 comes_true(self._system.click_has_landed, _ARRIVAL)
 
-    def scroll(self, x: int, y: int, notches: int) -> None:
+    def scroll(self, x: int, y: int, notches: int, *, sideways: bool = False) -> None:
         self.move(x, y)
         with self._undisturbed():
-            self._mouse.scroll(0, -notches)
+            self._mouse.scroll(*((notches, 0) if sideways else (0, -notches)))
 
     def type(self, text: str) -> None:
         text, window = keys.typable(text), None

@@ -52,8 +52,8 @@ class Display(Protocol):
 
     def click(self, x: int, y: int, count: int = 1) -> None: ...
 
-    def scroll(self, x: int, y: int, notches: int) -> None:
-        """Down if `notches` is positive."""
+    def scroll(self, x: int, y: int, notches: int, *, sideways: bool = False) -> None:
+        """Down, or to the right, if `notches` is positive."""
 
     def type(self, text: str) -> None:
         """Never presses Enter or Tab. Where a line break or a tab can only be typed so, raises NotSent at once."""

@@ -18,7 +18,7 @@ from surefoot.surfaces.pixels.displays.reporter import Reporter
 from surefoot.surfaces.pixels.displays.waiting import comes_true
 
 _LANDING = 0.3  # seconds after which an input that changes nothing on the screen is taken to have landed
-_LEFT, _WHEEL_UP, _WHEEL_DOWN = 1, 8, 16
+_LEFT, _WHEEL_UP, _WHEEL_DOWN, _WHEEL_LEFT, _WHEEL_RIGHT = 1, 8, 16, 32, 64
 _HELD = {keysym + side: name for name, keysym in keys.MODIFIERS.items() for side in (0, 1)}
 _HELD |= {0xFFE7: "Alt", 0xFFE8: "Alt"}  # what Shift makes of Alt
 
@@ -104,8 +104,9 @@ class VncDisplay:
         # A window manager may hold a click back while it looks at it, and keys would overtake it.
         self._send_and_let_land((_pointer(x, y, _LEFT) + _pointer(x, y)) * count)
 
-    def scroll(self, x: int, y: int, notches: int) -> None:
-        wheel = _WHEEL_DOWN if notches > 0 else _WHEEL_UP
+    def scroll(self, x: int, y: int, notches: int, *, sideways: bool = False) -> None:
+        back, on = (_WHEEL_LEFT, _WHEEL_RIGHT) if sideways else (_WHEEL_UP, _WHEEL_DOWN)
+        wheel = on if notches > 0 else back
         self._send(_pointer(x, y) + (_pointer(x, y, wheel) + _pointer(x, y)) * abs(notches))
 
     def type(self, text: str) -> None:

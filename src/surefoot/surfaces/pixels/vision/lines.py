@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -24,10 +24,12 @@ class Line:
     background: int
     contrast: int
     is_icon: bool = False
+    runs_off: bool = False  # the screen, so that its text ends in an ellipsis
 
     @cached_property
     def reading(self) -> Reading:
-        return Reading("", 0) if self.is_icon else read(self.ink)
+        reading = Reading("", 0) if self.is_icon else read(self.ink)
+        return replace(reading, text=f"{reading.text}…") if self.runs_off and reading.text else reading
 
     @property
     def text(self) -> str:
@@ -94,10 +96,10 @@ def find_lines(shapes: Shapes) -> list[Line]:
     lines: list[Line] = []
     for marks in _chains(shapes):
         if not any(gutter.contains(marks[0]) for gutter in shapes.gutters):
-            pixels = around(marks).grown(1).crop(shapes.grey)
-            lines += _lines_of_chains.get(
-                pixels, (shapes.unit, np.array(marks).tobytes()), partial(_lines_of, marks, shapes)
-            )
+            box = around(marks)
+            how = shapes.unit, shapes.grey.shape[1], np.array(marks).tobytes()
+            pixels = box.grown(1)._replace(right=box.right + box.height).crop(shapes.grey)
+            lines += _lines_of_chains.get(pixels, how, partial(_lines_of, marks, shapes))
     return sorted(lines, key=lambda line: (line.box.top, line.box.left))
 
 
@@ -112,8 +114,15 @@ def _lines_of(marks: list[Box], shapes: Shapes) -> list[Line]:
         if not is_icon and _are_icons(line, pieces, shapes.unit):
             lines += (_line_of_marks(shapes, piece, is_icon=True) for piece in pieces)
         else:
-            lines.append(line)
+            lines.append(replace(line, runs_off=True) if _runs_off(line, shapes) else line)
     return lines
+
+
+def _runs_off(line: Line, shapes: Shapes) -> bool:
+    """Whether the right edge of the screen runs through the line, or through what may be a space before more of it."""
+    rest = line.box._replace(left=line.box.right, right=shapes.grey.shape[1])
+    is_near = not line.is_icon and rest.width < min(line.box.height, line.ascent) / 2
+    return is_near and not rest.crop(shapes.borders).all(axis=0).any()
 
 
 def _are_icons(line: Line, pieces: list[Box], unit: float) -> bool:
