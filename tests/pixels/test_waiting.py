@@ -113,7 +113,7 @@ def test_a_list_is_not_taken_for_ended_when_reading_a_clock_used_up_the_wait(mon
             coming[:] = [ticked, ticked, scrolled]
 
     def frame():
-        late[0] += coming[0] is ticked
+        late[0] += coming[0] is not top
         return coming.pop(0) if len(coming) > 1 else coming[0]
 
     for module in "scroller", "monitor":
