@@ -41,7 +41,7 @@ class Carbon(TierNoteActive, App):
             REACT_CALLS + SOURCE,
             tier="Bronze",
             note="",
-            active=True,
+            active=lambda person: person["id"] % 2 == 1,
         )
 
     def perform(self, person, row):
@@ -50,7 +50,7 @@ class Carbon(TierNoteActive, App):
         person.click(person.see("[role=menuitem]", "Edit"))
         person.click("[role=combobox]")
         person.click(person.see("[role=option]", row["tier"]))
-        if row["active"] == "no":
+        if (person.see("[role=switch]").get_attribute("aria-checked") == "true") != (row["active"] == "yes"):
             person.click(".cds--toggle__switch")
         person.enter("textarea", row["note"])
         person.click(person.see("button", "Save"))

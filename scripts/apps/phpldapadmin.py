@@ -1,26 +1,11 @@
 """phpLDAPadmin: unfold the tree, open a person, set a street, and confirm the table of changes."""
 
-import base64
-import re
-
 from apps.rig import install
-from apps.rig.app import App, free_port, listening
-from apps.rig.data import PASSWORD, PEOPLE, STREETS, USER
+from apps.rig.app import App
+from apps.rig.data import STREETS
+from apps.rig.directory import ADMIN, BASE, read_directory, start_directory
 from apps.rig.servers import PHP, serve_php
 
-BASE = "dc=example,dc=test"
-ADMIN = f"cn={USER},{BASE}"
-DIRECTORY = """include {root}/etc/ldap/schema/core.schema
-include {root}/etc/ldap/schema/cosine.schema
-include {root}/etc/ldap/schema/inetorgperson.schema
-modulepath {root}/usr/lib/ldap
-moduleload back_mdb
-database mdb
-directory .
-suffix "{base}"
-rootdn "{admin}"
-rootpw {password}
-"""
 SETTINGS = """<?php
 $config->custom->appearance['hide_template_warning'] = true;
 $servers = new Datastore();
@@ -31,15 +16,6 @@ $servers->setValue('server', 'port', {port});
 $servers->setValue('server', 'base', ['{base}']);
 $servers->setValue('login', 'auth_type', 'session');
 """
-PERSON = """
-dn: uid={id},ou=people,{base}
-objectClass: inetOrgPerson
-uid: {id}
-cn: {name}
-sn: {name}
-mail: {email}
-street: 1 Old Road
-"""
 
 
 class PhpLdapAdmin(App):
@@ -49,16 +25,9 @@ class PhpLdapAdmin(App):
 
     def start(self):
         install.system(*PHP)
-        self.root, port = install.debian("phpldapadmin", "slapd"), free_port()
-        site = self.copy(self.root / "usr/share/phpldapadmin", "usr/share/phpldapadmin")
-        self.copy(self.root / "etc/phpldapadmin", "etc/phpldapadmin")
-        self.environment["LD_LIBRARY_PATH"] = str(next(self.root.glob("usr/lib/*-linux-gnu")))
-        self.write("slapd.conf", DIRECTORY.format(root=self.root, base=BASE, admin=ADMIN, password=PASSWORD))
-        top = f"dn: {BASE}\nobjectClass: domain\n\ndn: ou=people,{BASE}\nobjectClass: organizationalUnit\n"
-        entries = top + "".join(PERSON.format(base=BASE, **person) for person in PEOPLE)
-        self.run(self.root / "usr/sbin/slapadd", "-f", "slapd.conf", input=entries)
-        self.spawn(self.root / "usr/sbin/slapd", "-f", "slapd.conf", "-h", f"ldap://127.0.0.1:{port}", "-d", 0)
-        self.wait(lambda: listening(port))
+        root, port = install.debian("phpldapadmin"), start_directory(self)
+        site = self.copy(root / "usr/share/phpldapadmin", "usr/share/phpldapadmin")
+        self.copy(root / "etc/phpldapadmin", "etc/phpldapadmin")
         for name in site / "config/config.php", "etc/phpldapadmin/config.php":
             self.write(name, SETTINGS.format(port=port, base=BASE))
         serve_php(self, site / "htdocs")
@@ -84,10 +53,4 @@ class PhpLdapAdmin(App):
         person.wait_for("tr.updated")
 
     def records(self):
-        text = self.run(self.root / "usr/sbin/slapcat", "-f", "slapd.conf", "-o", "ldif-wrap=no")
-        found = {}
-        for entry in text.split("\n\n")[2:-1]:
-            lines = re.findall(r"^(uid|cn|sn|mail|street):(:?) (.*)", entry, re.MULTILINE)
-            fields = {name: base64.b64decode(value).decode() if coded else value for name, coded, value in lines}
-            found[int(fields["uid"])] = fields
-        return found
+        return read_directory(self)

@@ -48,14 +48,14 @@ def cached(name, recipe, build):
     return folder
 
 
-def pip(*pins):
-    """The bin folder of a virtual environment that holds these packages."""
+def pip(*pins, python=None):
+    """The bin folder of a virtual environment that holds these packages. `python` is a version, if not this one."""
 
     def build(folder):
-        call(sys.executable, "-m", "venv", "--without-pip", folder)
+        call(conda(f"python={python}") / "python" if python else sys.executable, "-m", "venv", "--without-pip", folder)
         call(sys.executable, "-m", "pip", "--python", folder / "bin/python", "install", "--no-compile", *pins)
 
-    return cached("pip", (pins, sys.version), build) / "bin"
+    return cached("pip", (pins, python or sys.version), build) / "bin"
 
 
 def npm(*pins):

@@ -14,9 +14,8 @@ CALLS = """
 const getCustomers = async (query = "") => (await fetch(`/customers${query}`)).json();
 const putCustomer = (customer) => fetch(`/customers/${customer.id}`,
   { method: "PUT", headers: { "Content-Type": "application/json" }, body: JSON.stringify(customer) });
-const tiers = ["Gold", "Gold plus", "Silver", "Bronze"];
 """
-"""Every kit's page may use these."""
+"""Every kit's page may use these, and `tiers`."""
 REACT_CALLS = """
 import { useEffect, useState } from "react";
 import { createRoot } from "react-dom/client";
@@ -37,15 +36,19 @@ REACT = "react@18.3.1", "react-dom@18.3.1"
 
 
 def serve_kit(app, packages, source, **fields):
-    """Each customer has the `fields` beside the person's own."""
+    """Each customer has the `fields` beside the person's own. A field may be a function of the person."""
     modules = install.npm(*packages, *BUILDER)
-    app.copy(install.bundled(modules, CALLS + source), "public")
+    app.copy(install.bundled(modules, f"const tiers = {json.dumps(TIERS)};{CALLS}{source}"), "public")
     app.write("public/index.html", PAGE)
     serve_customers(app, modules, **fields)
 
 
 def serve_customers(app, modules, **fields):
-    store = app.write("store.json", json.dumps({"customers": [person | fields for person in PEOPLE]}))
+    customers = [
+        person | {name: value(person) if callable(value) else value for name, value in fields.items()}
+        for person in PEOPLE
+    ]
+    store = app.write("store.json", json.dumps({"customers": customers}))
     app.serve(modules / ".bin/json-server", "--host", "127.0.0.1", "--port", app.port, store)
 
 

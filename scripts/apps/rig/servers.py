@@ -18,12 +18,13 @@ CUSTOMERS = """create table customers (
     credit decimal(10, 2) default 0, review date, note varchar(200) default '')"""
 
 
-def serve_php(app, root, path="/"):
+def serve_php(app, root, path="/", *, never_root=False):
     install.system(*PHP)
     (sessions := app.folder / "sessions").mkdir()
     app.environment["PHP_CLI_SERVER_WORKERS"] = "3"
     settings = "-d", f"session.save_path={sessions}", "-d", "allow_url_fopen=0", "-d", "sendmail_path=/bin/true"
-    app.serve("php", *settings, "-S", f"127.0.0.1:{app.port}", "-t", root, path=path)
+    account = unprivileged(app.folder) if never_root else {}
+    app.serve("php", *settings, "-S", f"127.0.0.1:{app.port}", "-t", root, path=path, **account)
 
 
 def unprivileged(folder):
