@@ -93,6 +93,7 @@ def test_a_record_that_leaves_the_worklist_is_still_proven_also_after_an_unanswe
     app = Notes(site, done_leave=True)
     workflow = demonstrate(task, rehearse=True, **SHOWN)
     assert (person.compiled.rehearsal.result, len(site.demonstrated)) == ("partial", 1)
+    assert "On another record of the list, every step ran" in person.compiled.rehearsal.reason
     assert replay(workflow, BO)[0].outcome == "verified"
     site["POST /people/*"] = Answer("", 504)
     cy = BO | {"name": "Cy Diaz"}

@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from surefoot.author.compile import apps, branches, declarations
@@ -16,11 +17,12 @@ from surefoot.author.record.progress import Progress
 from surefoot.author.record.recording import Declared
 from surefoot.author.rehearse import last, new_records
 from surefoot.author.rehearse.looks import also_asked, looks_in, with_plain_addresses
-from surefoot.author.rehearse.rehearsal import Play, Rehearsal, held_pager, judged, repaired
-from surefoot.author.rehearse.replaying import replayed
-from surefoot.batch.settings import Settings
+from surefoot.author.rehearse.rehearsal import Play, Rehearsal, further_rows, held_pager, judged, repaired
+from surefoot.author.rehearse.replaying import Replay, replayed
+from surefoot.batch.settings import DEFAULT_TIMEOUT, Settings
 from surefoot.errors import CannotSignIn, SurefootError
-from surefoot.screen import Exchange, Request
+from surefoot.match.harmless import Rules
+from surefoot.screen import Request
 from surefoot.service.events import Notice, OnEvent, RecordingStarted
 from surefoot.sheets import sheet
 from surefoot.surfaces.browser import session
@@ -34,7 +36,7 @@ from surefoot.workflow.model import FILE, PASSWORD, Workflow
 from surefoot.workflow.yaml.read import load
 
 _TIMEOUT = 6.0
-"""For each step. The person is waiting, and a step that lacks a read waits all of it."""
+"""For each step, unless the app proves slow. The person is waiting, and a step that lacks a read waits all of it."""
 
 
 @dataclass(frozen=True)
@@ -170,17 +172,34 @@ def add_branch(folder: Path, branch: Compiled) -> Compiled:
 def _rehearsed(
     tried: _Tried, secrets: Secrets, attach: str | None, with_pager: Callable[[Request], Draft] | None
 ) -> _Tried:
-    draft, workflow = with_plain_addresses(tried.draft), tried.workflow
+    workflow, access = tried.workflow, Access(secrets.__getitem__, attach, apart=True)
     needs_looks = bool(workflow.commits) and not workflow.source
+    timeout = _TIMEOUT
+
+    def prepared(draft: Draft) -> Draft:
+        return with_plain_addresses(draft) if needs_looks else draft
 
     def player(draft: Draft) -> Play:
-        return _player(draft.row, secrets, attach, _TIMEOUT, also_asked(draft) if needs_looks else None)
+        also = also_asked(draft) if needs_looks else None
 
+        def play(workflow: Workflow) -> Replay:
+            nonlocal timeout
+            replay = replayed(
+                workflow, draft.row, access, secrets, timeout, also, partial(further_rows, draft, workflow)
+            )
+            if replay.is_only_slow and timeout < DEFAULT_TIMEOUT:
+                timeout = DEFAULT_TIMEOUT
+                return play(workflow)
+            return replay
+
+        return play
+
+    draft = prepared(tried.draft)
     try:
         secrets.require(workflow.task_secrets if session.kept(workflow.folder) else workflow.secrets)
         workflow, replay = repaired(draft, player(draft))
         if with_pager and (pager := held_pager(workflow, replay, draft)):
-            paged = with_pager(pager)
+            paged = prepared(with_pager(pager))
             if len(paged.writes) == len(draft.writes):
                 draft, (workflow, replay) = paged, repaired(paged, player(paged))
         rehearsal = judged(workflow, replay, draft, player(draft))
@@ -236,16 +255,14 @@ def _why_not(workflow: Workflow, wanted: bool) -> str:
     return ""
 
 
-def _player(
-    row: Mapping[str, str], secrets: Secrets, attach: str | None, timeout: float, also: Sequence[Exchange] | None = None
-) -> Play:
+def _player(row: Mapping[str, str], secrets: Secrets, attach: str | None, timeout: float) -> Play:
     access = Access(secrets.__getitem__, attach, apart=True)
-    return lambda workflow: replayed(workflow, row, access, secrets, timeout, also)
+    return lambda workflow: replayed(workflow, row, access, secrets, timeout)
 
 
 def _held(draft: Draft, workflow: Workflow) -> Iterator[str]:
-    unlisted = (call for read, call in draft.maybe_reads if read not in workflow.reads)
-    for route in dict.fromkeys(call.request.route for call in (*draft.held, *unlisted)):
+    requests = (call.request for call in (*draft.held, *(call for _, call in draft.maybe_reads)))
+    for route in dict.fromkeys(request.route for request in requests if not Rules(workflow).is_read(request)):
         yield f"The page also sent {route}. Nothing showed that the task needs it, so a run holds it back."
 
 

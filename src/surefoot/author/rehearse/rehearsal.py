@@ -6,7 +6,7 @@ from typing import Literal
 
 from surefoot.author.compile import binding
 from surefoot.author.compile.compiler import Draft, with_reads
-from surefoot.author.rehearse import comparing
+from surefoot.author.rehearse import comparing, other_records
 from surefoot.author.rehearse.replaying import Replay
 from surefoot.errors import CannotSignIn
 from surefoot.match import records
@@ -41,20 +41,38 @@ def repaired(draft: Draft, play: Play) -> tuple[Workflow, Replay]:
     """The draft's workflow with the reads that it needs and the checks that hold, and its last replay."""
     workflow, replay = _signed_in(draft, draft.workflow, play)
     for round_ in range(_MOST_REPAIRS):
-        if replay.ending.finished and not _differences(draft, replay):
-            break
-        better = with_reads(workflow, _needed(draft, replay, all_at_once=round_ >= _READS_ONE_BY_ONE))
-        better = _with_name_seen(workflow, replay, draft) if better == workflow else better
-        better = _without_passing_checks(workflow, replay) if better == workflow else better
-        if better == workflow:
+        failed = [other for other in replay.others if not other.came_to_the_write]
+        if replay.ending.finished and not _differences(draft, replay):  # so it has all the reads that it needs
+            mended = [_without_passing_checks(workflow, each) for each in failed]
+            mended += (_with_fold(workflow, each, draft) for each in failed)
+        else:
+            all_reads = round_ >= _READS_ONE_BY_ONE
+            mended = [_mended(workflow, each, draft, all_reads=all_reads) for each in (replay, *failed)]
+        if not (better := next((each for each in mended if each != workflow), None)):
             break
         workflow, replay = _signed_in(draft, better, play)
-    if not replay.ending.finished:  # it could not try the reads of the steps that it never came to
+    if not any(each.ending.finished for each in (replay, *replay.others)):  # the reads of later steps were not tried
         reached = _acts_done(workflow, replay)
         workflow = with_reads(
             workflow, (read for read, call in draft.maybe_reads if call.index >= reached and call.returns_data)
         )
     return workflow, replay
+
+
+def _mended(workflow: Workflow, replay: Replay, draft: Draft, *, all_reads: bool) -> Workflow:
+    better = with_reads(workflow, _needed(draft, replay, all_at_once=all_reads))
+    better = _with_name_seen(workflow, replay, draft) if better == workflow else better
+    return _without_passing_checks(workflow, replay) if better == workflow else better
+
+
+def further_rows(draft: Draft, workflow: Workflow, replay: Replay) -> list[dict[str, str]]:
+    """The rows to try after the demonstrated one, unless that has shown a fault already."""
+    if not replay.came_to_the_write and not _is_used_up(workflow, replay, draft):
+        return []
+    step = workflow.steps[_number(replay) - 1]
+    if _cause(replay) == "control_missing" and not step.commit and draft.acts[_acts_done(workflow, replay)].sent:
+        return []  # to press it may be what used the record up
+    return other_records.rows_for(draft, workflow)
 
 
 def _signed_in(draft: Draft, workflow: Workflow, play: Play) -> tuple[Workflow, Replay]:
@@ -111,6 +129,18 @@ def _with_name_seen(workflow: Workflow, replay: Replay, draft: Draft) -> Workflo
     return _replaced(workflow, step, replace(step, target=replace(step.target, also=(*step.target.also, *names))))
 
 
+def _with_fold(workflow: Workflow, replay: Replay, draft: Draft) -> Workflow:
+    """An app may remember that a part is unfolded. The click that opened it for one row then closes it for the next."""
+    if _cause(replay) != "control_missing" or _number(replay) < 2:
+        return workflow
+    fold, step = workflow.steps[_number(replay) - 2 : _number(replay)]
+    act = draft.acts[_acts_done(workflow, replay) - 1]
+    if not isinstance(fold, Click) or fold.commit or fold.row or act.sent or not act.element or step.row:
+        return workflow
+    stays = any(each.name == act.element.name for each in replay.last.elements)
+    return _replaced(workflow, fold, replace(fold, unfolds=True)) if stays else workflow
+
+
 def _replaced(workflow: Workflow, old: Step, new: Step) -> Workflow:
     return replace(workflow, steps=tuple(new if step is old else step for step in workflow.steps))
 
@@ -134,6 +164,26 @@ def _without_passing_checks(workflow: Workflow, replay: Replay) -> Workflow:
 
 def judged(workflow: Workflow, replay: Replay, draft: Draft | None, play: Play) -> Rehearsal:
     """With a `draft`, the row is the demonstrated one, and the held writes are compared with the demonstrated ones."""
+    first = _judged_alone(workflow, replay, draft, play)
+    if not replay.others or first.result == "differs":
+        return first
+    if replay.others[-1].came_to_the_write:
+        if replay.came_to_the_write:
+            return replace(first, reason=f"{first.reason} The steps ran on another record of the list too.")
+        ran = "On another record of the list, every step ran up to the write, which was held back."
+        return Rehearsal("partial", f"The demonstration has used its record up. {ran}")
+    reasons = [other.ending.reason for other in replay.others if other.ending.reason]
+    if replay.came_to_the_write:
+        why = "The steps ran on the demonstrated record, but not on another of the list. Rows like that one will halt."
+    elif len(reasons) > 1 and len({reason.step for reason in reasons}) == 1:
+        why = f"The steps ran neither on the demonstrated record nor on {len(reasons)} others of the list."
+        return Rehearsal("differs", f"{why}\n{reasons[0].finding()}")
+    else:
+        why = "The steps ran neither on the demonstrated record, which may be used up, nor on another of the list."
+    return Rehearsal("partial", f"{why}\n{reasons[0].finding()}")
+
+
+def _judged_alone(workflow: Workflow, replay: Replay, draft: Draft | None, play: Play) -> Rehearsal:
     ending = replay.ending
     if ending.reason and ending.reason.cause == "record_exists":
         return Rehearsal("partial", f"{ending.reason.seen} Try another key with `surefoot rehearse`.")

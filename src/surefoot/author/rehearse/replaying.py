@@ -1,8 +1,8 @@
-"""One replay of one row, in a fresh session, with the gate shut."""
+"""The replay of a row, in a fresh session, with the gate shut."""
 
 import contextlib
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from surefoot.errors import StepError
 from surefoot.replay.context import Context, Environment
@@ -23,6 +23,17 @@ class Replay:
     answers: list[Exchange]  # to the page's reads and to those that were asked for, each made again at the end
     already_set: set[str]  # the values that their boxes held before they were entered
     record_screen: Screen | None  # on pixels, in place of answers
+    others: Sequence["Replay"] = ()  # on further rows, up to the first that came to the write
+
+    @property
+    def came_to_the_write(self) -> bool:
+        return self.ending.finished or bool(self.ending.held)
+
+    @property
+    def is_only_slow(self) -> bool:
+        """Whether the time ran out while the page was loading, and not for want of a request that was held."""
+        reason = self.ending.reason
+        return bool(reason and reason.cause == "timeout") and all(request.kind == "beacon" for request in self.held)
 
 
 def replayed(
@@ -32,10 +43,16 @@ def replayed(
     secrets: Mapping[str, str],
     timeout: float,
     also: Sequence[Exchange] | None = None,
+    other_rows: Callable[[Replay], Iterable[Mapping[str, str]]] = lambda _: (),
 ) -> Replay:
-    """Raises SurefootError if the app cannot be opened or signed in to. Answers are read only if `also` is given."""
-    gate, at_commits = RequestGate(workflow, shut=True), []
-    gate.keeps_all, already_set = also is not None, set()
+    """Raises SurefootError if the app cannot be opened or signed in to. Answers are read only if `also` is given.
+
+    `other_rows` follow in the same session, as the rows of a batch do.
+    """
+    gate = RequestGate(workflow, shut=True)
+    gate.keeps_all = also is not None
+    at_commits: list[Screen] = []
+    already_set: set[str] = set()
 
     def only_if_gated(context: Context, step: Step, screen: Screen) -> None:
         already_set.update(context.already_set)
@@ -43,17 +60,27 @@ def replayed(
         if not step.writes:
             raise CommitNotNeeded("No gate could hold this commit back, so it was not pressed.")
 
+    def played(row: Mapping[str, str]) -> Replay:
+        at_commits.clear()
+        already_set.clear()
+        ending, last = replayer.run(row, only_if_gated), Screen()
+        already_set.update(ending.stop[1].already_set if ending.stop else ())  # Save may be off while nothing is new
+        with contextlib.suppress(StepError):
+            last = last if ending.finished else surface.observe(Hints(wanted=tuple(row.values()), records=True))
+        return Replay(ending, list(gate.held), [*at_commits], last, [], {*already_set}, replayer.record_screen)
+
     with contextlib.closing(surface_for(workflow, access, gate, timeout)) as surface:
         notes_record = workflow.pixels and also is not None
         replayer = Replayer(
             Environment(workflow, surface, gate, secrets, timeout, False, notes_record=notes_record, is_rehearsal=True)
         )
-        ending, last = replayer.run(row, only_if_gated), Screen()
-        already_set.update(ending.stop[1].already_set if ending.stop else ())  # Save may be off while nothing is new
-        with contextlib.suppress(StepError):
-            last = last if ending.finished else surface.observe(Hints(wanted=tuple(row.values()), records=True))
-        answers = list(_fetched(surface, also))
-        return Replay(ending, list(gate.held), at_commits, last, answers, already_set, replayer.record_screen)
+        first = replace(played(row), answers=list(_fetched(surface, also)))
+        others = []
+        for other in other_rows(first):
+            others.append(played(other))
+            if others[-1].came_to_the_write:
+                break
+        return replace(first, others=others)
 
 
 def _fetched(surface: Surface, also: Sequence[Exchange] | None) -> Iterator[Exchange]:

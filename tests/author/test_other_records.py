@@ -1,0 +1,98 @@
+"""The rehearsal on further records: which it may open, and what their endings mean."""
+
+from dataclasses import replace
+
+import pytest
+from demonstrations import control
+from screens import table
+
+from surefoot.author.compile.compiler import compiled
+from surefoot.author.record.recording import Act, Recording, Sent
+from surefoot.author.rehearse import other_records
+from surefoot.author.rehearse.rehearsal import judged, repaired
+from surefoot.author.rehearse.replaying import Replay
+from surefoot.reasons import Reason
+from surefoot.replay.row import Ending
+from surefoot.screen import Element, Reply, Request, Screen
+from surefoot.workflow.parts import Read
+
+PEOPLE = [("Ann Lee", "Open"), ("Bo Chan", "Done"), ("Cy Diaz", "Open"), ("Di Egan", "Open"), ("Di Egan", "Open")]
+SAVE = Request("POST", "/save", (("note", "Called"),))
+RAN = Replay(Ending(True, "nothing", held=(SAVE,)), [], [], Screen(), [], set(), None)
+
+
+def draft_opening_with(method, path, status=200, *, fold=False):
+    people = table([{"Name": name, "State": state} for name, state in PEOPLE])
+    heading = Element("h", "text", "Ann Lee", "Ann Lee", place="heading 1")
+    form = Screen(elements=(heading, control("textbox", "Note"), control("button", "Save")))
+    opening = Sent(Request(method, path), Reply(status, fields=(("name", "Ann Lee"),)), status, at=1)
+    acts = [
+        Act("click", people, people.element("0:Open"), sent=[opening]),
+        Act("type", form, form.element("page:Note"), "Called", at=2),
+        Act("click", form, form.element("page:Save"), sent=[Sent(SAVE, status=200, at=3)], at=3),
+    ]
+    if fold:
+        folded = Screen(elements=(heading, control("button", "Notes")))
+        acts[1].screen = replace(form, elements=(*form.elements, control("button", "Notes")))
+        acts.insert(1, Act("click", folded, folded.element("page:Notes"), at=1.5))
+    return compiled(Recording("http://app.example/", {"name": "Ann Lee", "note": "Called"}, acts, []))
+
+
+def stopped(step, cause="control_missing"):
+    return replace(RAN, ending=Ending(False, "nothing", Reason(cause, "It is not there.", step)))
+
+
+def test_records_like_the_demonstrated_one_come_first_and_twins_are_left_out():
+    draft = draft_opening_with("GET", "/people/1")
+    rows = other_records.rows_for(draft, draft.workflow)
+    assert rows == [{"name": name, "note": "Called"} for name in ("Cy Diaz", "Bo Chan")]
+
+
+def test_an_item_of_another_list_is_no_other_record():
+    draft = draft_opening_with("GET", "/people/1")
+    people = draft.acts[0].screen
+    menu = (replace(group, list="menu", fields=group.fields[:1]) for group in people.groups[1:])
+    draft.acts[0].screen = replace(people, groups=(people.groups[0], *menu))
+    assert other_records.rows_for(draft, draft.workflow) == []
+
+
+@pytest.mark.parametrize("opening", [("GET", "/people/1/claim"), ("GET", "/people/1", 302)])
+def test_no_other_record_is_opened_by_a_request_that_may_claim_it(opening):
+    draft = draft_opening_with(*opening)
+    assert other_records.rows_for(draft, draft.workflow) == []
+
+
+def test_no_other_record_is_opened_by_a_post_that_was_only_taken_for_a_read():
+    draft = draft_opening_with("GET", "/people/1")
+    opening = replace(draft.calls[0], sent=Sent(Request("POST", "/people/1"), at=1))
+    draft = replace(draft, calls=[opening, *draft.calls[1:]])
+    assert other_records.rows_for(draft, draft.workflow)  # the gate holds it
+    assert not other_records.rows_for(draft, replace(draft.workflow, reads=(Read("POST /people/$*"),)))
+
+
+def test_a_fold_that_is_still_open_for_the_next_record_is_left_open():
+    draft = draft_opening_with("GET", "/people/1", fold=True)
+    closed = replace(stopped(4), last=Screen(elements=(control("button", "Notes"),)))
+
+    def play(workflow):
+        return replace(RAN, others=[RAN if workflow.steps[2].unfolds else closed])
+
+    assert not draft.workflow.steps[2].unfolds
+    assert repaired(draft, play)[0].steps[2].unfolds
+
+
+@pytest.mark.parametrize(
+    ("first", "others", "result", "said"),
+    [
+        (RAN, [stopped(3), RAN], "same", "on another record of the list too"),
+        (RAN, [stopped(3), stopped(3)], "partial", "Rows like that one will halt"),
+        (stopped(1, "record_missing"), [RAN], "partial", "has used its record up"),
+        (stopped(1, "record_missing"), [stopped(3)], "partial", "may be used up"),
+        (stopped(1, "record_missing"), [stopped(3), stopped(3)], "differs", "nor on 2 others"),
+    ],
+)
+def test_a_record_that_seems_used_up_hides_no_step_that_fails_on_the_others(first, others, result, said):
+    draft = draft_opening_with("GET", "/people/1")
+    rehearsal = judged(draft.workflow, replace(first, others=others), draft, lambda _: first)
+    assert rehearsal.result == result
+    assert said in rehearsal.reason
