@@ -8,14 +8,17 @@ from screens import buttons, table
 
 from surefoot.author.compile import binding, intent, writes
 from surefoot.author.compile.calls import calls_of
-from surefoot.author.compile.entries import Entry
+from surefoot.author.compile.compiler import compiled
+from surefoot.author.compile.entries import Entry, entries_of
 from surefoot.author.compile.phrasing import Phrasing
 from surefoot.author.compile.subject import NOBODY, find_subject
-from surefoot.author.record.recording import Act, Sent
+from surefoot.author.record.recording import Act, Recording, Sent
+from surefoot.errors import SurefootError
 from surefoot.match.find import Missing, find
 from surefoot.screen import Element, Field, Group, Reply, Request, Screen
 from surefoot.text.values import Notation
 from surefoot.workflow.parts import CLICKABLE, Target
+from surefoot.workflow.steps import ChooseOption
 
 
 def act(verb, screen, ref, value=None, **more):
@@ -39,6 +42,40 @@ def test_the_one_card_that_a_search_leaves_is_a_record_however_many_links_it_has
     found = replace(found, groups=(replace(found.groups[0], fields=(*found.groups[0].fields, *links)),))
     _, opening = steps(act("type", search, "page:Search", "Ann Lee"), act("click", found, "0:Open"), name="Ann Lee")
     assert opening.row == {"h2 1": "$name"}
+
+
+def test_the_only_hit_under_a_title_is_an_item_of_a_list_and_the_title_no_card():
+    search, link = Screen(elements=(control("textbox", "Search"),)), control("link", "Ann Lee", groups=("hit", "kind"))
+    hit = Group("hit", "lone", (Field("a", ("a 1",), "Ann Lee", (link.ref,)),), "ul li.hit")
+    kind = Group("kind", "card", (Field("a", ("ul 1 > li 1 > a 1",), "Ann Lee", (link.ref,)),), "kinds div")
+    found = Screen(elements=(link,), groups=(hit, kind))
+    _, opening = steps(act("type", search, "page:Search", "Ann Lee"), act("click", found, link.ref), name="Ann Lee")
+    assert opening.row == {"a 1": "$name"}
+
+
+def test_a_value_that_is_the_first_thing_entered_in_a_row_does_not_name_its_record():
+    people, box = table([{"Name": "Ann Lee"}]), control("textbox", "Note", groups=("row 0",))
+    typing = act("fill", replace(people, elements=(box,)), box.ref, "Called")
+    subject = find_subject([typing], binding.of_inputs({"name": "Ann Lee", "note": "Called"}))
+    assert [known.about for known in subject.names] == ["name"]
+
+
+def test_a_key_that_runs_into_other_text_is_refused_and_not_kept_as_a_constant():
+    search, found = Screen(elements=(control("textbox", "Search"),)), buttons("StaffAnn Lee")
+    page = Screen(elements=(Element("h", "text", "Ann Lee", "Ann Lee", place="heading 1"), *buttons("Save").elements))
+    acts = [act("type", search, "page:Search", "Ann Lee"), act("click", found, "0:StaffAnn Lee")]
+    acts.append(act("click", page, "0:Save", sent=[Sent(Request("POST", "/save"), status=200)]))
+    with pytest.raises(SurefootError, match="every row would click that one"):
+        compiled(Recording("http://app.example/", {"name": "Ann Lee"}, acts, []))
+
+
+def test_a_drawn_drop_down_is_sent_as_the_select_behind_it():
+    select = control("select", "Sector", field="sector", options=(("Industry", "2"),))
+    option, face = control("option", "Industry"), control("combobox", "[combobox box]")
+    after = Screen(elements=(replace(select, value="Industry"),))
+    choice = act("choose", Screen(elements=(select, face, option)), option.ref, "Industry", box=face, after=after)
+    (entry,) = entries_of([choice], [ChooseOption(target=Target(face.name), value="$sector")], NOBODY)
+    assert entry.fields(Request("POST", "/", (("owner", "2"), ("sector", "2")))) == {"sector": "$sector"}
 
 
 def test_a_link_that_only_opens_a_menu_is_left_alone_while_the_menu_is_open():

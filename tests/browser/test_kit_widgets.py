@@ -52,12 +52,14 @@ def test_a_drop_down(kind, site, demonstrate, finishes):
 def test_a_hit_that_unfolds_its_form_and_a_switch_that_many_records_have_off(site, demonstrate, replay):
     people = [{"name": name, "active": name < "C"} for name in ("Ann Lee", "Bo Chan", "Cy Diaz", "Di Eze")]
     site["/people"] = lambda _: people
-    site["/"] = """<input aria-label=Search oninput=draw(value)><div id=list></div><script>
+    site["/"] = """<style>i::after { content: "·" }</style>
+    <input aria-label=Search oninput=draw(value)><div id=list></div><script>
     const draw = async (text) => {
       const found = (await (await fetch("/people")).json()).filter(({name}) => name.includes(text));
       list.innerHTML = found.map(({name, active}) => `<button aria-expanded=false
-        onclick="nextElementSibling.hidden = false"><div>${name}</div><div>Leeds</div></button><form hidden>
-        <label><input type=checkbox name=active ${active ? "checked" : ""}> Enabled</label>
+        onclick="nextElementSibling.hidden = false"><div><i>Dr</i><b>${name}</b></div><div>Leeds</div></button>
+        <form hidden><label><input type=checkbox role=switch name=active ${active ? "checked" : ""}> Enabled
+        <span aria-hidden=true>${active ? "On" : "Off"}</span></label>
         <button type=button onclick="save('${name}', form.active.checked)">Save</button></form>`).join("");
     };
     const save = (name, active) => fetch("/save", {method: "POST", body: JSON.stringify({name, active})})</script>"""

@@ -38,8 +38,14 @@ def test_a_long_list_is_searched_to_its_end(site, by_hand, finishes, halts):
 
 def test_a_long_form_is_no_list(site, by_hand, finishes):
     boxes = "".join(f"<div><label for=b{n}>Answer {n}</label><input id=b{n}></div>" for n in range(60))
-    site["/"] = f"<div>{boxes}</div><button onclick='flag(b20.value + b30.value)'>Flag</button>{SCRIPT}"
-    steps = "steps:\n  - fill: {Answer 20: a, Answer 30: b}\n  - commit: Flag\n    request: POST /flag\n    carries: {}"
+    flat = "".join(
+        f"<div>Line {n}:</div><div><input name={name}></div>" for n, name in enumerate("cdefghijklmnopqrstuvwxyz")
+    )
+    site["/"] = (
+        f"<div>{boxes}</div><div>{flat}</div><button onclick='flag(b20.value + b30.value)'>Flag</button>{SCRIPT}"
+    )
+    steps = "steps:\n  - fill: {Answer 20: a, Answer 30: b, Line 20: c}\n"
+    steps += "  - commit: Flag\n    request: POST /flag\n    carries: {}"
     finishes(by_hand(steps), {})
     assert flagged(site) == ["ab"]
 

@@ -52,6 +52,15 @@ def test_an_answer_is_its_texts_and_boxes_without_what_only_offers_a_value():
     }
 
 
+def test_a_checkbox_is_known_by_the_label_that_has_text():
+    shown = page("<label for=on>Enabled</label><input type=checkbox id=on><label for=on><span></span></label>")
+    assert [each.label for each in shown if each.is_box] == ["Enabled"]
+
+
+def test_a_page_is_read_as_one_whatever_type_the_app_gives_it():
+    assert [shown.text for shown in shown_in("text/json", b"<input name=email value=a@b.test>")] == ["a@b.test"]
+
+
 @given(st.binary(), st.sampled_from(["text/html", "application/json", "text/html; charset=nonsense", ""]))
 def test_no_answer_makes_the_reader_fail(answer, media):
     assert isinstance(shown_in(media, answer), list)

@@ -198,6 +198,33 @@ def test_a_filter_that_holds_the_key_is_no_record():
     assert find(Screen(elements=(box,), groups=(form,)), target, CLICKABLE).cause == "record_missing"
 
 
+@pytest.mark.parametrize(
+    ("beside", "is_first", "is_filter"),
+    [("", True, True), ("", False, False), ("Ashford", True, False)],
+    ids=["a row of filters", "further down", "a twin that is being edited"],
+)
+def test_only_an_empty_first_row_of_boxes_is_no_twin(beside, is_first, is_filter):
+    listed, box = table([{"Name": "Ann"}]), Element("box", "textbox", "Name", "Ann")
+    boxes = Group("boxes", "row", (Field("box", ("Name",), "Ann", ("box",)), Field("city", ("City",), beside)), "list")
+    groups = (boxes, *listed.groups) if is_first else (*listed.groups, boxes)
+    match = find(
+        Screen(elements=(box, *listed.elements), groups=groups), Target("Open", row={"Name": "Ann"}), CLICKABLE
+    )
+    assert isinstance(match, Found if is_filter else Ambiguous)
+
+
+@pytest.mark.parametrize(
+    ("addresses", "lists", "is_one"),
+    [("/p/7 /p/7", "ab", True), ("/p/7 /p/8", "ab", False), ("/p/7 /p/7", "aa", False), ("/open /open", "ab", False)],
+)
+def test_a_best_hit_is_the_same_record_as_the_hit_with_its_numbered_address(addresses, lists, is_one):
+    hits = table([{"Name": "Ann"}] * 2)
+    links = (replace(link, role="link", does=to) for link, to in zip(hits.elements, addresses.split(), strict=True))
+    groups = (replace(group, list=name) for group, name in zip(hits.groups, lists, strict=True))
+    match = find(Screen(elements=tuple(links), groups=tuple(groups)), Target("Open", row={"Name": "Ann"}), CLICKABLE)
+    assert isinstance(match, Found if is_one else Ambiguous)
+
+
 def test_a_control_that_was_drawn_anew_is_found_again():
     box = Element("new", "textbox", "Note", "Hi")
     screen, target = Screen(elements=(box,)), Target("Note", which="empty")

@@ -210,6 +210,10 @@ def test_what_is_no_pager_is_neither_clicked_nor_a_reason_to_halt(things):
     assert (app.choose("Ann Lee"), app.clicked) == (0, [])
 
 
+def test_a_hash_under_the_list_is_no_count():
+    assert App(lambda _: [f"Version 1e{len(PAGES[0])}e7c9"]).choose("Ann Lee") == 0
+
+
 def test_the_count_of_a_search_is_no_sign_of_more():
     assert App(lambda _: ["3 of 143"]).choose("Ann Lee", searched=True) == 0
 

@@ -14,8 +14,9 @@ _ONE_OF = rf"{_NUMBER}\s*(?:/|[^\W\d]+(?: [^\W\d]+){{0,2}})\s*{_NUMBER}"
 _PAGE_OF = re.compile(
     rf"{any_of('page_words')}:?\s*{_ONE_OF}|{_NUMBER}\s*/\s*{_NUMBER}\s*{any_of('page_words')}", re.IGNORECASE
 )
-_DATE = re.compile(r"\d{1,4}([-./])\d\d?\1\d{1,4}")
-_LEAST_FULL_PAGE = 10
+_NO_COUNT = re.compile(r"\d{1,4}([-./])\d\d?\1\d{1,4}|\b(?=\d*[a-f])[\da-f]{7,}\b")
+"""A date, a version or a hash."""
+LEAST_FULL_PAGE = 10
 
 
 def is_past_the_start(listings: Sequence[Listing]) -> bool:
@@ -38,7 +39,7 @@ def sign_of_more(listings: Sequence[Listing], seen: int, *, searched: bool) -> s
     for listing in listings:
         if listing.total > seen:
             return f"{listing.total} rows"
-        is_full = listing.size >= _LEAST_FULL_PAGE and listing.size % 5 == 0
+        is_full = listing.size >= LEAST_FULL_PAGE and listing.size % 5 == 0
         texts = [listing.above.text, listing.below.text] if is_full else [] if searched else [listing.below.text]
         for shown, total, text in (pair for side in texts for pair in _pairs(side)):
             if shown == listing.size and total > seen and not any(_ranges([listing])):
@@ -52,7 +53,7 @@ def counts_on(text: str, page: int, size: int) -> bool:
 
 
 def _texts(listings: Sequence[Listing]) -> Iterator[str]:
-    texts = (_DATE.sub("", side.text) for listing in listings for side in (listing.above, listing.below))
+    texts = (_NO_COUNT.sub("", side.text) for listing in listings for side in (listing.above, listing.below))
     return (re.sub(r"(?<=\d) ?\.\. ?(?=\d)", "–", text) for text in texts)
 
 
@@ -80,7 +81,7 @@ def _pages(listings: Sequence[Listing]) -> Iterator[tuple[int, int, str]]:
 
 
 def _pairs(text: str) -> Iterator[tuple[int, int, str]]:
-    for line in _DATE.sub("", text).splitlines():
+    for line in _NO_COUNT.sub("", text).splitlines():
         if len(re.findall(_NUMBER, line)) == 2 and (found := re.search(_ONE_OF, line)):
             yield _value(found[1]), _value(found[2]), found[0]
 

@@ -1,7 +1,8 @@
 """Screen + target -> Found, Missing, Ambiguous or Incomplete. The record comes first, then the control inside it."""
 
+import itertools
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import unquote_plus
 
@@ -70,6 +71,12 @@ def relocate(screen: Screen, ref: Ref, target: Target, role: str) -> Element | N
     return again.element if isinstance(again, Found) else None
 
 
+def select_behind(screen: Screen, box: Element) -> Element | None:
+    """A drawn drop-down may follow a select, to which it passes its choice on. That is what the form sends."""
+    pairs = itertools.pairwise(screen.elements)
+    return next((one for one, after in pairs if after.ref == box.ref and one.role == "select" != box.role), None)
+
+
 def _misread(screen: Screen, target: Target) -> Ambiguous | Incomplete | None:
     listed_rows = [match for match in possible(screen, target.row) if match[0].kind != "lone"]
     doubts = [doubt for _, _, doubt in listed_rows if doubt]
@@ -94,7 +101,9 @@ def _find(screen: Screen, target: Target, roles: Collection[str], evidence: Evid
     matches = {group.ref: (group, cells) for group, cells in matching(screen, target.row)}
     if target.role == "cell":
         matches = {ref: match for ref, match in matches.items() if _under(match[0], target.within)}
-        shown_in = {group.list for group, cells in matches.values() if not is_typed(screen, cells)}
+    shown_in = {group.list for group, cells in matches.values() if not is_typed(screen, cells)}
+    matches = {ref: match for ref, match in matches.items() if not _is_filter_row(screen, *match, shown_in)}
+    if target.role == "cell":
         matches = {ref: match for ref, match in matches.items() if not _is_filter(screen, *match, shown_in)}
         if any(group.kind != "lone" for group, _ in matches.values()):
             matches = {ref: match for ref, match in matches.items() if match[0].kind != "lone"}
@@ -106,7 +115,7 @@ def _find(screen: Screen, target: Target, roles: Collection[str], evidence: Evid
     lists = {matches[ref][0].list for ref in inside if inside[ref]}
     rivals = [group for group, _ in matches.values() if group.list in lists]
     rivals = _innermost(rivals or [group for group, _ in matches.values() if group.kind in ("row", "card")])
-    if len(rivals) > 1 and not _is_one_record([inside[group.ref] for group in rivals], matches[rivals[0].ref][1]):
+    if len(rivals) > 1 and not _is_one_record(rivals, inside, matches[rivals[0].ref][1]):
         return Ambiguous(
             f"{len(rivals)} rows match. Add an input that tells them apart, or do this one by hand.", "record_ambiguous"
         )
@@ -136,6 +145,17 @@ def _is_filter(screen: Screen, group: Group, cells: Sequence[Field], shown_in: C
     return bool(group.kind == "block" or is_beside_the_list) and is_typed(screen, cells)
 
 
+def _is_filter_row(screen: Screen, group: Group, cells: Sequence[Field], shown_in: Collection[str]) -> bool:
+    """Above its records a table may have a box for each column. That row has no id, and holds only the search."""
+    if group.kind != "row" or group.list not in shown_in or screen.optical or not is_typed(screen, cells):
+        return False
+    others = [field for field in group.fields if field not in cells]
+    has_data = any(field.hidden or (field.value and not field.controls) for field in others)
+    above = itertools.takewhile(lambda other: other is not group, screen.groups)
+    keys_above = (cell(other, normal(field.names[0])) for other in above if other.list == group.list for field in cells)
+    return not has_data and not any(key and key.value for key in keys_above)
+
+
 def is_typed(screen: Screen, cells: Sequence[Field]) -> bool:
     """Whether these cells are only what boxes hold."""
     controls = (screen.element(ref) for field in cells for ref in field.controls)
@@ -143,11 +163,19 @@ def is_typed(screen: Screen, cells: Sequence[Field]) -> bool:
     return all(field.value in boxes for field in cells)
 
 
-def _is_one_record(controls: Sequence[Sequence[Element]], cells: Sequence[Field]) -> bool:
-    """A search may list a record twice. Both lines then lead to one address, which holds the record's key."""
+def _is_one_record(lines: Sequence[Group], inside: Mapping[Ref, Sequence[Element]], cells: Sequence[Field]) -> bool:
+    """A search may list a record twice, with one address.
+
+    That holds the record's key or, if each line is in a list of its own as a best hit is, ends in a number.
+    """
+    controls = (inside[line.ref] for line in lines)
     addresses = {held[0].does if len(held) == 1 and held[0].role == "link" else "" for held in controls}
-    pieces = {normal(unquote_plus(piece)) for address in addresses for piece in re.split("[/?&=#]", address)}
-    return len(addresses) == 1 and "" not in addresses and all(normal(field.value) in pieces for field in cells)
+    if len(addresses) > 1 or not (address := addresses.pop()):
+        return False
+    if len({line.list for line in lines}) == len(lines) and re.search(r"[^/]/\d+/?$", address):
+        return True
+    pieces = {normal(unquote_plus(piece)) for piece in re.split("[/?&=#]", address)}
+    return all(normal(field.value) in pieces for field in cells)
 
 
 def _under(thing: Element | Group, within: str) -> bool:

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from surefoot.errors import Halt, NotSent
 from surefoot.match import heal
-from surefoot.match.find import Ambiguous, Found, Match, Missing, find
+from surefoot.match.find import Ambiguous, Found, Match, Missing, find, select_behind
 from surefoot.match.records import closest, matching
 from surefoot.replay.context import Context
 from surefoot.replay.filling import day_of, filling
@@ -153,7 +153,7 @@ def _choose_option(step: steps.ChooseOption, at: Situation) -> Move:
     box, pattern = at.control, at.context.bind(step.value)
     if box.role != "select":
         _open(box, at)
-        return _suggestion(at.screen, pattern)
+        return _suggestion(at.screen, box, pattern)
     wanted, labels = template.plain(pattern), [label for label, _ in box.options]
     options = [option for option in box.options if fits(pattern, option[0])]
     if step.part:
@@ -203,8 +203,10 @@ def _offers_options(screen: Screen) -> bool:
     return any(element.role == "option" for element in screen.elements)
 
 
-def _suggestion(screen: Screen, pattern: str) -> Move:
+def _suggestion(screen: Screen, box: Element, pattern: str) -> Move:
     """Suggestions are records: exact, and never healed. The read-back is of the box that they belong to."""
+    # What a drop-down shows as its choice may be marked as an option too.
+    screen = replace(screen, elements=tuple(each for each in screen.elements if each.ref != box.does))
     match = find(screen, Target(pattern), ("option",))
     if isinstance(match, Missing) and not _offers_options(screen):
         match = find(screen, Target(pattern), steps.Choose.roles)
@@ -214,7 +216,9 @@ def _suggestion(screen: Screen, pattern: str) -> Move:
         shown = (now.value, *now.value.splitlines())  # a box may hold several choices
         return "" if any(fits(pattern, text) for text in shown) else _differs(now.value, option.name)
 
-    return Move(Action("click", option.ref), wrong, chosen=(template.plain(pattern), option.code))
+    select = select_behind(screen, box)
+    code = dict(select.options if select else ()).get(option.name, option.code)
+    return Move(Action("click", option.ref), wrong, chosen=(template.plain(pattern), code))
 
 
 def _choose(step: steps.Choose, at: Situation) -> Move:

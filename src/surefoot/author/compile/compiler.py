@@ -237,6 +237,13 @@ def _check_used(workflow: Workflow, inputs: Mapping[str, str]) -> None:
             f"The input {name} only led to the list: no cell of the row that you opened was {quoted(inputs[name])}, "
             "so every row would write to that one record. Add an input that is one of its cells, as the list shows it."
         )
+    clicked = [template.known_text(step.target.name) for step in workflow.steps if isinstance(step, Click)]
+    for name, text in itertools.product(workflow.keys & inputs.keys(), clicked):
+        if binding.Known(inputs[name], "").is_telling and normal(inputs[name]) in normal(text):
+            raise SurefootError(
+                f"You clicked {quoted(text)}, in which the input {name} runs into other text, so every row would "
+                "click that one. Record again, and open the record where its key stands by itself."
+            )
     for name in (name for name in inputs if name not in used):
         raise SurefootError(
             f"The input {name} never appeared: nothing that you typed or chose, and no cell of the row "

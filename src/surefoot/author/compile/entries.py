@@ -8,7 +8,8 @@ from surefoot.author.compile import binding
 from surefoot.author.compile.names import best_named
 from surefoot.author.compile.subject import Subject
 from surefoot.author.record.recording import Act
-from surefoot.screen import Request
+from surefoot.match.find import select_behind
+from surefoot.screen import Element, Request
 from surefoot.text import template
 from surefoot.text.normal import normal
 from surefoot.text.values import is_choice
@@ -33,6 +34,12 @@ class Entry:
     @property
     def is_typed(self) -> bool:
         return self.kind == "typed"
+
+    @property
+    def field(self) -> str:
+        """The name under which its form sends it."""
+        control = _select_behind(self.act) or self.act.box or self.act.element
+        return control.field if control else ""
 
     @property
     def is_number(self) -> bool:
@@ -71,11 +78,17 @@ class Entry:
     def _likeliest(self, fields: list[str]) -> list[str]:
         """Where another input or another option's code was the same, only a field's name says whose value it holds."""
         control = self.act.box or self.act.element
-        if control and control.field in fields and (self.act.input or not self.is_typed):
-            return [control.field]
+        if self.field in fields and (self.act.input or not self.is_typed):
+            return [self.field]
         if not self.act.input or not control:
             return fields
         return best_named(self.act.input, fields) or best_named(control.name, fields) or fields
+
+
+def _select_behind(act: Act) -> Element | None:
+    select = select_behind(act.screen, act.box) if act.box else None
+    now = select and act.after.element(select.ref)
+    return select if select and now and now.value == act.entered and act.entered in dict(select.options) else None
 
 
 def entries_of(acts: Sequence[Act], phrased: Sequence[Step], subject: Subject) -> list[Entry]:
@@ -102,7 +115,7 @@ def entries_of(acts: Sequence[Act], phrased: Sequence[Step], subject: Subject) -
                 if act.entered.strip() and not searches and not (following and following.is_suggestion):
                     found.append(Entry("typed", index, act, act.entered, step.given))
             case steps.Choose() | steps.ChooseOption() if index != subject.index or act.box:
-                code = dict(act.element.options).get(act.entered, act.element.code)
+                code = dict((_select_behind(act) or act.element).options).get(act.entered, act.element.code)
                 found.append(Entry("chosen", index, act, act.entered, step.setting, code))
             case steps.Click() if index > subject.index:
                 found.append(Entry("clicked", index, act, act.element.name, step.target.name, act.element.code))

@@ -103,23 +103,23 @@ def _is_proper_name(text: str) -> bool:
 def by_inputs(act: Act, inputs: Sequence[Known], kinds: Collection[str], typed_in: Collection[str]) -> Pick | None:
     """The innermost record around the act that has inputs for cells. A yes or a no is an answer, and names nothing."""
     inputs = [given for given in inputs if given.value.isdigit() or yes_or_no(given.value) is None]
-    for group in act.screen.around(act.element) if act.element else ():
-        if group.kind not in kinds:
-            continue
-        cells = list(_text_cells(act, group, typed_in))
-        row: dict[str, str] = {}
-        used: list[Known] = []
-        for field, seen in _cells_with_inputs(act, group, cells, inputs):
-            if any(given not in used for given in seen.of):
-                row[key(field)] = seen.pattern
-                used += [given for given in seen.of if given not in used]
-        for given in (given for given in inputs if given not in used):
-            if split := binding.split_over({key(field): field.value for field in cells}, given):
-                row[records.JOINED.join(split[:2])] = split[2]
-                used.append(given)
-        if row:
-            return Pick(group, row, tuple(used))
-    return None
+    groups = (group for group in act.screen.around(act.element) if group.kind in kinds) if act.element else ()
+    return next((pick for group in groups if (pick := in_group(act, group, inputs, typed_in))), None)
+
+
+def in_group(act: Act, group: Group, inputs: Sequence[Known], typed_in: Collection[str]) -> Pick | None:
+    cells = list(_text_cells(act, group, typed_in))
+    row: dict[str, str] = {}
+    used: list[Known] = []
+    for field, seen in _cells_with_inputs(act, group, cells, inputs):
+        if any(given not in used for given in seen.of):
+            row[key(field)] = seen.pattern
+            used += [given for given in seen.of if given not in used]
+    for given in (given for given in inputs if given not in used):
+        if split := binding.split_over({key(field): field.value for field in cells}, given):
+            row[records.JOINED.join(split[:2])] = split[2]
+            used.append(given)
+    return Pick(group, row, tuple(used)) if row else None
 
 
 def _cells_with_inputs(

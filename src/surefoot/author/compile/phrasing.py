@@ -56,7 +56,7 @@ class Phrasing:
         return only_gets and gone == {act.element.name} and not act.screen.optical
 
     def _only_unfolds(self, index: int) -> bool:
-        """In an open record a button may add a line to the form, so there its markup must say that it is a fold."""
+        """In an open record a button may add a line to the form, so there it must be a heading, or marked as a fold."""
         act, next_act = self._acts[index : index + 2]
         step, following = self.steps[index : index + 2]
         if not act.element or act.sent or step.row or not next_act.screen.element(act.element.ref):
@@ -71,7 +71,9 @@ class Phrasing:
         ):
             return False
         leads_away = act.element.role == "tab" or "://" in act.element.does
-        is_fold = act.element.closed or (index < self._subject.index and not leads_away)
+        headings = (text.value for text in act.screen.elements if "heading " in text.place)
+        is_fold = act.element.closed or (act.element.role == "button" and act.element.name in headings)
+        is_fold = is_fold or (index < self._subject.index and not leads_away)
         match = find(act.screen, following.target.bind(self._subject.values), following.roles)
         return is_fold and isinstance(match, Missing) and not act.screen.optical
 

@@ -1,5 +1,6 @@
 """The record that a demonstration is about: the act that chose it, and every value that belongs to it."""
 
+import itertools
 import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -90,7 +91,8 @@ def find_subject(acts: Sequence[Act], inputs: Sequence[Known]) -> Subject:
     found = _by_inputs(acts, inputs, typed_in) or _by_itself(acts, inputs, typed_in)
     index, pick = found or (_opened_by_name(acts, inputs), None)
     later = acts[index + 1 :]
-    written = [*_entered(later, inputs), *(binding.whole(_clicked(act), inputs) for act in later)]
+    entering = acts[index:] if pick else later  # the first act in a record may enter a value already
+    written = [*_entered(entering, inputs), *(binding.whole(_clicked(act), inputs) for act in later)]
     names = [given for given in inputs if (pick and given in pick.by) or given not in written]
     if not pick:
         return Subject(index, None, None, names, (), inputs, typed_in)
@@ -127,8 +129,19 @@ def _by_inputs(acts: Sequence[Act], inputs: Sequence[Known], typed_in: Collectio
                 usable = [given for given in usable if given not in chosen]
             pick = None if act.is_suggestion else identity.by_inputs(act, usable, kinds, typed_in)
             if pick and (kinds == _LISTED or _is_like_an_item(acts, index, pick)):
-                return index, pick
+                return index, _only_hit(acts[: index + 1], pick, typed_in) or pick
     return None
+
+
+def _only_hit(acts: Sequence[Act], pick: Pick, typed_in: Collection[str]) -> Pick | None:
+    """A search may list its hits under titles. What looks like a card is then a list with one item."""
+    act = acts[-1]
+    if pick.group.kind != "card" or not act.element or not _entered(acts[:-1], pick.by):
+        return None
+    inside = itertools.takewhile(lambda group: group is not pick.group, act.screen.around(act.element))
+    item = next((group for group in inside if group.kind == "lone" and " li." in group.list), None)
+    hit = identity.in_group(act, item, pick.by, typed_in) if item else None
+    return hit if hit and hit.by == pick.by else None
 
 
 def _is_like_an_item(acts: Sequence[Act], index: int, pick: Pick) -> bool:

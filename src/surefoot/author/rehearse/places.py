@@ -10,7 +10,7 @@ from surefoot.author.compile.compiler import Draft
 from surefoot.author.rehearse.replaying import Replay
 from surefoot.effects import names
 from surefoot.effects.app import judge
-from surefoot.effects.app.shown import ALL_CHOSEN, CAPTIONED, Shown, without_numbers
+from surefoot.effects.app.shown import ALL_CHOSEN, CAPTIONED, Shown, is_in_form, without_numbers
 from surefoot.screen import Element, Screen
 from surefoot.text import numbers, template
 from surefoot.text.normal import normal, words
@@ -53,7 +53,7 @@ def entered_in(draft: Draft, replay: Replay) -> Iterator[Entered]:
         is_stored = entry.pattern in replay.already_set or (entry.is_typed and bool(old))
         is_number = entry.is_number or any(map(numbers.is_surely_an_amount, (old, meant)))
         name = control.name if control else ""
-        field, is_in_row = control.field if control else "", bool(draft.subject.pick_at(entry.act))
+        field, is_in_row = entry.field, bool(draft.subject.pick_at(entry.act))
         yield Entered(
             pattern, meant, entry.is_typed, replaced, is_stored, name, "", field, is_in_row, is_number, sent_as
         )
@@ -96,7 +96,7 @@ def places_of(
             shows = replace(shows, beside=(*shows.beside, *(other.pattern for other in beside)))
             covered += beside
         found.append(shows)
-    if any(shows.place.startswith("box ") and not shows.adds for shows in found):  # so this is the record's own form
+    if any(is_in_form(shows.place) and not shows.adds for shows in found):  # so this is the record's own form
         for entered in (entered for entered in left if entered.checkbox and entered not in covered):
             placed = _placed(draft, replace(entered, replaced=True), answer, needs_key=of_list)
             if placed and template.names(entered.pattern):
@@ -121,7 +121,7 @@ def _placed(draft: Draft, entered: Entered, answer: Sequence[Shown], *, needs_ke
             for other in there
             if all(_is_among(known.value, other.entry) for known in keys if known.stand_in in beside)
         ]
-        is_form = shown.place.startswith("box ")
+        is_form = shown.is_in_form
         is_field = shown.is_box and not shown.is_listed
         is_one_value = (
             len(ours) == 1
@@ -162,11 +162,12 @@ def _is_in_new_box(entered: Entered, shown: Shown) -> bool:
 
 def _has_steady_place(entered: Entered, shown: Shown, answer: Sequence[Shown]) -> bool:
     """A box is known by the number in its name only if that tells it from others, and it has kept the value."""
-    if not shown.place.startswith("box "):
+    if not shown.is_in_form:
         return True
     places = [" ".join(other.place.split()[:2]) for other in answer]
     name, exact = " ".join(shown.place.split()[:2]), f"box {entered.field}"
     is_same_box = without_numbers(name) == without_numbers(exact) or normal(shown.label) == normal(entered.control)
+    is_same_box |= not entered.field and names.stems(name.removeprefix("box ")) == names.stems(entered.control)
     if not (is_same_box or entered.is_typed or entered.checkbox):  # another select may have an option of that name
         return False
     if (
@@ -184,7 +185,7 @@ def value_in(draft: Draft, entered: Entered, shown: Shown) -> Value | None:
     if entered.checkbox:
         is_named = entered.checkbox == f"[{''.join(shown.place.split()[1:2])} box]"  # it has no label
         is_named |= normal(shown.label) == normal(entered.checkbox)
-        is_named |= not shown.place.startswith("box ") and any(
+        is_named |= not shown.is_in_form and any(
             names.stems(shown.label) == names.stems(name)
             for name in (entered.checkbox, *template.names(entered.pattern))
         )

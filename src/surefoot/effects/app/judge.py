@@ -110,7 +110,7 @@ def judge(
 
 
 def is_box_of_key(shown: Shown, keys: Set[str]) -> bool:
-    return shown.place.startswith("box ") and "*" not in shown.place and normal(shown.text) in keys
+    return shown.is_in_form and "*" not in shown.place and normal(shown.text) in keys
 
 
 def changed_keys(

@@ -38,12 +38,21 @@ class Shown:
     is_number: bool = False
     within: tuple[str, ...] = ()  # in JSON: the texts of the object whose list holds its entry
 
+    @property
+    def is_in_form(self) -> bool:
+        return is_in_form(self.place)
+
+
+def is_in_form(place: str) -> bool:
+    return place.startswith("box ")
+
 
 def shown_in(content_type: str, answer: bytes) -> list[Shown]:
     header = Message()
     header["Content-Type"] = content_type
     try:
-        if "html" not in header.get_content_type() or answer.lstrip().startswith((b"{", b"[")):
+        start = answer.lstrip()[:1]  # some apps give one type to all their answers
+        if start in (b"{", b"[") or not ("html" in header.get_content_type() or start == b"<"):
             return list(_in_json(json.loads(answer, parse_float=Number, parse_int=Number), "", ()))
         return _Page(
             lxml.html.document_fromstring(answer, lxml.html.HTMLParser(encoding=header.get_content_charset()))
@@ -172,7 +181,8 @@ class _Page:
 
     @cached_property
     def _labels(self) -> dict[str, HtmlElement]:
-        return {label.get("for", ""): label for label in self._root.iter("label")}
+        """A box may have a second label, with no text, that only draws it."""
+        return {label.get("for", ""): label for label in self._root.iter("label") if label.text_content().strip()}
 
     def _label(self, box: HtmlElement) -> str:
         label = self._labels.get(box.get("id") or "\0")

@@ -97,9 +97,14 @@ const isImprovised = cached(
     sizeOf(el) <= 8 &&
     !textOf(el).includes("\n") &&
     !controlsIn(el).length &&
-    !chainOf(parentOf(el)).some((around) => /^(button|link)$/.test(declaredRole(around)) || isSegmented(around)) &&
-    !chainOf(parentOf(el)).some((around) => declaredRole(around) === "option" && textOf(around) === textOf(el)),
+    !chainOf(parentOf(el)).some((around) => takesTheClickFor(around, el)),
 );
+
+/** @param {Element} around @param {Element} el */
+const takesTheClickFor = (around, el) =>
+  /^(button|link)$/.test(declaredRole(around)) ||
+  isSegmented(around) ||
+  (declaredRole(around) === "option" && textOf(around) === textOf(el));
 
 /** @param {Element} el @returns {string} */
 const roleOf = (el) => declaredRole(el) || (isImprovised(el) ? "button" : "");
@@ -203,10 +208,15 @@ function nameOfGroup(el) {
 const unlessItsChoice = (el, name) =>
   declaredRole(el) === "combobox" && tidy(attr(el, name)) === contentOf(el) ? "" : attr(el, name);
 
+/** A switch's label without the switch itself, and without the "On" or "Off" that is there only for the eye. */
+const spokenOf = textReader((kid) => is(kid, "[aria-hidden=true],[role=switch]"));
+
 /** The name that the page gives a control. Empty for a box that has none. */
 const givenName = cached(
   /** @param {Element} el @returns {string} */
   (el) => {
+    const ofSwitch = attr(el, "role") === "switch" && asLabel(labelsOf(el).map(spokenOf).join(" "));
+    if (ofSwitch && hasWord(ofSwitch)) return ofSwitch;
     const field = isBox(el) || (el instanceof HTMLInputElement && roleOf(el) !== "button");
     if (!field) {
       const text = el instanceof HTMLInputElement ? el.value || el.alt || el.type : textOf(el);

@@ -189,6 +189,20 @@ const tidy = (text) =>
     .replace(/ ?\n\s*/g, "\n")
     .trim();
 
+/** Whether a style sheet draws a mark there, such as the slash in a trail of pages. @param {Element} el @param {string} side */
+const hasMark = (el, side) => /^"(?!"$)/.test(getComputedStyle(el, side).content);
+
+/** Two words with only such a mark between them are not one word. @param {Element} el @param {string} text */
+function spaced(el, text) {
+  const next = el.nextSibling;
+  if (!next || !/^[\p{L}\p{N}]{2}$/u.test(text.slice(-1) + next.textContent?.slice(0, 1))) return text;
+  return isSetApart(el, next) ? `${text} ` : text;
+}
+
+/** @param {Node} one @param {Node} next */
+const isSetApart = (one, next) =>
+  (one instanceof Element && hasMark(one, "::after")) || (next instanceof Element && hasMark(next, "::before"));
+
 /**
  * @param {(kid: Element) => boolean} skip
  * @returns {(el: Element) => string} the visible text as written in the source, with a line break between boxes
@@ -200,7 +214,8 @@ function textReader(skip) {
       let text = "";
       for (const node of nodesOf(el)) {
         if (node instanceof Text) text += node.data.replace(/\s+/g, " ");
-        else if (!isClipped(node) && !skip(node)) text += isInline(node) ? raw(node) : `\n${raw(node)}\n`;
+        else if (isClipped(node) || skip(node)) continue;
+        else text += isInline(node) ? spaced(node, raw(node)) : `\n${raw(node)}\n`;
       }
       return text;
     },

@@ -42,7 +42,8 @@ function runsInto(one, next) {
     /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d]{2}$/u.test(letters) &&
     (isPlain(one) || isPlain(next) || /^\d\d$/.test(letters)) &&
     touches(one, "Right") &&
-    touches(next, "Left")
+    touches(next, "Left") &&
+    !isSetApart(one, next)
   );
 }
 

@@ -63,14 +63,21 @@ function areRecords(items) {
   const [one, , other] = items.slice(items.length >> 1);
   /** @param {Element} el */
   const labels = (el) => [...el.querySelectorAll("label,th,dt")].map((label) => label.textContent).join();
-  const hasBoxes = one.querySelector("input:not([type=checkbox],[type=radio],[type=hidden]),select,textarea");
+  const hasBoxes = one.querySelector(TEXT_BOX);
   if (isInline(one) || items.filter((item) => item.localName === one.localName).length < items.length * 0.8)
     return false;
-  return (
-    !is(one, "input,select,textarea,label") &&
-    (!hasBoxes || labels(one) === labels(other) || (isRow(one) && Boolean(tableAround(one)?.tHead)))
-  );
+  if (is(one, "input,select,textarea,label")) return false;
+  if (isRow(one) && tableAround(one)?.tHead) return true;
+  return !hasOwnBoxes(items.slice(items.length >> 1).slice(0, 12)) && (!hasBoxes || labels(one) === labels(other));
 }
+
+/** Records repeat the names of their boxes, but for a number. The lines of a form do not. @param {Element[]} items */
+function hasOwnBoxes(items) {
+  const names = items.flatMap((item) => item.querySelector(TEXT_BOX)?.getAttribute("name")?.replace(/\d+/g, "") || []);
+  return names.length > 2 && new Set(names).size === names.length;
+}
+
+const TEXT_BOX = "input:not([type=checkbox],[type=radio],[type=hidden]),select,textarea";
 
 /** A page's content may stand among dozens of closed dialogs. @param {Element} item */
 const isAPartOfThePage = (item) => item.localName === "div" && item.getElementsByTagName("*").length > LARGEST_CARD;
