@@ -36,6 +36,12 @@ def test_a_long_list_is_searched_to_its_end(site, by_hand, finishes, halts):
     halts(by_hand(FLAG), {"name": "Ann Lee"}, "2 rows match", timeout=10)
 
 
+def test_a_step_that_need_not_be_shown_is_left_out_when_the_list_is_there_already(site, by_hand, finishes):
+    site["/"] = table([(1, "Bo Chan"), (2, "Ann Lee")])
+    finishes(by_hand(FLAG.replace("steps:\n", "steps:\n  - click: Unfold\n    if_shown: true\n")), {"name": "Ann Lee"})
+    assert flagged(site) == [2]
+
+
 def test_a_long_form_is_no_list(site, by_hand, finishes):
     boxes = "".join(f"<div><label for=b{n}>Answer {n}</label><input id=b{n}></div>" for n in range(60))
     flat = "".join(

@@ -94,6 +94,8 @@ class Steps:
             choosing=bool(named.row) and named.row not in self._picked,
             unique=self._is_unique(step),
         )
+        if step.if_shown and (following := self.context.following(step)) and following.row:  # is its list there?
+            hints = replace(hints, wanted=(*hints.wanted, *self.hints(following).wanted), records=True)
         if step.of_line:
             hints = replace(hints, wanted=(*hints.wanted, EVERY_RECORD), records=hints.records or step.of_line == 1)
         return verbs.with_widgets(hints, step, self.context)
