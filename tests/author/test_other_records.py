@@ -9,7 +9,7 @@ from screens import table
 from surefoot.author.compile.compiler import compiled
 from surefoot.author.record.recording import Act, Recording, Sent
 from surefoot.author.rehearse import other_records
-from surefoot.author.rehearse.rehearsal import judged, repaired
+from surefoot.author.rehearse.rehearsal import further_rows, judged, repaired
 from surefoot.author.rehearse.replaying import Replay
 from surefoot.reasons import Reason
 from surefoot.replay.row import Ending
@@ -18,7 +18,7 @@ from surefoot.workflow.parts import Read
 
 PEOPLE = [("Ann Lee", "Open"), ("Bo Chan", "Done"), ("Cy Diaz", "Open"), ("Di Egan", "Open"), ("Di Egan", "Open")]
 SAVE = Request("POST", "/save", (("note", "Called"),))
-RAN = Replay(Ending(True, "nothing", held=(SAVE,)), [], [], Screen(), [], set(), None)
+RAN = Replay({"name": "Cy Diaz"}, Ending(True, "nothing", held=(SAVE,)), [], [], Screen(), [], set(), None)
 
 
 def draft_opening_with(method, path, status=200, *, fold=False):
@@ -70,6 +70,13 @@ def test_no_other_record_is_opened_by_a_post_that_was_only_taken_for_a_read():
     assert not other_records.rows_for(draft, replace(draft.workflow, reads=(Read("POST /people/$*"),)))
 
 
+def test_with_no_other_record_a_save_that_is_off_is_tried_with_another_text():
+    draft = draft_opening_with("GET", "/people/1/claim")
+    off = replace(stopped(4, "control_blocked"), last=Screen(elements=(control("button", "Save", enabled=False),)))
+    assert further_rows(draft, draft.workflow, off) == [{"name": "Ann Lee", "note": "Xalled"}]
+    assert further_rows(draft, draft.workflow, RAN) == []
+
+
 def test_a_fold_that_is_still_open_for_the_next_record_is_left_open():
     draft = draft_opening_with("GET", "/people/1", fold=True)
     closed = replace(stopped(4), last=Screen(elements=(control("button", "Notes"),)))
@@ -93,6 +100,6 @@ def test_a_fold_that_is_still_open_for_the_next_record_is_left_open():
 )
 def test_a_record_that_seems_used_up_hides_no_step_that_fails_on_the_others(first, others, result, said):
     draft = draft_opening_with("GET", "/people/1")
-    rehearsal = judged(draft.workflow, replace(first, others=others), draft, lambda _: first)
+    rehearsal = judged(draft.workflow, replace(first, row=draft.row, others=others), draft, lambda _: first)
     assert rehearsal.result == result
     assert said in rehearsal.reason

@@ -1,5 +1,6 @@
-"""Pure: other records of the demonstrated list, on which a guess that rests on the demonstrated one would fail."""
+"""Pure: other rows than the demonstrated one, on which a guess that rests on that one would fail."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -12,6 +13,7 @@ from surefoot.match.harmless import is_named_to_read, reads_by_protocol
 from surefoot.match.requests import called, on_route
 from surefoot.screen import Group, Screen
 from surefoot.text import template
+from surefoot.text.dates import dates
 from surefoot.text.normal import capture, normal
 from surefoot.text.words import word_set
 from surefoot.workflow.model import Workflow
@@ -36,6 +38,17 @@ def rows_for(draft: Draft, workflow: Workflow) -> list[dict[str, str]]:
         found.sort(key=lambda pair: -len(cells & {(field.names, field.value) for field in pair[0].fields}))
         if found:
             return [row for _, row in found[:_MOST]]
+    return []
+
+
+def with_another_text(draft: Draft) -> list[dict[str, str]]:
+    """The demonstrated row with one letter changed in a typed text, for an app that saves only what is new."""
+    typed = {entry.pattern for entry in draft.entries if entry.is_typed and entry.index > draft.subject.index}
+    for name, value in draft.row.items():
+        is_text = re.match("[A-Za-z]", value) and not dates(value)
+        if is_text and template.hole(name) in typed and name not in draft.workflow.keys:
+            letter = "y" if value[0] in "xX" else "x"
+            return [{**draft.row, name: (letter.upper() if value[0].isupper() else letter) + value[1:]}]
     return []
 
 

@@ -27,6 +27,8 @@ _FEW_RECORDS = 5
 """So few may all have been done already."""
 _READS_ONE_BY_ONE = 2
 """After this many rounds, an app that needs read after read gets all of those that returned data."""
+_NOTHING_TO_SAVE = ("control_blocked", "write_not_sent", "write_held")
+"""How a commit may fail when its record holds the values already."""
 
 Play = Callable[[Workflow], Replay]
 
@@ -72,7 +74,10 @@ def further_rows(draft: Draft, workflow: Workflow, replay: Replay) -> list[dict[
     step = workflow.steps[_number(replay) - 1]
     if _cause(replay) == "control_missing" and not step.commit and draft.acts[_acts_done(workflow, replay)].sent:
         return []  # to press it may be what used the record up
-    return other_records.rows_for(draft, workflow)
+    has_nothing_new = step.writes and not replay.came_to_the_write and _cause(replay) in _NOTHING_TO_SAVE
+    return other_records.rows_for(draft, workflow) or (
+        other_records.with_another_text(draft) if has_nothing_new else []
+    )
 
 
 def _signed_in(draft: Draft, workflow: Workflow, play: Play) -> tuple[Workflow, Replay]:
@@ -167,19 +172,21 @@ def judged(workflow: Workflow, replay: Replay, draft: Draft | None, play: Play) 
     first = _judged_alone(workflow, replay, draft, play)
     if not replay.others or first.result == "differs":
         return first
+    is_same_record = all(replay.others[0].row.get(key) == replay.row.get(key) for key in workflow.keys)
+    other = "with another text" if is_same_record else "on another record of the list"
     if replay.others[-1].came_to_the_write:
         if replay.came_to_the_write:
-            return replace(first, reason=f"{first.reason} The steps ran on another record of the list too.")
-        ran = "On another record of the list, every step ran up to the write, which was held back."
+            return replace(first, reason=f"{first.reason} The steps ran {other} too.")
+        ran = f"{other.capitalize()}, every step ran up to the write, which was held back."
         return Rehearsal("partial", f"The demonstration has used its record up. {ran}")
-    reasons = [other.ending.reason for other in replay.others if other.ending.reason]
+    reasons = [each.ending.reason for each in replay.others if each.ending.reason]
     if replay.came_to_the_write:
         why = "The steps ran on the demonstrated record, but not on another of the list. Rows like that one will halt."
     elif len(reasons) > 1 and len({reason.step for reason in reasons}) == 1:
         why = f"The steps ran neither on the demonstrated record nor on {len(reasons)} others of the list."
         return Rehearsal("differs", f"{why}\n{reasons[0].finding()}")
     else:
-        why = "The steps ran neither on the demonstrated record, which may be used up, nor on another of the list."
+        why = f"The steps ran neither on the demonstrated row, which may be used up, nor {other}."
     return Rehearsal("partial", f"{why}\n{reasons[0].finding()}")
 
 

@@ -16,6 +16,7 @@ from surefoot.workflow.steps import Step
 
 @dataclass(frozen=True)
 class Replay:
+    row: Mapping[str, str]
     ending: Ending
     held: list[Request]  # apart from the writes that were as expected
     at_commits: list[Screen]  # the screen before each commit that it came to
@@ -67,7 +68,7 @@ def replayed(
         already_set.update(ending.stop[1].already_set if ending.stop else ())  # Save may be off while nothing is new
         with contextlib.suppress(StepError):
             last = last if ending.finished else surface.observe(Hints(wanted=tuple(row.values()), records=True))
-        return Replay(ending, list(gate.held), [*at_commits], last, [], {*already_set}, replayer.record_screen)
+        return Replay(row, ending, list(gate.held), [*at_commits], last, [], {*already_set}, replayer.record_screen)
 
     with contextlib.closing(surface_for(workflow, access, gate, timeout)) as surface:
         notes_record = workflow.pixels and also is not None
