@@ -64,10 +64,11 @@ def test_a_record_that_is_only_drawn_like_the_key_is_not_pressed(site, by_hand, 
     halts(by_hand(APPROVING), {"name": "Ann Lee"}, "accept_lookalikes")
 
 
-def test_a_unique_record_is_scrolled_to_past_others_that_hold_its_words(site, by_hand, finishes):
+def test_a_unique_record_is_scrolled_to_past_others_that_hold_its_words(site, by_hand, replay):
     site["/"] = STYLE + people(["Ann Lee Jr", *(f"Omar Eze {number}" for number in range(11)), "Ann Lee"])
-    finishes(by_hand(APPROVING.replace("$name}", "$name}\n        unique: true")), {"name": "Ann Lee"}, timeout=30)
-    assert site.written == [{"who": "Ann Lee"}]
+    workflow = by_hand(APPROVING.replace("$name}", "$name}\n        unique: true"))
+    replay(workflow, {"name": "Ann Lee"}, {"name": "Omar Eze 10"}, timeout=30)  # the second begins at a known picture
+    assert site.written == [{"who": "Ann Lee"}, {"who": "Omar Eze 10"}]
 
 
 def test_a_clock_does_not_put_off_the_scrolling(site, by_hand, finishes):

@@ -1,10 +1,8 @@
 """A display as a `Surface`. It reads the screen once that is at rest, and checks it again just before it acts."""
 
 import contextlib
-import hashlib
 import time
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
 import cv2
@@ -12,16 +10,13 @@ import cv2
 from surefoot.errors import Blocked, NotSent, StepError, SurefootError
 from surefoot.screen import Action, Guard, Hints, Ref, Screen
 from surefoot.surfaces.pixels.act.choosing import Choice
+from surefoot.surfaces.pixels.act.explorer import Explorer
 from surefoot.surfaces.pixels.act.filling import Filler
 from surefoot.surfaces.pixels.act.live_screen import LiveScreen
 from surefoot.surfaces.pixels.act.missed_click import missed_button
 from surefoot.surfaces.pixels.act.monitor import CALM
 from surefoot.surfaces.pixels.displays.display import Display, Frame, HasText
-from surefoot.surfaces.pixels.layout.grouping import lay_out
-from surefoot.surfaces.pixels.layout.long_lists import LongList, long_lists
 from surefoot.surfaces.pixels.layout.view import Purpose, View
-from surefoot.surfaces.pixels.vision.scan import Scan
-from surefoot.text.misread import skeleton
 from surefoot.text.quoting import quoted
 from surefoot.workflow.addresses import is_screen
 
@@ -46,23 +41,32 @@ class PixelSurface:
     def __init__(self, display: Display, timeout: float, folder: Path) -> None:
         self._display, self._timeout = display, timeout
         self._live = LiveScreen(display, timeout, folder)
-        self._monitor, self._scroller, self._panner = self._live.monitor, self._live.scroller, self._live.panner
-        self._filler = Filler(self._live)
+        self._monitor, self._scroller = self._live.monitor, self._live.scroller
+        self._filler, self._explorer = Filler(self._live), Explorer(self._live)
         self._view: View | None = None
         self._awaited: _Awaited | None = None
         self._clicked: tuple[View, Ref] | None = None  # if the last action was a click, and no commit
         self._hovered: Ref = ""  # what the pointer is over, if we have not pressed it
-        self._scrolled_at: int | None = None  # the monitor's count of changes when everything had last been seen
-        self._retries = 0  # how many screens in a row would not do
-        self._unscrollable: list[bytes] = []  # the digests of lists that were found not to scroll
 
     def observe(self, hints: Hints) -> Screen:
         self._live.purpose = Purpose(hints.wanted, in_records=hints.records)
+        view = None if self._view else self._explorer.scrolled_at_once(hints)  # only on a page that was just opened
+        if not (view := view or self._view_at_rest(hints)):
+            return Screen(loading=True, optical=True)
+        self._view = view
+        # A button that is tinted under the pointer is not a pressed one.
+        elements = tuple(
+            replace(element, checked=None) if element.ref == self._hovered and element.role == "button" else element
+            for element in view.screen.elements
+        )
+        return replace(view.screen, elements=elements, truncated=self._explorer.is_partial)
+
+    def _view_at_rest(self, hints: Hints) -> View | None:
         before = self._view if hints.again and self._monitor.next_change(_AGAIN) is not None else None
         while True:
             frame = self._monitor.lately_at_rest(CALM if hints.calm else 0, min(self._timeout, 3))
             if frame is None:
-                return Screen(loading=True, optical=True)
+                return None
             view = self._live.view(frame)
             if (wait := self._left_to_wait(view, hints)) <= 0:
                 break
@@ -70,15 +74,7 @@ class PixelSurface:
         # It is not worth scrolling while the screen is still being drawn. A clock changes it too, but adds no line.
         if before and len(before.layout.scan.lines) != len(view.layout.scan.lines):
             hints = replace(hints, again=False)
-        self._retries = self._retries + 1 if hints.again else 0
-        view, frame = self._panned_if_needed(view, frame, hints)
-        self._view = view = self._scrolled_if_needed(view, frame, hints)
-        # A button that is tinted under the pointer is not a pressed one.
-        elements = tuple(
-            replace(element, checked=None) if element.ref == self._hovered and element.role == "button" else element
-            for element in view.screen.elements
-        )
-        return replace(view.screen, elements=elements, truncated=self._scroller.is_partial or self._panner.has_panned)
+        return self._explorer.widened(view, frame, hints)
 
     def _left_to_wait(self, view: View, hints: Hints) -> float:
         """How many more seconds the last action gets to show its effect. A screen at rest may not have answered yet."""
@@ -94,41 +90,6 @@ class PixelSurface:
             return 0
         return _ANSWER - waited
 
-    def _panned_if_needed(self, view: View, frame: Frame, hints: Hints) -> tuple[View, Frame]:
-        """Sideways is tried after up and down has been. A record is never chosen with some of its columns hidden so."""
-        had_panned = self._panner.has_panned
-        if hints.choosing:
-            moved = self._panner.go_back(frame)
-        else:
-            moved = self._panner.go_on(frame) if self._retries > 1 else None
-        if moved is not None:
-            self._scroller.forget()
-            return self._live.view(moved), moved
-        return (view if had_panned == self._panner.has_panned else self._live.view(frame)), frame
-
-    def _scrolled_if_needed(self, view: View, frame: Frame, hints: Hints) -> View:
-        """The view, with what lies beyond the screen if that may matter."""
-        scan = self._live.scans.of(frame)
-        if self._monitor.changes == self._scrolled_at or _is_enough(view.layout.scan, hints):
-            return view
-        layout = lay_out(scan, []) if self._scroller.has_scrolled else view.layout
-        lists = long_lists(layout) if hints.choosing or hints.whole else []
-        lists = [long_list for long_list in lists if _digest(long_list, frame) not in self._unscrollable]
-        shown = _shown(view.layout.scan, hints)
-        # What has been scrolled out of view may have changed since it was seen.
-        is_out_of_view = shown != _shown(scan, hints)
-        is_out_of_view = is_out_of_view or not all(self._scroller.shows(entry.box) for entry in self._live.entries)
-        is_stale = self._scroller.has_scrolled and (hints.choosing or hints.again or (hints.calm and is_out_of_view))
-        if not lists and not is_stale and not hints.whole and not (hints.again and not all(shown)):
-            return view
-        largest = max(lists, key=lambda long_list: long_list.box.area, default=None)
-        is_enough = partial(_is_enough, hints=hints)
-        last = self._scroller.scroll_through(frame, largest, is_enough, go_back=not hints.choosing)
-        if largest and last is frame:
-            self._unscrollable = [*self._unscrollable[-20:], _digest(largest, frame)]
-        self._scrolled_at = None if is_enough(self._live.scans.of(last)) else self._monitor.changes
-        return self._live.view(last)
-
     def act(self, action: Action, guard: Guard) -> None:
         if action.verb == "open":
             self._open(action.value)
@@ -140,7 +101,7 @@ class PixelSurface:
             raise NotSent(f"{quoted(button)} moved just as it was clicked, and nothing shows that the click landed.")
         frame = self._checked(view, action, guard)
         if action.verb != "hover":
-            self._scrolled_at = None
+            self._explorer.note_action()
         self._send(view, action, frame)
         self._clicked = (view, action.ref) if action.verb == "click" and not action.commits else None
         if action.verb not in _TYPING:  # typing was read back, so the frames since its last key still count
@@ -153,8 +114,9 @@ class PixelSurface:
         self._scroller.forget()
         if not is_screen(url):
             self._live.entries = []
-            self._panner.forget()
-        self._view = self._awaited = self._clicked = self._scrolled_at = None
+            self._live.panner.forget()
+        self._view = self._awaited = self._clicked = None
+        self._explorer.note_action()
 
     def _checked(self, view: View, action: Action, guard: Guard) -> Frame:
         """The frame in which, with the pointer on the control, everything still reads as it did."""
@@ -226,22 +188,3 @@ def _state(view: View, pressed: Ref) -> object:
     elements = (element for element in view.screen.elements if element.role != "link" or not element.groups)
     states = {(each.name, each.value, each.checked, each.enabled or each.ref == pressed) for each in elements}
     return states, view.cell_values
-
-
-def _shown(scan: Scan, hints: Hints) -> list[bool]:
-    """For each wanted text, whether all its words are somewhere in the picture."""
-    shown = skeleton(" ".join(line.text for line in scan.texts))
-    return [all(skeleton(word) in shown for word in text.split()) for text in hints.wanted]
-
-
-def _is_enough(scan: Scan, hints: Hints) -> bool:
-    """Whether scrolling can stop, since a record with no twin seems to show. If not so, the next try scrolls on."""
-    if not hints.unique or not hints.choosing:
-        return hints.unique and all(_shown(scan, hints))
-    words = {skeleton(word) for text in hints.wanted for word in text.split()}
-    lines = (set(map(skeleton, line.text.split())) for line in scan.texts)
-    return not hints.again and words == {word for line in lines if line <= words for word in line}
-
-
-def _digest(long_list: LongList, frame: Frame) -> bytes:
-    return hashlib.sha256(long_list.box.grown(40).crop(frame).tobytes()).digest()

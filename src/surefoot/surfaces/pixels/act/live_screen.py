@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from functools import partial, reduce
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +18,7 @@ from surefoot.surfaces.pixels.layout.grouping import lay_out
 from surefoot.surfaces.pixels.layout.unlabelled import UnlabelledControls
 from surefoot.surfaces.pixels.layout.view import Purpose, View, view_of
 from surefoot.surfaces.pixels.vision.box import Box, Pixels, whole
+from surefoot.surfaces.pixels.vision.certainty import SecondReading
 from surefoot.surfaces.pixels.vision.lines import line_in
 from surefoot.surfaces.pixels.vision.scan import Scan
 from surefoot.surfaces.pixels.vision.scan_cache import ScanCache
@@ -37,7 +38,16 @@ class LiveScreen:
         self._unlabelled = UnlabelledControls(folder)
 
     def _prefetch(self, frame: Frame) -> None:
-        self.scans.prefetch(frame, partial(lay_out, typed_in=[entry.box for entry in self.entries]))
+        typed_in, second_reading = [entry.box for entry in self.entries], SecondReading(self.purpose.wanted)
+
+        def prepare(scan: Scan) -> None:
+            """The slow parts of a view, whose results are kept."""
+            layout = lay_out(scan, typed_in)
+            for line in (*(line for widget in layout.widgets for line in widget.lines), *layout.free):
+                if line.text:
+                    second_reading.check([line])
+
+        self.scans.prefetch(frame, prepare)
 
     def view(self, frame: Frame) -> View:
         scan = self.panner.trimmed(self.scans.of(self.scroller.picture(frame)))

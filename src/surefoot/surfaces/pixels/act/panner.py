@@ -28,13 +28,15 @@ class Panner:
         return self._notches > 0
 
     def forget(self) -> None:
-        self._notches, self._is_at_end, self._trimmed = 0, False, None
+        self._notches, self._is_at_end = 0, False
 
     def trimmed(self, scan: Scan) -> Scan:
         """Without the texts that the left edge may have cut, lest "Mary Ann Lee" be read as "Ann Lee"."""
         if not self.has_panned:
             return scan
         if not self._trimmed or self._trimmed[0] is not scan:
+            if self._trimmed:
+                self._trimmed[1].layouts.clear()  # which point back at it
             whole = [line for line in scan.lines if line.box.left > line.box.height]
             self._trimmed = scan, Scan(scan.picture, scan.shapes, whole)
         return self._trimmed[1]

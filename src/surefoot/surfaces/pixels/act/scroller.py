@@ -52,6 +52,10 @@ class Scroller:
     def shows(self, box: Box) -> bool:
         return not self._stitcher or not self._stitcher.distance_to(box)
 
+    def began_at(self, frame: Frame) -> bool:
+        """Whether this very picture has been seen before, and shows the top of something that was scrolled."""
+        return self._scans.has(frame) and _positions(self._scans.of(frame)) in self._known_tops
+
     def scroll_through(
         self, frame: Frame, long_list: LongList | None, is_enough: Callable[[Scan], bool], *, go_back: bool
     ) -> Frame:

@@ -14,7 +14,7 @@ from surefoot.surfaces.pixels.vision.ocr import read
 from surefoot.surfaces.pixels.vision.scan import Scan
 from surefoot.surfaces.pixels.vision.shapes import find_shapes
 
-_KEPT_PIXELS = 18_000_000
+_KEPT_PIXELS = 24_000_000
 _RECENT = 2  # so many of the latest pictures are kept, even if they were seen only once
 
 
@@ -59,7 +59,8 @@ class ScanCache:
         if self._pending:
             if np.array_equal(self._pending[0], picture):
                 return self._pending[1]
-            self._pending[1].cancel()
+            if not self._pending[1].cancel():
+                self._worker.submit(self._free_unless_kept, self._pending[1])
         pending = self._worker.submit(_scanned, picture)
         self._pending = picture, pending
         self._worker.submit(self._read_ahead, pending)
@@ -79,6 +80,10 @@ class ScanCache:
             is_current = self._pending and self._pending[1] is pending
             if is_current and not (self._latest and self._latest[1] is pending.result()):
                 prepare(pending.result())
+
+    def _free_unless_kept(self, earlier: Future[Scan]) -> None:
+        if earlier.result() not in list(self._kept.values()):
+            earlier.result().layouts.clear()
 
     def _key(self, picture: Pixels) -> int:
         if not self._keyed or self._keyed[0] is not picture:
