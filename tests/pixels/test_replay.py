@@ -123,13 +123,16 @@ def test_text_that_does_not_arrive_is_never_saved(site, by_hand, halts, script, 
 
 
 @pytest.mark.parametrize(
-    "shifting",
-    ["oninput='shift()'", "onmousedown='shift(); this.onmousedown = null; return false'"],
+    "box",
+    [
+        "<input id=note placeholder=Note oninput='shift()'>",
+        "Note <input id=note onmousedown='shift(); this.onmousedown = null; return false'>",
+    ],
     ids=["as it is typed in", "from under the click"],
 )
-def test_a_box_that_moves_is_followed(site, by_hand, finishes, shifting):
+def test_a_box_that_moves_is_followed(site, by_hand, finishes, box):
     site["/"] = f"""{STYLE}<script>const shift = () => news.style.height = "90px"</script><div id=news></div>
-        <p><input id=note placeholder=Note {shifting}><p><button onclick="save({{note: note.value}})">Save</button>"""
+        <p>{box}<p><button onclick="save({{note: note.value}})">Save</button>"""
     finishes(by_hand(NOTE_STEPS), {"note": "Left with the porter"})
     assert site.written == [{"note": "Left with the porter"}]
 
