@@ -35,8 +35,7 @@ class Zoph(App):
         serve_php(self, site, "/zoph.php")
 
     def values(self, number):
-        notes = NOTES[number].replace("\\", "/")  # The app would drop a backslash, and surefoot refute the row.
-        return {"born": DATES[number], "gender": turn(number, "female", "male"), "notes": notes}
+        return {"born": DATES[number], "gender": turn(number, "female", "male"), "notes": NOTES[number]}
 
     def sign_in(self, person):
         person.sign_in("[name=uname]")

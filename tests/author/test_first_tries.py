@@ -13,8 +13,12 @@ from surefoot.author.compile.entries import Entry, entries_of
 from surefoot.author.compile.phrasing import Phrasing
 from surefoot.author.compile.subject import NOBODY, find_subject
 from surefoot.author.record.recording import Act, Recording, Sent
+from surefoot.author.rehearse.places import entered_in, places_of
+from surefoot.author.rehearse.replaying import Replay
+from surefoot.effects.app.shown import shown_in
 from surefoot.errors import SurefootError
 from surefoot.match.find import Missing, find
+from surefoot.replay.row import Ending
 from surefoot.screen import Element, Field, Group, Reply, Request, Screen
 from surefoot.text.values import Notation
 from surefoot.workflow.parts import CLICKABLE, Target
@@ -78,6 +82,15 @@ def test_a_drawn_drop_down_is_sent_as_the_select_behind_it():
     assert entry.fields(Request("POST", "/", (("owner", "2"), ("sector", "2")))) == {"sector": "$sector"}
 
 
+def test_the_face_of_a_switch_that_names_its_state_is_the_checkbox_beside_it():
+    def form(face, *, on):
+        return Screen(elements=(control("checkbox", "Active", on), control("button", face, ref="face"), save))
+
+    save = control("button", "Save")
+    clicks = act("click", form("Live", on=True), "face"), act("click", form("Paused", on=False), save.ref)
+    assert [(step.verb, step.target.name) for step in steps(*clicks)] == [("untick", "Active"), ("click", "Save")]
+
+
 def test_a_link_that_only_opens_a_menu_is_left_alone_while_the_menu_is_open():
     closed = Screen(elements=(control("link", "Management"),))
     opened = Screen(elements=(*closed.elements, control("link", "Sites", does="http://app.example/sites")))
@@ -128,3 +141,18 @@ def test_a_call_that_is_named_edit_is_a_read_if_it_brings_the_form(path, is_read
     acts.append(act("click", form, "page:Save", sent=[save]))
     verdicts = writes.classify(calls_of(acts, [], [Entry("typed", 1, acts[1], "Hello", "$note")]), 0, ())
     assert [call.sent for call in verdicts.reads] == [fetch] * is_read
+
+
+def test_a_heading_that_showed_a_typed_text_all_along_does_not_prove_it():
+    heading = Element("h", "text", "Account 17", "Account 17", place="heading 2")
+    form = Screen(elements=(heading, control("textbox", "Book to"), control("button", "Save")))
+    save = Sent(Request("POST", "/save", (("to", "Account 17"),)), status=200)
+    acts = [act("type", form, "page:Book to", "Account 17"), act("click", form, "page:Save", sent=[save])]
+    draft = compiled(Recording("http://app.example/", {"to": "Account 17"}, acts, []))
+    entered = list(entered_in(draft, Replay({}, Ending(True, "nothing"), [], [], form, [], set(), None)))
+
+    def places(html):
+        return [shows.place for shows in places_of(draft, shown_in("text/html", html), entered, of_list=False)[0]]
+
+    assert places(b"<h2>Account 17</h2>") == []
+    assert places(b"<h2>Account 17</h2><ul><li>Account 17</ul>") == ["body > ul > li"]

@@ -16,7 +16,7 @@ _PAGE_OF = re.compile(
 )
 _NO_COUNT = re.compile(r"\d{1,4}([-./])\d\d?\1\d{1,4}|\b(?=\d*[a-f])[\da-f]{7,}\b")
 """A date, a version or a hash."""
-LEAST_FULL_PAGE = 10
+_LEAST_FULL_PAGE = 10
 
 
 def is_past_the_start(listings: Sequence[Listing]) -> bool:
@@ -39,7 +39,7 @@ def sign_of_more(listings: Sequence[Listing], seen: int, *, searched: bool) -> s
     for listing in listings:
         if listing.total > seen:
             return f"{listing.total} rows"
-        is_full = listing.size >= LEAST_FULL_PAGE and listing.size % 5 == 0
+        is_full = listing.size >= _LEAST_FULL_PAGE and listing.size % 5 == 0
         texts = [listing.above.text, listing.below.text] if is_full else [] if searched else [listing.below.text]
         for shown, total, text in (pair for side in texts for pair in _pairs(side)):
             if shown == listing.size and total > seen and not any(_ranges([listing])):

@@ -133,12 +133,6 @@ class Pagers:
         in_rows = {group.ref for group in screen.groups if group.kind == "row"}
         tables = {group.list for group in screen.groups if group.kind == "row"}.difference(lists)
         of_others = {one.ref for listing in listings_of(screen, tables) for one in listing.below.controls}
-        longer = (
-            one
-            for one in screen.listings
-            if one.name not in lists and one.size >= max(counts.LEAST_FULL_PAGE, 2 * self._size)
-        )
-        self._beside_others = {near.ref for one in longer for near in (*one.above.controls, *one.below.controls)}
         self._usable = [
             candidate
             for candidate in self._all
@@ -189,8 +183,7 @@ class Pagers:
         yield from self._selected(page)
         for one in forward:
             is_under = one.is_below and page_links.stays_here(self._address, one.control.does)
-            is_anyones = one.near or one.control.ref not in self._beside_others
-            if one.is_worded or is_under or (one.name in (">", "›", "»", "→") and is_anyones):
+            if one.is_worded or is_under or one.name in (">", "›", "»", "→"):
                 yield Pager(one.control, True)
         yield from (Pager(one.control, True) for one in plain if self._is_placed_like_a_pager(one, page))
 

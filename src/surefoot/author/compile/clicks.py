@@ -65,7 +65,9 @@ def _box_beside(act: Act, spot: Element) -> Element | None:
 def _checkbox_drawn_as(act: Act, button: Element) -> Element | None:
     """The checkbox that a switch keeps out of sight, if the click on that switch changed it and nothing else."""
     changed = changes.changed(act.screen, act.after)
-    is_switch = button.role == "button" and (button.name.startswith("[icon") or yes_or_no(button.name) is not None)
+    is_renamed = (now := act.after.element(button.ref)) is not None and now.name != button.name  # as from On to Off
+    shows_state = is_renamed or button.name.startswith("[icon") or yes_or_no(button.name) is not None
+    is_switch = button.role == "button" and shows_state
     old = act.screen.element(changed[0].ref) if is_switch and len(changed) == 1 else None
     return changed[0] if old and old.role == "checkbox" and old.distance <= 2 else None
 

@@ -35,6 +35,7 @@ class Entered:
     is_number: bool = False  # its box takes only numbers, or held what is surely an amount
     sent_as: tuple[str, ...] = ()  # the fields of the write that held it
     takes_several: bool = False  # options
+    shown_before: frozenset[str] = frozenset()  # the page's normalised texts when it was entered
 
 
 def entered_in(draft: Draft, replay: Replay) -> Iterator[Entered]:
@@ -54,9 +55,10 @@ def entered_in(draft: Draft, replay: Replay) -> Iterator[Entered]:
         is_number = entry.is_number or any(map(numbers.is_surely_an_amount, (old, meant)))
         name = control.name if control else ""
         field, is_in_row = entry.field, bool(draft.subject.pick_at(entry.act))
-        yield Entered(
+        entered = Entered(
             pattern, meant, entry.is_typed, replaced, is_stored, name, "", field, is_in_row, is_number, sent_as
         )
+        yield replace(entered, shown_before=frozenset(map(normal, _plain_texts(entry.act.screen))))
     left_alone = {
         act.element.name
         for act in draft.acts
@@ -135,6 +137,8 @@ def _placed(draft: Draft, entered: Entered, answer: Sequence[Shown], *, needs_ke
             if is_form or (is_captioned and not entered.is_typed)
             else not entered.is_typed and not shown.is_box and normal(shown.text) in seen_before
         )
+        # A heading may have shown a typed text all along, as it does the record's name.
+        by_chance |= not (shown.is_box or shown.is_listed or is_one_value) and normal(shown.text) in entered.shown_before
         is_short = (
             len(entered.meant) < _SHORTEST_TELLING
             and not (is_form or is_captioned or entered.checkbox)
