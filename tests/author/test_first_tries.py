@@ -145,7 +145,8 @@ def test_a_call_that_is_named_edit_is_a_read_if_it_brings_the_form(path, is_read
 
 def test_a_heading_that_showed_a_typed_text_all_along_does_not_prove_it():
     heading = Element("h", "text", "Account 17", "Account 17", place="heading 2")
-    form = Screen(elements=(heading, control("textbox", "Book to"), control("button", "Save")))
+    search = control("textbox", "Search", "in: Account 17")
+    form = Screen(elements=(heading, search, control("textbox", "Book to"), control("button", "Save")))
     save = Sent(Request("POST", "/save", (("to", "Account 17"),)), status=200)
     acts = [act("type", form, "page:Book to", "Account 17"), act("click", form, "page:Save", sent=[save])]
     draft = compiled(Recording("http://app.example/", {"to": "Account 17"}, acts, []))
@@ -154,5 +155,5 @@ def test_a_heading_that_showed_a_typed_text_all_along_does_not_prove_it():
     def places(html):
         return [shows.place for shows in places_of(draft, shown_in("text/html", html), entered, of_list=False)[0]]
 
-    assert places(b"<h2>Account 17</h2>") == []
+    assert places(b"<h2>Account 17</h2><input name=q value='in: Account 17'>") == []
     assert places(b"<h2>Account 17</h2><ul><li>Account 17</ul>") == ["body > ul > li"]

@@ -35,7 +35,7 @@ class Entered:
     is_number: bool = False  # its box takes only numbers, or held what is surely an amount
     sent_as: tuple[str, ...] = ()  # the fields of the write that held it
     takes_several: bool = False  # options
-    shown_before: frozenset[str] = frozenset()  # the page's normalised texts when it was entered
+    shown_before: frozenset[str] = frozenset()  # the page's other texts and values when it was entered, normalised
 
 
 def entered_in(draft: Draft, replay: Replay) -> Iterator[Entered]:
@@ -58,7 +58,8 @@ def entered_in(draft: Draft, replay: Replay) -> Iterator[Entered]:
         entered = Entered(
             pattern, meant, entry.is_typed, replaced, is_stored, name, "", field, is_in_row, is_number, sent_as
         )
-        yield replace(entered, shown_before=frozenset(map(normal, _plain_texts(entry.act.screen))))
+        others = (each.value for each in entry.act.screen.elements if not control or each.ref != control.ref)
+        yield replace(entered, shown_before=frozenset(map(normal, others)))
     left_alone = {
         act.element.name
         for act in draft.acts
@@ -137,8 +138,9 @@ def _placed(draft: Draft, entered: Entered, answer: Sequence[Shown], *, needs_ke
             if is_form or (is_captioned and not entered.is_typed)
             else not entered.is_typed and not shown.is_box and normal(shown.text) in seen_before
         )
-        # A heading may have shown a typed text all along, as it does the record's name.
-        by_chance |= not (shown.is_box or shown.is_listed or is_one_value) and normal(shown.text) in entered.shown_before
+        # A heading or a search box may have shown a typed text all along, as it does the record's name.
+        must_be_new = not is_one_value or template.has_wildcard(value.text)
+        by_chance |= must_be_new and not shown.is_listed and normal(shown.text) in entered.shown_before
         is_short = (
             len(entered.meant) < _SHORTEST_TELLING
             and not (is_form or is_captioned or entered.checkbox)
