@@ -37,5 +37,7 @@ class JabRef(OnDesktop, App):
         self.click(CLOSE, pause=1)
 
     def records(self):
-        entries = re.findall(r"@Misc\{(\d+),\n(.*?)\n\}", (self.folder / "office.bib").read_text("utf-8"), re.DOTALL)
+        """JabRef saves & and % as BibTeX writes them, with a backslash."""
+        saved = re.sub(r"\\([&%$])", r"\1", (self.folder / "office.bib").read_text("utf-8"))
+        entries = re.findall(r"@Misc\{(\d+),\n(.*?)\n\}", saved, re.DOTALL)
         return {int(key): {"note": ""} | dict(re.findall(r"(\w+) += \{(.*)\},?", text)) for key, text in entries}

@@ -44,7 +44,7 @@ def _laid_out(scan: Scan, typed_in: list[Box]) -> Layout:
     certain = [table for table in tables if table.is_certain]
     cells = [pane for pane in scan.panes if any(_is_part_of_grid(pane, table) for table in certain)]
     widgets = find_widgets(scan, cells, typed_in)
-    widgets = [widget for widget in widgets if was_typed_in(widget) or not _only_holds_labels(widget, widgets)]
+    widgets = [widget for widget in widgets if was_typed_in(widget) or not _only_holds_labels(widget, scan.panes)]
     in_tables = {line for cell in cells if cell.width < 6 * scan.ascent for line in scan.inside(cell)}  # a gutter
     for table in certain:
         in_tables.update(table.titles, *(cell for record in table.records for cell in record.cells))
@@ -67,9 +67,9 @@ def in_no_widget(lines: list[Line], widgets: list[Widget]) -> list[Line]:
     return [line for line in lines if not any(widget.box.has_centre_of(line.box) for widget in widgets)]
 
 
-def _only_holds_labels(strip: Widget, widgets: list[Widget]) -> bool:
+def _only_holds_labels(strip: Widget, panes: list[Box]) -> bool:
     """The strip beside a column of boxes has the shape of a box. Each of its texts is level with another of them."""
-    beside = [other.box for other in widgets if other.holds_value and 0 <= other.box.left - strip.box.right <= 4]
+    beside = [pane for pane in panes if 0 <= pane.left - strip.box.right <= 4 and pane.width > strip.box.width]
     named = {next((box for box in beside if box.top - 4 <= line.box.top < box.bottom), None) for line in strip.lines}
     return strip.role == "textbox" and None not in named and len(named) == len(strip.lines) > 1
 
