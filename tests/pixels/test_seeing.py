@@ -104,11 +104,12 @@ def test_a_list_with_empty_columns_and_a_bar_far_below_has_its_records(see):
 
 
 def test_labels_in_a_strip_name_the_boxes_beside_it(see):
-    rows = "".join(f"<div>{name}</div><textarea></textarea>" for name in ("Title", "Month", "Note"))
+    rows = "".join(f"<div>{name}</div><textarea>Li Wei</textarea>" for name in ("Title", "Month", "Note"))
     screen = see(f"""<style>main {{ display: grid; grid: repeat(3, 90px) / 70px 300px; width: 370px; background: #eee }}
-        main, textarea {{ border: 1px solid gray; border-radius: 0; resize: none; margin: 0 }}
-        div {{ padding: 3px 8px }}</style><main>{rows}</main>""")
-    assert [box.name for box in screen.elements if box.role == "textbox"] == ["Title", "Month", "Note"]
+        main, textarea {{ border: 1px solid gray; border-radius: 0; resize: none; margin: 0; padding: 0 }}
+        textarea {{ font: 12px DejaVu Sans }} div {{ padding: 3px 8px }}</style><main>{rows}</main>""")
+    boxes = {box.name: box.value for box in screen.elements if box.role == "textbox"}
+    assert boxes == dict.fromkeys(("Title", "Month", "Note"), "Li Wei")
 
 
 def test_filter_boxes_take_their_column_s_name_and_the_numbering_is_no_field(see):

@@ -268,7 +268,8 @@ def tick_shape(grey: Pixels, box: Box) -> str:
     if abs(box.width - box.height) > 1 + box.width // 12:
         return ""
     crop = box.grown(1).crop(grey)
-    drawn = (np.abs(crop.astype(np.int16) - int(crop[0, 0])) > max(16, 0.2 * np.ptp(crop))).astype(np.uint8)
+    page = int(crop[0, -1])  # at the left, a short word may stand against the side of its box
+    drawn = (np.abs(crop.astype(np.int16) - page) > max(16, 0.2 * np.ptp(crop))).astype(np.uint8)
     found, _ = cv2.findContours(drawn, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     if not found:
         return ""
