@@ -131,7 +131,8 @@ def test_text_that_does_not_arrive_is_never_saved(site, by_hand, halts, script, 
     ids=["as it is typed in", "from under the click"],
 )
 def test_a_box_that_moves_is_followed(site, by_hand, finishes, box):
-    site["/"] = f"""{STYLE}<script>const shift = () => news.style.height = "90px"</script><div id=news></div>
+    site["/"] = f"""{STYLE}<div id=news></div><script>const shift = () => news.style.height = "90px";
+        onkeydown = (e) => e.target === note || save({{astray: e.key}})</script>
         <p>{box}<p><button onclick="save({{note: note.value}})">Save</button>"""
     finishes(by_hand(NOTE_STEPS), {"note": "Left with the porter"})
     assert site.written == [{"note": "Left with the porter"}]
