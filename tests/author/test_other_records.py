@@ -17,6 +17,7 @@ from surefoot.screen import Element, Reply, Request, Screen
 from surefoot.workflow.parts import Read
 
 PEOPLE = [("Ann Lee", "Open"), ("Bo Chan", "Done"), ("Cy Diaz", "Open"), ("Di Egan", "Open"), ("Di Egan", "Open")]
+SHEET = [{"name": name, "note": "x"} for name in ("ANN LEE", "", "Cy Diaz", "Cy Diaz", "Bo Chan", "Di Egan")]
 SAVE = Request("POST", "/save", (("note", "Called"),))
 RAN = Replay({"name": "Cy Diaz"}, Ending(True, "nothing", held=(SAVE,)), [], [], Screen(), [], set(), None)
 
@@ -42,39 +43,39 @@ def stopped(step, cause="control_missing"):
     return replace(RAN, ending=Ending(False, "nothing", Reason(cause, "It is not there.", step)))
 
 
-def test_records_like_the_demonstrated_one_come_first_and_twins_are_left_out():
+def test_only_records_that_the_sheet_names_are_opened():
     draft = draft_opening_with("GET", "/people/1")
-    rows = other_records.rows_for(draft, draft.workflow)
+    assert further_rows(draft, draft.workflow, [], RAN) == []
+    rows = further_rows(draft, draft.workflow, SHEET, RAN)
     assert rows == [{"name": name, "note": "Called"} for name in ("Cy Diaz", "Bo Chan")]
 
 
-def test_an_item_of_another_list_is_no_other_record():
-    draft = draft_opening_with("GET", "/people/1")
-    people = draft.acts[0].screen
-    menu = (replace(group, list="menu", fields=group.fields[:1]) for group in people.groups[1:])
-    draft.acts[0].screen = replace(people, groups=(people.groups[0], *menu))
-    assert other_records.rows_for(draft, draft.workflow) == []
+def test_with_no_sheet_a_click_that_may_unfold_is_tried_again_and_leaves_the_result_alone():
+    draft = draft_opening_with("GET", "/people/1", fold=True)
+    assert further_rows(draft, draft.workflow, [], RAN) == [draft.row]
+    twice = replace(RAN, row=draft.row, others=[replace(stopped(4), row=draft.row)])
+    assert judged(draft.workflow, twice, draft, lambda _: RAN).result == "same"
 
 
 @pytest.mark.parametrize("opening", [("GET", "/people/1/claim"), ("GET", "/people/1", 302)])
 def test_no_other_record_is_opened_by_a_request_that_may_claim_it(opening):
     draft = draft_opening_with(*opening)
-    assert other_records.rows_for(draft, draft.workflow) == []
+    assert other_records.rows_for(draft, draft.workflow, SHEET) == []
 
 
 def test_no_other_record_is_opened_by_a_post_that_was_only_taken_for_a_read():
     draft = draft_opening_with("GET", "/people/1")
     opening = replace(draft.calls[0], sent=Sent(Request("POST", "/people/1"), at=1))
     draft = replace(draft, calls=[opening, *draft.calls[1:]])
-    assert other_records.rows_for(draft, draft.workflow)  # the gate holds it
-    assert not other_records.rows_for(draft, replace(draft.workflow, reads=(Read("POST /people/$*"),)))
+    assert other_records.rows_for(draft, draft.workflow, SHEET)  # the gate holds it
+    assert not other_records.rows_for(draft, replace(draft.workflow, reads=(Read("POST /people/$*"),)), SHEET)
 
 
 def test_with_no_other_record_a_save_that_is_off_is_tried_with_another_text():
     draft = draft_opening_with("GET", "/people/1/claim")
     off = replace(stopped(4, "control_blocked"), last=Screen(elements=(control("button", "Save", enabled=False),)))
-    assert further_rows(draft, draft.workflow, off) == [{"name": "Ann Lee", "note": "Xalled"}]
-    assert further_rows(draft, draft.workflow, RAN) == []
+    assert further_rows(draft, draft.workflow, [], off) == [{"name": "Ann Lee", "note": "Xalled"}]
+    assert further_rows(draft, draft.workflow, [], RAN) == []
 
 
 def test_a_fold_that_is_still_open_for_the_next_record_is_left_open():
@@ -91,7 +92,7 @@ def test_a_fold_that_is_still_open_for_the_next_record_is_left_open():
 @pytest.mark.parametrize(
     ("first", "others", "result", "said"),
     [
-        (RAN, [stopped(3), RAN], "same", "on another record of the list too"),
+        (RAN, [stopped(3), RAN], "same", "on another record of the sheet too"),
         (RAN, [stopped(3), stopped(3)], "partial", "Rows like that one will halt"),
         (stopped(1, "record_missing"), [RAN], "partial", "has used its record up"),
         (stopped(1, "record_missing"), [stopped(3)], "partial", "may be used up"),

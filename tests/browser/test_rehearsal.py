@@ -88,12 +88,15 @@ def test_with_no_database_the_apps_own_answer_verifies_or_refutes_each_row(
 
 
 def test_a_record_that_leaves_the_worklist_is_still_proven_also_after_an_unanswered_write(
-    site, person, demonstrate, replay
+    site, person, demonstrate, replay, tmp_path
 ):
-    app = Notes(site, done_leave=True)
-    workflow = demonstrate(task, rehearse=True, **SHOWN)
-    assert (person.compiled.rehearsal.result, len(site.demonstrated)) == ("partial", 1)
-    assert "On another record of the list, every step ran" in person.compiled.rehearsal.reason
+    app, sheet = Notes(site, done_leave=True), tmp_path / "rows.csv"
+    sheet.write_text(f"name\n{SHOWN['name']}\n{BO['name']}\n")
+    folder = demonstrate(task, **SHOWN).folder
+    compiled = compile_recording(folder, None, Secrets({}), person.cdp_url, str, rehearse=True, sheet_path=sheet)
+    workflow = compiled.workflow
+    assert (compiled.rehearsal.result, site.writes) == ("partial", [])
+    assert "On another record of the sheet, every step ran" in compiled.rehearsal.reason
     assert replay(workflow, BO)[0].outcome == "verified"
     site["POST /people/*"] = Answer("", 504)
     cy = BO | {"name": "Cy Diaz"}

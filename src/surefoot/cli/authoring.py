@@ -106,7 +106,9 @@ def record(
     service.find_secrets(header, secrets or [], known)
     with interruptible() as stop:
         service.record(header, folder, known, attach, printer.event, stop, Progress(given) if rows else None)
-    compiled = service.compile_recording(folder, None, known, attach, printer.event, rehearse=not no_rehearsal)
+    compiled = service.compile_recording(
+        folder, None, known, attach, printer.event, rehearse=not no_rehearsal, sheet_path=None if branch else rows
+    )
     compiled = service.add_branch(out, compiled) if branch else compiled
     printer.compiled(compiled)
     raise typer.Exit(1 if compiled.rehearsal.result == "differs" else 0)
@@ -132,7 +134,14 @@ def compile_(
     printer, declared = Printer(as_json=as_json), _declared(outputs, optional, key, only_if)
     given = demonstrated_row(rows, pairs(inputs), declared) if rows else pairs(inputs)
     compiled = compile_recording(
-        folder, given or None, secrets_at_hand(), attach, printer.event, rehearse=not no_rehearsal, declared=declared
+        folder,
+        given or None,
+        secrets_at_hand(),
+        attach,
+        printer.event,
+        rehearse=not no_rehearsal,
+        declared=declared,
+        sheet_path=rows,
     )
     printer.compiled(compiled)
     raise typer.Exit(1 if compiled.rehearsal.result == "differs" else 0)

@@ -122,8 +122,12 @@ def compile_recording(
     *,
     rehearse: bool,
     declared: Declared | None = None,
+    sheet_path: Path | None = None,
 ) -> Compiled:
-    """`inputs` and `declared` replace those that were given when recording. The recording then keeps `declared`."""
+    """`inputs` and `declared` replace those that were given when recording. The recording then keeps `declared`.
+
+    The rehearsal may also try the next records of the sheet.
+    """
     draft = draft_in(folder, inputs, declared=declared)
     if declared and declared != Declared():
         recording.declare(folder, declared)
@@ -131,8 +135,9 @@ def compile_recording(
     *reading, tried = (_Tried(each, each.unrehearsed(), skipped) for each in (draft.read_from, draft) if each)
     if not skipped.reason:
         on_event(Notice("Rehearsing the task. Nothing is written."))
-        reading = [_rehearsed(each, secrets, attach, None) for each in reading]
-        tried = _rehearsed(tried, secrets, attach, lambda pager: draft_in(folder, inputs, [pager], declared))
+        reading = [_rehearsed(each, secrets, attach, None, ()) for each in reading]
+        named = _first_rows(sheet_path)
+        tried = _rehearsed(tried, secrets, attach, lambda pager: draft_in(folder, inputs, [pager], declared), named)
     rehearsal = next((each.rehearsal for each in reading if each.rehearsal.result != "same"), tried.rehearsal)
     workflow = apps.joined(tried.workflow, reading[0].workflow, draft.given) if reading else tried.workflow
     workflow = save(branches.merged(workflow, draft.given))
@@ -141,6 +146,14 @@ def compile_recording(
     rehearsal = _without_secrets(rehearsal, secrets)
     last.keep(folder, rehearsal, left_out)
     return Compiled(workflow, summary(workflow) | {"left_out": left_out}, rehearsal)
+
+
+def _first_rows(path: Path | None) -> list[dict[str, str]]:
+    """A sheet that has been moved or spoilt during the demonstration must not cost the workflow."""
+    try:
+        return sheet.first_rows(path) if path else []
+    except SurefootError:
+        return []
 
 
 def branch_of(folder: Path, header: Header) -> tuple[Header, Path]:
@@ -170,7 +183,11 @@ def add_branch(folder: Path, branch: Compiled) -> Compiled:
 
 
 def _rehearsed(
-    tried: _Tried, secrets: Secrets, attach: str | None, with_pager: Callable[[Request], Draft] | None
+    tried: _Tried,
+    secrets: Secrets,
+    attach: str | None,
+    with_pager: Callable[[Request], Draft] | None,
+    named: Sequence[Mapping[str, str]],
 ) -> _Tried:
     workflow, access = tried.workflow, Access(secrets.__getitem__, attach, apart=True)
     needs_looks = bool(workflow.commits) and not workflow.source
@@ -185,7 +202,7 @@ def _rehearsed(
         def play(workflow: Workflow) -> Replay:
             nonlocal timeout
             replay = replayed(
-                workflow, draft.row, access, secrets, timeout, also, partial(further_rows, draft, workflow)
+                workflow, draft.row, access, secrets, timeout, also, partial(further_rows, draft, workflow, named)
             )
             if replay.is_only_slow and timeout < DEFAULT_TIMEOUT:
                 timeout = DEFAULT_TIMEOUT

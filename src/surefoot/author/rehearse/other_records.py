@@ -1,44 +1,42 @@
 """Pure: other rows than the demonstrated one, on which a guess that rests on that one would fail."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
 
 from surefoot.author.compile import binding
 from surefoot.author.compile.calls import Call
 from surefoot.author.compile.compiler import Draft
-from surefoot.match import records
-from surefoot.match.find import Found, find, is_typed
 from surefoot.match.harmless import is_named_to_read, reads_by_protocol
 from surefoot.match.requests import called, on_route
-from surefoot.screen import Group, Screen
 from surefoot.text import template
 from surefoot.text.dates import dates
-from surefoot.text.normal import capture, normal
+from surefoot.text.normal import normal
 from surefoot.text.words import word_set
 from surefoot.workflow.model import Workflow
-from surefoot.workflow.steps import ControlStep
+from surefoot.workflow.steps import Click
 
 _MOST = 2
 
 
-def rows_for(draft: Draft, workflow: Workflow) -> list[dict[str, str]]:
-    """The demonstrated row with the keys of others. Those most like its record come first: the task may suit them."""
-    pick = draft.subject.pick
-    picking = next((step for step in workflow.steps if pick and step.row == pick.row), None)
-    if not (pick and pick.by and isinstance(picking, ControlStep) and _only_looks(draft, workflow)):
+def rows_for(draft: Draft, workflow: Workflow, sheet: Iterable[Mapping[str, str]]) -> list[dict[str, str]]:
+    """The demonstrated row with the keys of the sheet's next records.
+
+    To open a record may mark it as read, and is often logged. So none is opened that the person has not named.
+    """
+    names = [name for name in draft.row if name in workflow.keys]
+    if not (names and _only_looks(draft, workflow)):
         return []
-    on_the_way = workflow.steps[: workflow.steps.index(picking)]
-    searched = template.names_in((workflow.url, workflow.start, *(t for step in on_the_way for t in step.templates())))
-    # An earlier list is of the same records only if nothing but the key has narrowed it since.
-    first = 0 if searched <= template.names_in(pick.row.values()) else draft.subject.index
-    cells = {(field.names, field.value) for field in pick.group.fields}
-    for act in reversed(draft.acts[first : draft.subject.index + 1]):
-        found = [pair for pair in _usable(act.screen, picking, draft.row) if _is_like(pair[0], pick.group)]
-        found.sort(key=lambda pair: -len(cells & {(field.names, field.value) for field in pair[0].fields}))
-        if found:
-            return [row for _, row in found[:_MOST]]
-    return []
+    keys = ({name: row.get(name, "").strip() for name in names} for row in sheet)
+    others = {tuple(map(normal, key.values())): key for key in keys if all(key.values())}
+    others.pop(tuple(normal(draft.row[name]) for name in names), None)
+    return [{**draft.row, **key} for key in others.values()][:_MOST]
+
+
+def again(draft: Draft, workflow: Workflow) -> list[dict[str, str]]:
+    """The demonstrated row once more, if a click may unfold something that the app then keeps open."""
+    clicks = (step for step in workflow.steps if isinstance(step, Click) and not (step.commit or step.row))
+    may_unfold = any(not step.unfolds for step in clicks)
+    return [dict(draft.row)] if may_unfold and _only_looks(draft, workflow) else []
 
 
 def with_another_text(draft: Draft) -> list[dict[str, str]]:
@@ -52,18 +50,8 @@ def with_another_text(draft: Draft) -> list[dict[str, str]]:
     return []
 
 
-def _is_like(group: Group, picked: Group) -> bool:
-    """Whether it is of the same list, or of one with the same cells. A menu's items may have the key's cell too."""
-
-    def cells(one: Group) -> set[str]:
-        return {field.names[0] for field in one.fields if not field.hidden and " > " not in field.names[0]}
-
-    is_same_kind = group.kind == picked.kind and (group.kind == "row" or len(cells(group)) > 1)
-    return group.list == picked.list or (is_same_kind and group.kind != "lone" and cells(group) == cells(picked))
-
-
 def _only_looks(draft: Draft, workflow: Workflow) -> bool:
-    """Nobody has asked for these records, so nothing that may lock or claim one is sent for them."""
+    """Whether the steps send nothing that may lock or claim a record."""
     if workflow.pixels or workflow.creates or not workflow.commits or not draft.writes:
         return False
     on_the_record = (call for call in draft.calls if call.index >= draft.subject.index and call not in draft.writes)
@@ -80,18 +68,3 @@ def _may_write(call: Call, draft: Draft, workflow: Workflow) -> bool:
     names_it = any(part.isdigit() or binding.whole(part, draft.subject.known) for part in parts)
     verbs = {*called(request), *(normal(value) for _, value in request.fields)} - word_set("opening")
     return names_it and (bool(verbs & word_set("writing_calls")) or call.sent.status in (302, 303))
-
-
-def _usable(screen: Screen, picking: ControlStep, row: Mapping[str, str]) -> Iterator[tuple[Group, dict[str, str]]]:
-    """Each other record that its key tells from the rest, and that has the control."""
-    for group in screen.groups:
-        cells = [cell for key in picking.row if (cell := records.cell(group, records.column(screen, key)))]
-        readings = [capture(pattern, cell.value) for pattern, cell in zip(picking.row.values(), cells, strict=False)]
-        if len(cells) < len(picking.row) or None in readings or is_typed(screen, cells):
-            continue
-        key = {name: value for reading in readings for name, value in (reading or {}).items()}
-        is_other = key.keys() <= row.keys() and any(normal(row[name]) != normal(key[name]) for name in key)
-        if is_other and all(key.values()):
-            target = replace(picking.target, remember={}).bind({**row, **key})
-            if isinstance(find(screen, target, picking.roles), Found):
-                yield group, {**row, **key}

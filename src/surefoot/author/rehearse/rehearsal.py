@@ -1,6 +1,6 @@
 """Rehearses a workflow, and repairs the compiler's guesses by what the rehearsal shows."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -67,7 +67,9 @@ def _mended(workflow: Workflow, replay: Replay, draft: Draft, *, all_reads: bool
     return _without_passing_checks(workflow, replay) if better == workflow else better
 
 
-def further_rows(draft: Draft, workflow: Workflow, replay: Replay) -> list[dict[str, str]]:
+def further_rows(
+    draft: Draft, workflow: Workflow, sheet: Sequence[Mapping[str, str]], replay: Replay
+) -> list[dict[str, str]]:
     """The rows to try after the demonstrated one, unless that has shown a fault already."""
     if not replay.came_to_the_write and not _is_used_up(workflow, replay, draft):
         return []
@@ -75,9 +77,11 @@ def further_rows(draft: Draft, workflow: Workflow, replay: Replay) -> list[dict[
     if _cause(replay) == "control_missing" and not step.commit and draft.acts[_acts_done(workflow, replay)].sent:
         return []  # to press it may be what used the record up
     has_nothing_new = step.writes and not replay.came_to_the_write and _cause(replay) in _NOTHING_TO_SAVE
-    return other_records.rows_for(draft, workflow) or (
-        other_records.with_another_text(draft) if has_nothing_new else []
-    )
+    if others := other_records.rows_for(draft, workflow, sheet):
+        return others
+    if has_nothing_new:
+        return other_records.with_another_text(draft)
+    return other_records.again(draft, workflow) if replay.ending.finished else []
 
 
 def _signed_in(draft: Draft, workflow: Workflow, play: Play) -> tuple[Workflow, Replay]:
@@ -170,10 +174,10 @@ def _without_passing_checks(workflow: Workflow, replay: Replay) -> Workflow:
 def judged(workflow: Workflow, replay: Replay, draft: Draft | None, play: Play) -> Rehearsal:
     """With a `draft`, the row is the demonstrated one, and the held writes are compared with the demonstrated ones."""
     first = _judged_alone(workflow, replay, draft, play)
-    if not replay.others or first.result == "differs":
+    if not replay.others or replay.others[0].row == replay.row or first.result == "differs":
         return first
     is_same_record = all(replay.others[0].row.get(key) == replay.row.get(key) for key in workflow.keys)
-    other = "with another text" if is_same_record else "on another record of the list"
+    other = "with another text" if is_same_record else "on another record of the sheet"
     if replay.others[-1].came_to_the_write:
         if replay.came_to_the_write:
             return replace(first, reason=f"{first.reason} The steps ran {other} too.")
@@ -181,9 +185,9 @@ def judged(workflow: Workflow, replay: Replay, draft: Draft | None, play: Play) 
         return Rehearsal("partial", f"The demonstration has used its record up. {ran}")
     reasons = [each.ending.reason for each in replay.others if each.ending.reason]
     if replay.came_to_the_write:
-        why = "The steps ran on the demonstrated record, but not on another of the list. Rows like that one will halt."
+        why = "The steps ran on the demonstrated record, but not on another of the sheet. Rows like that one will halt."
     elif len(reasons) > 1 and len({reason.step for reason in reasons}) == 1:
-        why = f"The steps ran neither on the demonstrated record nor on {len(reasons)} others of the list."
+        why = f"The steps ran neither on the demonstrated record nor on {len(reasons)} others of the sheet."
         return Rehearsal("differs", f"{why}\n{reasons[0].finding()}")
     else:
         why = f"The steps ran neither on the demonstrated row, which may be used up, nor {other}."

@@ -124,9 +124,17 @@ def _compiled(
 ) -> str:
     activity.phase = "working"
     visit.studio.unfinished[folder] = secrets
+    upload = visit.studio.uploads.latest(activity.workflow)
     try:
         compiled = service.compile_recording(
-            folder, inputs, secrets, visit.studio.attach, lambda _: None, rehearse=True, declared=declared
+            folder,
+            inputs,
+            secrets,
+            visit.studio.attach,
+            lambda _: None,
+            rehearse=True,
+            declared=declared,
+            sheet_path=upload.sheet if upload else None,
         )
     except SurefootError as error:
         return visit.saying(link(activity.workflow, "/unfinished"), visit.studio.for_page(str(error)), is_good=False)
