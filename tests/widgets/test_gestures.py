@@ -118,7 +118,7 @@ def test_a_record_that_is_reached_by_arrow_keys(site, demonstrate, finishes, hal
     finishes(workflow, {"title": "Permit B"}, {"title": "Lease"})
     assert site.written == [{"row": 3}, {"row": 0}]
     slips = "const {arm} = __surefoot; __surefoot.arm = (action) => { const next = arm(action);"
-    slips += "if (!next.key) { row = 1; show(); } return next; }"  # between the last look and the key
+    slips += "if (!JSON.parse(next).key) { row = 1; show(); } return next; }"  # between the last look and the key
     site["/"] = grid(show, slips)
     halts(workflow, {"title": "Permit B"}, "changed just as")
 
