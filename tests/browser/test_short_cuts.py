@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 from early_halts import halting_early
+from office import CONTRACT
 from website import HALT_TIMEOUT, Answer, redirect
 
 from surefoot.replay.context import Context, Environment
@@ -25,14 +26,6 @@ steps:
   - commit: Save
     request: POST /notes
     carries: {person_id: $id, body: $note}
-"""
-CONTRACT = """
-lookup:
-  record: {people: {name: $name}}
-changes:
-  notes:
-    where: {person_id: '${record.id}'}
-    adds: {body: $note}
 """
 LIST = """<form><input name=q aria-label=Find><button>Search</button></form>
 <table><tr><th>Name<th></tr>{}</table><script src=/drawn></script>"""

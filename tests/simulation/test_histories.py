@@ -9,8 +9,16 @@ from surefoot.bench.simulation.scenario import scenario_of
 
 LATE_VIOLATIONS = {
     "a key is the whole cell": 380,
+    "every page of a list is read": 55,
+    "the page must show the record": 90,
+    "the check at event time": 132,
     "a write passes once": 220,
+    "the reply is read": 130,
+    "the intent is on disk before the press": 42,
     "an unanswered write is not sent again": 925,
+    "the ledger is told before a write leaves": 155,
+    "the data lacks a new record's key": 26,
+    "every commit must be taken": 130,
 }
 """Where to begin the search, which only saves time."""
 
