@@ -61,9 +61,10 @@ class Person:
 def person() -> Iterator[Person]:
     with sync_playwright() as playwright, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
         options = launch_options(playwright.chromium.executable_path)
-        options["args"] = [*options["args"], "--remote-debugging-port=0"]
+        options["args"] = [*options["args"], "--remote-debugging-port=0", "--window-size=1280,720"]
         try:
-            context = playwright.chromium.launch_persistent_context(profile, **options)
+            # Playwright would set a viewport on every tab, also on a rehearsal's, which sets its own.
+            context = playwright.chromium.launch_persistent_context(profile, no_viewport=True, **options)
         except Error as error:
             raise SurefootError(f"{options['executable_path']} did not start: {first_line(error)}.") from None
         with contextlib.closing(context):
