@@ -16,6 +16,13 @@ ONLY_ITSELF = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data:"
 CUSTOMERS = """create table customers (
     id integer primary key, name varchar(80), email varchar(80), city varchar(40), born date,
     credit decimal(10, 2) default 0, review date, note varchar(200) default '')"""
+LIGHTTPD = """server.modules = ("mod_cgi")
+server.bind = "127.0.0.1"
+server.port = {port}
+server.document-root = "{root}"
+index-file.names = ("index.html")
+cgi.assign = (".pl" => "/usr/bin/perl", ".cgi" => "")
+"""
 
 
 def serve_php(app, root, path="/", *, never_root=False):
@@ -25,6 +32,13 @@ def serve_php(app, root, path="/", *, never_root=False):
     settings = "-d", f"session.save_path={sessions}", "-d", "allow_url_fopen=0", "-d", "sendmail_path=/bin/true"
     account = unprivileged(app.folder) if never_root else {}
     app.serve("php", *settings, "-S", f"127.0.0.1:{app.port}", "-t", root, path=path, **account)
+
+
+def serve_cgi(app, root, path="/"):
+    """Serves a folder in which the files *.pl and *.cgi are programs."""
+    home = install.debian("lighttpd")
+    settings = app.write("lighttpd.conf", LIGHTTPD.format(port=app.port, root=root))
+    app.serve(home / "usr/sbin/lighttpd", "-D", "-m", home / "usr/lib/lighttpd", "-f", settings, path=path)
 
 
 def unprivileged(folder):
