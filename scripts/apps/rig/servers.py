@@ -16,12 +16,13 @@ ONLY_ITSELF = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data:"
 CUSTOMERS = """create table customers (
     id integer primary key, name varchar(80), email varchar(80), city varchar(40), born date,
     credit decimal(10, 2) default 0, review date, note varchar(200) default '')"""
-LIGHTTPD = """server.modules = ("mod_cgi")
+LIGHTTPD = """server.modules = ("mod_alias", "mod_setenv", "mod_cgi", "mod_fastcgi")
 server.bind = "127.0.0.1"
 server.port = {port}
 server.document-root = "{root}"
 index-file.names = ("index.html")
 cgi.assign = (".pl" => "/usr/bin/perl", ".cgi" => "")
+setenv.add-environment = ("PATH" => "/usr/bin:/bin")
 """
 
 
@@ -34,10 +35,10 @@ def serve_php(app, root, path="/", *, never_root=False):
     app.serve("php", *settings, "-S", f"127.0.0.1:{app.port}", "-t", root, path=path, **account)
 
 
-def serve_cgi(app, root, path="/"):
-    """Serves a folder in which the files *.pl and *.cgi are programs."""
+def serve_cgi(app, root, path="/", more=""):
+    """Serves a folder in which the files *.pl and *.cgi are programs. `more` is added to lighttpd's settings."""
     home = install.debian("lighttpd")
-    settings = app.write("lighttpd.conf", LIGHTTPD.format(port=app.port, root=root))
+    settings = app.write("lighttpd.conf", LIGHTTPD.format(port=app.port, root=root) + more)
     app.serve(home / "usr/sbin/lighttpd", "-D", "-m", home / "usr/lib/lighttpd", "-f", settings, path=path)
 
 
