@@ -26,13 +26,15 @@ setenv.add-environment = ("PATH" => "/usr/bin:/bin")
 """
 
 
-def serve_php(app, root, path="/", *, never_root=False):
+def serve_php(app, root, path="/", *, never_root=False, routed=False):
+    """With `routed`, every request goes to index.php, even one for a name that looks like a file's."""
     install.system(*PHP)
     (sessions := app.folder / "sessions").mkdir()
     app.environment["PHP_CLI_SERVER_WORKERS"] = "3"
     settings = "-d", f"session.save_path={sessions}", "-d", "allow_url_fopen=0", "-d", "sendmail_path=/bin/true"
     account = unprivileged(app.folder) if never_root else {}
-    app.serve("php", *settings, "-S", f"127.0.0.1:{app.port}", "-t", root, path=path, **account)
+    router = [root / "index.php"] if routed else []
+    app.serve("php", *settings, "-S", f"127.0.0.1:{app.port}", "-t", root, *router, path=path, **account)
 
 
 def serve_cgi(app, root, path="/", more=""):
