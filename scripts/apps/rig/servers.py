@@ -16,11 +16,12 @@ ONLY_ITSELF = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data:"
 CUSTOMERS = """create table customers (
     id integer primary key, name varchar(80), email varchar(80), city varchar(40), born date,
     credit decimal(10, 2) default 0, review date, note varchar(200) default '')"""
-LIGHTTPD = """server.modules = ("mod_alias", "mod_setenv", "mod_cgi", "mod_fastcgi")
+LIGHTTPD = """server.modules = ("mod_alias", "mod_setenv", "mod_cgi")
 server.bind = "127.0.0.1"
 server.port = {port}
 server.document-root = "{root}"
 index-file.names = ("index.html")
+mimetype.assign = (".html" => "text/html", ".css" => "text/css", ".js" => "text/javascript", ".svg" => "image/svg+xml")
 cgi.assign = (".pl" => "/usr/bin/perl", ".cgi" => "")
 setenv.add-environment = ("PATH" => "/usr/bin:/bin")
 """
