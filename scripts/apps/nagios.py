@@ -68,7 +68,8 @@ class Nagios(App):
 
     def values(self, number):
         day = DATES[number].replace("202", "203", 1).replace("2034-02-29", "2036-02-29")
-        return {"comment": NOTES[number].replace(";", ","), "start": f"{day} 18:00:00", "end": f"{day} 21:30:00"}
+        comment = NOTES[number].translate({ord(";"): ",", ord("<"): "below", ord(">"): "above"})  # It drops these.
+        return {"comment": comment, "start": f"{day} 18:00:00", "end": f"{day} 21:30:00"}
 
     def perform(self, person, row):
         person.follow(person.see("td a", f"pc{row['id']}"))

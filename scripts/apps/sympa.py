@@ -74,10 +74,11 @@ class Sympa(App):
         person.follow(person.see("a[href$='/review/news']").first)
         person.enter("[name=filter]", row["email"])
         person.submit()
-        person.follow(person.see("a[href*=editsubscriber]", row["email"]))
+        person.follow(subscriber := person.see("a[href*=editsubscriber]", row["email"]))
         person.choose("#reception", row["reception"])
         person.choose("#visibility", row["visibility"])
         person.follow("[name=action_set]")
+        person.follow(subscriber)
 
     def records(self):
         return self.table("""select substr(user_subscriber, 2, instr(user_subscriber, '@') - 2) id,

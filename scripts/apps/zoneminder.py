@@ -41,17 +41,20 @@ class ZoneMinder(App):
     def values(self, number):
         return {"cause": turn(number, "Visit", "Delivery", "Visit (booked)"), "notes": NOTES[number]}
 
-    def perform(self, person, row):
+    def search(self, person, name):
         person.wait_for("[name=btSelectItem]")
-        person.enter("[type=search]", row["name"])
+        person.enter("[type=search]", name)
         person.see("a", "20").wait_for(state="hidden")
+
+    def perform(self, person, row):
+        self.search(person, row["name"])
         person.click(person.row(row["name"]).locator("[name=btSelectItem]"))
         person.click("#editBtn")
         person.wait_for(".modal:focus")
         person.enter("[name='newEvent[Cause]']", row["cause"])
         person.enter("[name='newEvent[Notes]']", row["notes"])
         person.follow("#eventDetailSaveBtn")
-        person.wait_for("[name=btSelectItem]")
+        self.search(person, row["name"])
 
     def records(self):
         return self.table("select Id id, Name, Archived, Cause cause, Notes notes from Events")
