@@ -3,6 +3,7 @@
 import pytest
 
 from surefoot.match import list_page
+from surefoot.text.html import parsed
 
 HOME = "http://app.test/people/?q=x"
 ROW = "<tr><td>{0}<td>{1}<td><a href='{2}/edit'>Edit</a> <a href='{2}/delete'>Delete</a>"
@@ -10,7 +11,7 @@ ANN, BO = ROW.format("Ann Lee", "Leeds", 1), ROW.format("Bo Ek", "York", 22)
 
 
 def ways(html, *keys):
-    return list_page.ways(list_page.parsed("text/html; charset=utf-8", html.encode()), HOME, keys)
+    return list_page.ways(parsed("text/html; charset=utf-8", html.encode()), HOME, keys)
 
 
 def markup(rows, key="Bo Ek", address="22/edit"):

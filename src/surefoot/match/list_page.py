@@ -7,11 +7,8 @@ that `replay.short_cut` can tell whether the browser has been seen to follow mar
 import itertools
 import re
 from collections.abc import Hashable, Iterator, Sequence
-from email.message import Message
 from urllib.parse import urlencode, urljoin, urlsplit
 
-import lxml.html
-from lxml.etree import ParserError
 from lxml.html import HtmlElement
 
 from surefoot.text import template
@@ -25,15 +22,6 @@ _UNSHOWN = ("script", "style", "select")
 _STATES = ("class", "style", "aria-disabled", "aria-hidden", "onclick", "target")
 """The attributes whose value may hide or disable a control, or change what it does. Of the others, the name counts."""
 _SENT_WITH_A_FORM = ".//*[@name and not(self::button) and not(@type='submit')]"
-
-
-def parsed(content_type: str, answer: bytes) -> HtmlElement | None:
-    header = Message()
-    header["Content-Type"] = content_type
-    try:
-        return lxml.html.document_fromstring(answer, lxml.html.HTMLParser(encoding=header.get_content_charset()))
-    except (LookupError, ParserError):
-        return None
 
 
 def shows(page: HtmlElement, pattern: str) -> bool:

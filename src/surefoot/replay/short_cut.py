@@ -15,7 +15,7 @@ from surefoot.errors import NotSent, Unreadable
 from surefoot.match import list_page
 from surefoot.replay.context import Context
 from surefoot.screen import Action, Exchange, Fetching, Navigating, Request
-from surefoot.text import template
+from surefoot.text import html, template
 from surefoot.workflow.model import Workflow
 from surefoot.workflow.steps import Click, ControlStep, GoTo, OnRecord, See, Step, ToWindow
 
@@ -140,7 +140,7 @@ def _ways(context: Context, address: str, click: Step) -> list[_Way]:
         reply = surface.fetch(Exchange(request, address))
     except Unreadable:
         return []
-    page = list_page.parsed(reply.media, reply.answer)
+    page = html.parsed(reply.media, reply.answer)
     if page is None or (workflow.signed_in and not list_page.shows(page, workflow.signed_in)):
         return []
     entry = workflow.setup[0].target if workflow.setup else None

@@ -4,13 +4,13 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from email.message import Message
 from functools import cached_property
 
 import lxml.html
 from lxml.etree import ParserError
 from lxml.html import HtmlElement
 
+from surefoot.text import html
 from surefoot.text.numbers import Number
 
 # A page may leave <body> out, and the parser then keeps its HTML5 elements in the head.
@@ -48,16 +48,13 @@ def is_in_form(place: str) -> bool:
 
 
 def shown_in(content_type: str, answer: bytes) -> list[Shown]:
-    header = Message()
-    header["Content-Type"] = content_type
     try:
         start = answer.lstrip()[:1]  # some apps give one type to all their answers
-        if start in (b"{", b"[") or not ("html" in header.get_content_type() or start == b"<"):
+        if start in (b"{", b"[") or not ("html" in content_type.lower() or start == b"<"):
             return list(_in_json(json.loads(answer, parse_float=Number, parse_int=Number), "", ()))
-        return _Page(
-            lxml.html.document_fromstring(answer, lxml.html.HTMLParser(encoding=header.get_content_charset()))
-        ).shown()
-    except (ValueError, LookupError, ParserError, RecursionError):
+        page = html.parsed(content_type, answer)
+        return [] if page is None else _Page(page).shown()
+    except (ValueError, ParserError, RecursionError):
         return []
 
 
