@@ -50,6 +50,11 @@ def test_only_records_that_the_sheet_names_are_opened():
     assert rows == [{"name": name, "note": "Called"} for name in ("Cy Diaz", "Bo Chan")]
 
 
+def test_the_sheets_column_may_be_spelt_otherwise():
+    draft = draft_opening_with("GET", "/people/1")
+    assert other_records.rows_for(draft, draft.workflow, [{"NAME ": "Cy Diaz"}]) == [{**draft.row, "name": "Cy Diaz"}]
+
+
 def test_with_no_sheet_a_click_that_may_unfold_is_tried_again_and_leaves_the_result_alone():
     draft = draft_opening_with("GET", "/people/1", fold=True)
     assert further_rows(draft, draft.workflow, [], RAN) == [draft.row]

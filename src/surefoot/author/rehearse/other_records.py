@@ -8,6 +8,7 @@ from surefoot.author.compile.calls import Call
 from surefoot.author.compile.compiler import Draft
 from surefoot.match.harmless import is_named_to_read, reads_by_protocol
 from surefoot.match.requests import called, on_route
+from surefoot.sheets.sheet import title
 from surefoot.text import template
 from surefoot.text.dates import dates
 from surefoot.text.normal import normal
@@ -26,7 +27,8 @@ def rows_for(draft: Draft, workflow: Workflow, sheet: Iterable[Mapping[str, str]
     names = [name for name in draft.row if name in workflow.keys]
     if not (names and _only_looks(draft, workflow)):
         return []
-    keys = ({name: row.get(name, "").strip() for name in names} for row in sheet)
+    rows = ({title(column): cell for column, cell in row.items()} for row in sheet)
+    keys = ({name: row.get(title(name), "").strip() for name in names} for row in rows)
     others = {tuple(map(normal, key.values())): key for key in keys if all(key.values())}
     others.pop(tuple(normal(draft.row[name]) for name in names), None)
     return [{**draft.row, **key} for key in others.values()][:_MOST]
