@@ -96,6 +96,7 @@ class Listing:
     total: int = 0  # how many its markup says that it has
     above: Side = Side()
     below: Side = Side()
+    behind: tuple[Ref, ...] = ()  # if it is in a panel over the page: the controls behind that
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable
 
 from surefoot.match.records import ALTERNATIVES
-from surefoot.match.requests import SAFE_METHODS, called, has_marks, on_path, on_route, values_of
+from surefoot.match.requests import SAFE_METHODS, called, has_marks, is_mark, on_path, on_route, values_of
 from surefoot.screen import MESSAGE, Request
 from surefoot.text import template
-from surefoot.text.normal import fits, normal
+from surefoot.text.normal import normal
 from surefoot.text.words import word_set
 from surefoot.workflow.model import NAMED_READS, Workflow
 from surefoot.workflow.parts import Read, Write
@@ -43,7 +43,7 @@ def is_like(write: Write, request: Request) -> bool:
         return False
     if not write.route:
         return not reads_by_protocol(request)
-    marks = (any(fits(mark, value) for value in values_of(request, field)) for field, mark in write.marked.items())
+    marks = (any(is_mark(mark, value) for value in values_of(request, field)) for field, mark in write.marked.items())
     return on_path(template.widened(write.route), {}, request) and all(marks)
 
 

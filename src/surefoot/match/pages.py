@@ -133,6 +133,7 @@ class Pagers:
         in_rows = {group.ref for group in screen.groups if group.kind == "row"}
         tables = {group.list for group in screen.groups if group.kind == "row"}.difference(lists)
         of_others = {one.ref for listing in listings_of(screen, tables) for one in listing.below.controls}
+        of_others |= {ref for listing in self._listings for ref in listing.behind}
         self._usable = [
             candidate
             for candidate in self._all

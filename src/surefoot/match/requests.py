@@ -70,7 +70,12 @@ def values_of(request: Request, field: str) -> list[str]:
 def has_marks(request: Request, marked: Mapping[str, str]) -> bool:
     """Whether each field is there, and has this value wherever it stands. A batch may hold other calls too."""
     found = {field: values_of(request, field) for field in marked}
-    return all(found[field] and all(fits(mark, value) for value in found[field]) for field, mark in marked.items())
+    return all(found[field] and all(is_mark(mark, value) for value in found[field]) for field, mark in marked.items())
+
+
+def is_mark(mark: str, value: str) -> bool:
+    """A wildcard by itself says only that the field is there. It may be empty."""
+    return mark == template.ANY_TEXT or fits(mark, value)
 
 
 def is_look(look: Look, request: Request) -> bool:

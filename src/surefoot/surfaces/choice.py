@@ -47,9 +47,8 @@ class Watching(Protocol):
 def browser_for(workflow: Workflow, access: Access, gate: Gate, timeout: float) -> BrowserSurface:
     user = workflow.http_user
     login = Login(addresses.host(workflow.url), user, access.secret(PASSWORD)) if user else None
-    return BrowserSurface(
-        _chromium_for(workflow, access, access.shared), gate, timeout, login, downloads=workflow.downloads
-    )
+    chromium = _chromium_for(workflow, access, access.shared)
+    return BrowserSurface(chromium, gate, timeout, login, downloads=workflow.downloads, polls=workflow.polls)
 
 
 def _chromium_for(workflow: Workflow, access: Access, shared: SharedBrowser | None = None) -> Chromium:

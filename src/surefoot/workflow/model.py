@@ -77,6 +77,7 @@ class Workflow:
     window_width: int = USUAL_WIDTH  # an app may fold its menus and tables away in a narrower one
     start: str = ""  # where each row begins, relative to `url`
     reads: tuple[Read, ...] = ()
+    polls: tuple[str, ...] = ()  # the paths of calls that the page keeps open, for which no step waits
     dates: DateOrder | None = None  # of an input such as 03/04/2026
     column_dates: Mapping[str, DateOrder] = field(default_factory=dict)  # by input, where its column shows the order
     decimal_mark: Mark = "."  # of an input such as 1,125

@@ -15,6 +15,7 @@ from surefoot.text.secrets import OPAQUE
 from surefoot.text.words import word_set
 
 _LONGEST_MARK = 120
+_LONG_WAIT = 3000  # in milliseconds
 
 
 @dataclass(eq=False)
@@ -34,7 +35,7 @@ class Call:
     @cached_property
     def shape(self) -> str:
         """Its route, for whichever record."""
-        return re.sub(r"\d", "", self.request.route)
+        return re.sub(r"\d", "", self.request.route).rstrip("/")
 
     @property
     def kind(self) -> tuple[object, ...]:
@@ -117,7 +118,14 @@ def calls_of(acts: Sequence[Act], unprompted: Sequence[Sent], entries: Sequence[
     for call in calls:
         on_route = [other for other in calls if other.shape == call.shape]
         call.marked = _mark(call, on_route, data) or _mark(call, on_route, data - of_forms)
+        call.marked = call.marked or _mark_by_boxes(call, on_route, values, data)
     return calls
+
+
+def polled_paths(acts: Sequence[Act]) -> tuple[str, ...]:
+    """Those on which the person went on while a call had long been waiting, and one still waited at the last act."""
+    left_waiting = {path for act in acts for path, waited in act.waiting.items() if waited > _LONG_WAIT}
+    return tuple(sorted(path for path in left_waiting if path in acts[-1].waiting))
 
 
 def _data_on(act: Act) -> set[str]:
@@ -153,6 +161,19 @@ def _mark(call: Call, on_route: Sequence[Call], data: set[str]) -> dict[str, str
         return everywhere, bool(clicked & set(words(mine[name]))), len({theirs.get(name) for theirs in tokens})
 
     return {name: mine[name] for name in sorted(differing, key=likelihood, reverse=True)[:1]}
+
+
+def _mark_by_boxes(call: Call, on_route: Sequence[Call], entries: Sequence[Entry], data: set[str]) -> dict[str, str]:
+    """One operation may both open a form and save it. Only the save has the form's text boxes, be they empty or not."""
+    forms = [other for other in on_route if other.request.kind == "page" and other.request.method == "POST"]
+    names = {other: {name for name, _ in other.request.fields} for other in forms}
+    boxes = {entry.field for entry in entries if entry.is_typed and field_pattern(entry.field) == entry.field}
+    saves = [other for other in forms if names[other] & boxes]
+    if call not in forms or len(saves) != 1 or len(forms) == 1:
+        return {}
+    if call in saves:
+        return {min(names[call] & boxes): template.ANY_TEXT}
+    return dict.fromkeys(sorted(names[call] - names[saves[0]])[:1], template.ANY_TEXT) | _tokens(call.request, data)
 
 
 def _tokens(request: Request, data: set[str]) -> dict[str, str]:

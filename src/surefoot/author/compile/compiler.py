@@ -18,7 +18,7 @@ from surefoot.author.compile import (
     signing_in,
 )
 from surefoot.author.compile.assembly import assembled
-from surefoot.author.compile.calls import Call
+from surefoot.author.compile.calls import Call, polled_paths
 from surefoot.author.compile.entries import Entry
 from surefoot.author.compile.notation import column_orders, notation_of
 from surefoot.author.compile.paging import without_paging
@@ -137,6 +137,7 @@ def compiled(recorded: Recording) -> Draft:
         window_width=USUAL_WIDTH if recorded.pixels else recorded.width or USUAL_WIDTH,
         source=recorded.source if task.writing else None,
         reads=commits.distinct(commits.read(call, subject) for call in verdicts.reads),
+        polls=polled_paths(acts[: task.written or None]),
         signed_in="" if recorded.pixels else signing_in.user_shown(setup, (acts or [last])[0]),
         dates=notation.dates,
         column_dates={rows.input_of(name): order for name, order in column_orders(recorded).items()},

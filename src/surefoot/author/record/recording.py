@@ -65,6 +65,7 @@ class Act:
     after: Screen = field(default_factory=Screen)  # the screen when the next act began, or when the recording ended
     mark: str = ""  # how a grid marked the cell that a key was pressed on
     is_doubtful: bool = False  # a drag that may have selected text, or may have been called off
+    waiting: Mapping[str, int] = field(default_factory=dict)  # by path: for how many ms a call had had no answer
     window: tuple[int, int] = (1, 1)  # the number of its window, and how many were open
     part: DatePart = ""  # of a date input, where it entered no more than that
     input: str = ""  # the name of the input that it entered, where the value alone does not say
@@ -195,7 +196,7 @@ def assembled(header: dict[str, Any], events: list[dict[str, Any]]) -> Recording
         element = screen.element(event.get("target", ""))
         acts.append(Act(event["event"], screen, element, event.get("value"), day=event.get("day", ""), at=event["at"]))
         acts[-1].mark, acts[-1].window = event.get("mark", ""), tuple(event.get("window", (1, 1)))
-        acts[-1].under_pointer = event.get("under_pointer", False)
+        acts[-1].under_pointer, acts[-1].waiting = event.get("under_pointer", False), dict(event.get("waiting", ()))
         times.append(event["at"])
         if acts[-1].window[0] == 1:
             recording.width = event.get("width") or recording.width

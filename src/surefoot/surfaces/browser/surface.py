@@ -5,7 +5,7 @@ import contextlib
 import json
 import re
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -43,9 +43,16 @@ class _Look(BaseModel):
 
 class BrowserSurface:
     def __init__(
-        self, chromium: Chromium, gate: Gate, timeout: float, login: Login | None = None, *, downloads: bool = False
+        self,
+        chromium: Chromium,
+        gate: Gate,
+        timeout: float,
+        login: Login | None = None,
+        *,
+        downloads: bool = False,
+        polls: Sequence[str] = (),
     ) -> None:
-        self._timeout = timeout
+        self._timeout, self._polls = timeout, polls
         self._script = script.for_replay()
         self._chromium = chromium
         self._traffic = Traffic(self._chromium, gate, login, replaying=True, saves_pdfs=downloads)
@@ -95,7 +102,7 @@ class BrowserSurface:
         if self._traffic.refused:
             raise SurefootError("The app refused the user name and password. Check `http_user` and the secret.")
         known = {"background": [*self._idle, *self._endless], "charset": self._traffic.form_charset}
-        asked = json.dumps(asdict(hints) | known)
+        asked = json.dumps(asdict(hints) | known | {"polls": self._polls})
         looks = await asyncio.gather(*(self._look(frame, asked) for frame in frames))
         self._frames = {look.document: frame for frame, look in zip(frames, looks, strict=True) if look}
         self._document = looks[0].document if looks[0] else ""

@@ -40,6 +40,7 @@ def _document(workflow: Workflow) -> dict[str, object]:
         "column_dates": _inline(workflow.column_dates),
         "decimal_mark": "comma" if workflow.decimal_mark == "," else "",
         "reads": list(map(_read, workflow.reads)),
+        "polls": inline_list(workflow.polls),
         "http_user": workflow.http_user,
         "setup": [step_keys(step) for step in workflow.setup],
         "signed_in": _text(workflow.signed_in),

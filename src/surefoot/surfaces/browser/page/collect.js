@@ -85,11 +85,11 @@ function describeFields({ el, kind }, acted) {
  */
 function collect(hints, recording) {
   forget();
-  want(hints.wanted);
+  const acted = recording?.acted ?? null;
+  want(hints.wanted, acted);
   readings = new Map();
   const body = document.body;
   if (!body || !innerWidth || !innerHeight) return { address: location.href };
-  const acted = recording?.acted ?? null;
   const actedChain = chainOf(acted);
 
   /** @type {Map<Element, Candidate>} */

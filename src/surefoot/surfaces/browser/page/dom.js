@@ -157,6 +157,10 @@ const isClipped = cached((/** @type {Element} */ el) => {
   return isSliver || (box.width <= 1 && box.height <= 1 && styleOf(el).overflow !== "visible") || box.right < -2000;
 });
 
+/** A closed menu may be kept far off the screen. @param {Element} el */
+const isPutAway = (el) =>
+  isClipped(el) && el.getBoundingClientRect().right < -2000 && Boolean(el.querySelector("a[href],[role=menuitem]"));
+
 /** The text nodes and elements directly inside, less the records of a long list that cannot matter. */
 const nodesOf = cached(
   /** @param {Element} el @returns {(Element | Text)[]} */
@@ -166,7 +170,7 @@ const nodesOf = cached(
     const folded = el instanceof HTMLDetailsElement && !el.open;
     return /** @type {(Element | Text)[]} */ (
       thinned(el, flatNodes(el)).filter((node) =>
-        node instanceof Element ? isShown(node) : node instanceof Text && !folded,
+        node instanceof Element ? isShown(node) && !isPutAway(node) : node instanceof Text && !folded,
       )
     );
   },

@@ -174,7 +174,11 @@ function release() {
   released = true;
 }
 
+const doNothing = () => {};
+
 function guardEvents() {
+  // A frame may keep its window for its next document. Chromium skips the capture phase there until a listener is added.
+  document.addEventListener("click", doNothing, true);
   for (const type of GUARDED_EVENTS) addEventListener(type, checkEvent, true);
 }
 

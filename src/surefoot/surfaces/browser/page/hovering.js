@@ -16,7 +16,7 @@ function forgetReveals() {
 
 /** @param {Element | null} cause */
 function noteArrivals(cause = pointedAt) {
-  if (!wanted.length) want(INPUT_VALUES); // or a long list would be thinned of the row that the pointer is on
+  if (!wanted.length) want(INPUT_VALUES, null); // or a long list would be thinned of the row that the pointer is on
   const controls = document.body ? controlsIn(document.body) : [];
   for (const el of controls.filter((control) => !controlsSeen.has(control))) {
     if (cause && cause !== el) revealedBy.set(el, cause);

@@ -8,6 +8,16 @@ const GRID = "table,[role=table],[role=grid],[role=treegrid]";
 /** @param {Element} el */
 const holdsRows = (el) => [el, ...el.querySelectorAll("tr,[role=row]")].slice(0, 4).some(columnsOf);
 
+/** @param {Element} el */
+function isBackdrop(el) {
+  if (styleOf(el).position !== "fixed") return false;
+  const { width, height } = el.getBoundingClientRect();
+  return width > 0.95 * innerWidth && height > 0.95 * innerHeight;
+}
+
+/** Whether it lies over the page: a dialog, or anything with a backdrop. @param {Element} el */
+const isPanel = (el) => el !== document.body && (is(el, DIALOG) || kidsOf(el).some(isBackdrop));
+
 /** The nodes on one side of a list's records, the nearest first. @param {Element[]} records @param {1 | -1} step */
 function nodesBeside(records, step) {
   const edge = step > 0 ? records[records.length - 1] : records[0];
@@ -16,7 +26,7 @@ function nodesBeside(records, step) {
   const found = [];
   for (const inner of chainOf(edge).slice(0, 10)) {
     const parent = parentOf(inner);
-    if (!parent) break;
+    if (!parent || isPanel(inner)) break;
     const box = inner.getBoundingClientRect();
     const siblings = nodesOf(parent);
     const foundInside = found.length;
@@ -84,6 +94,12 @@ function declaredTotal(record) {
   return Math.max(0, Number(grid ? attr(grid, "aria-rowcount") : attr(record, "aria-setsize")) - others) || 0;
 }
 
+/** If a list is in a panel: the controls of the page behind that. @param {Element} list */
+function controlsBehind(list) {
+  const panel = chainOf(list).find(isPanel);
+  return panel ? controlsIn(document.body).filter((el) => !chainOf(el).includes(panel)) : [];
+}
+
 /** @param {string} name  what its records call it @param {Element[]} records */
 function describeListing(name, records) {
   const list = parentOf(records[0]) ?? records[0];
@@ -100,5 +116,6 @@ function describeListing(name, records) {
     return { text, controls: nearest.map((control) => describeNeighbour(control, list, text)) };
   });
   const size = thinnedLists.has(list) ? records.length + all.length - kidsOf(list).length : records.length;
-  return { name, size, total: declaredTotal(records[0]), above: sides[0], below: sides[1] };
+  const behind = controlsBehind(list).map(refOf);
+  return { name, size, total: declaredTotal(records[0]), above: sides[0], below: sides[1], behind };
 }

@@ -4,9 +4,12 @@ const LONG_LIST = 45; // a calendar has up to 42 days
 const ENDS_KEPT = 3;
 const NEAR_MISSES_KEPT = 12;
 const MATCHES_KEPT = 400;
+const LONGEST_ENTRY = 200; // of a menu
 
 /** The words of each wanted text. @type {string[][]} */
 let wanted = [];
+/** The words of what a person is acting on. An item of a long menu that reads the same is kept. */
+let actedWords = "";
 /** Elements acted on, and everything around them. @type {WeakSet<Element>} */
 const touched = new WeakSet();
 /** Nothing that holds one of these is small, however few of its items are kept. @type {WeakSet<Element>} */
@@ -19,9 +22,10 @@ const fold = (text) => (/[^\t-~]/.test(text) ? text.normalize("NFKD").replace(/\
 /** @param {string} text @returns {string[]} */
 const wordsOf = (text) => fold(text).match(/[\p{L}\p{N}]+/gu) ?? [];
 
-/** @param {string[]} texts */
-function want(texts) {
+/** @param {string[]} texts @param {Element | null} acted */
+function want(texts, acted) {
   wanted = texts.map(wordsOf);
+  actedWords = wordsOf(acted?.textContent?.slice(0, LONGEST_ENTRY) ?? "").join();
   Object.assign(thinning, { omitted: 0, truncated: false });
 }
 
@@ -109,6 +113,7 @@ function thinned(list, nodes) {
     const text = fold(textOfItem(item));
     if (wanted.some((words) => words.every((word) => text.includes(word)))) matches.push(item);
     else if (touched.has(item) || item.localName !== sample.localName || isAPartOfThePage(item)) kept.add(item);
+    else if (actedWords && text.length < LONGEST_ENTRY && wordsOf(text).join() === actedWords) kept.add(item);
     else if (nearMisses < NEAR_MISSES_KEPT && holdsAnyWord(text) && ++nearMisses) kept.add(item);
   }
   if (matches.length > LONG_LIST) matches = matches.filter((item) => touched.has(item) || holdsWholeWords(item));

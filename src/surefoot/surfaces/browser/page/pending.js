@@ -5,7 +5,7 @@ const LONGEST_TIMER = 2500; // may still bring the rest of a list; longer ones h
 const RECHECK = 25; // for what ends with no event
 const POLL_GRACE = 250; // a request taken for a poll gets this long to prove that it is none
 
-/** @typedef {{key: string, timer: boolean, slow?: boolean, firm: boolean, since: number}} Job  A firm job is never given up on. */
+/** @typedef {{key: string, timer: boolean, slow?: boolean, firm: boolean, path?: string, since: number}} Job  A firm job is never given up on. */
 /** @type {Set<Job>} */
 const jobs = new Set();
 /** Requests made since the last action. The same one again is a poll. @type {Set<string>} */
@@ -21,9 +21,9 @@ let wake = () => {};
 
 const later = window.setTimeout.bind(window);
 
-/** @param {string} key @param {{timer?: boolean, slow?: boolean, firm?: boolean}} kind @returns {() => void} to call when it is over */
-function begin(key, { timer = false, slow = false, firm = false } = {}) {
-  const job = { key, timer, slow, firm, since: performance.now() };
+/** @param {string} key @param {{timer?: boolean, slow?: boolean, firm?: boolean, path?: string}} kind @returns {() => void} to call when it is over */
+function begin(key, { timer = false, slow = false, firm = false, path = "" } = {}) {
+  const job = { key, timer, slow, firm, path: path.replace(/[^/]*\d[^/]*/g, "*"), since: performance.now() };
   jobs.add(job);
   const end = () => {
     jobs.delete(job);
@@ -40,7 +40,7 @@ function beginRequest(address, body) {
   const call = key + (typeof body === "string" ? body.replace(/"id": ?\d+/, "") : "");
   if (asked.has(call) || POLLING_PATH.test(path)) return () => {};
   asked.add(call);
-  const end = begin(key, { firm: answered.has(path) });
+  const end = begin(key, { firm: answered.has(path), path });
   return () => {
     answered.add(path).add(key);
     end();
@@ -56,7 +56,7 @@ function watchRequests() {
   for (const name of /** @type {const} */ (["json", "text"])) {
     const read = Response.prototype[name];
     Response.prototype[name] = function () {
-      return read.call(this).finally(begin(`body of ${this.url}`));
+      return read.call(this).finally(begin(`body of ${this.url}`, { path: URL.parse(this.url)?.pathname }));
     };
   }
   /** @type {WeakMap<XMLHttpRequest, string>} */
@@ -70,6 +70,12 @@ function watchRequests() {
     this.addEventListener("loadend", beginRequest(addresses.get(this) ?? "", body), { once: true });
     send.call(this, body);
   };
+}
+
+/** The path of each call that has no answer yet, and for how many milliseconds. The oldest comes last. */
+function waitingCalls() {
+  const calls = [...jobs].filter((job) => job.path).reverse();
+  return calls.map(({ path, since }) => [path, Math.round(performance.now() - since)]);
 }
 
 const sizeOfPage = () => document.getElementsByTagName("*").length;
@@ -144,10 +150,11 @@ function loadingJobs() {
   return document.readyState === "complete" ? [] : [job];
 }
 
-/** @param {{background: string[], choosing: boolean}} hints  `background` work has been found never to end */
-function pendingJobs({ background, choosing }) {
+/** @param {{background: string[], polls: string[], choosing: boolean}} hints  `background` work has been found never to end */
+function pendingJobs({ background, polls, choosing }) {
   if (!innerWidth) return []; // a hidden frame
-  return [...jobs, ...loadingJobs()].filter(({ key, timer, slow, firm, since }) => {
+  return [...jobs, ...loadingJobs()].filter(({ key, timer, slow, firm, path, since }) => {
+    if (path && polls.includes(path)) return false;
     if (timer) return (choosing || !slow) && !idleTimers.has(key) && !background.includes(key);
     return firm || !background.includes(key) || (since > 0 && performance.now() - since < POLL_GRACE);
   });

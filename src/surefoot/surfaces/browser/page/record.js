@@ -39,7 +39,7 @@ function reportAction(event, el, details = {}) {
   for (const cause of event === "click" ? hoversFor(el) : [])
     report("hover", { target: refOf(cause), screen: snapshot(cause) });
   const where = { width: window === window.top ? innerWidth : 0, box: el.getBoundingClientRect() };
-  report(event, { target: refOf(el), screen: snapshot(el), ...where, ...details });
+  report(event, { target: refOf(el), screen: snapshot(el), waiting: waitingCalls(), ...where, ...details });
   pointedAt = null;
   if (event === "click") forgetReveals();
   actedOn = el;
@@ -303,7 +303,8 @@ const [changeWatcher, rewriteWatcher] = [new MutationObserver(reportScreenSoon),
 
 /** A frame keeps its window when its first blank document is replaced, and this script is not run again. @param {Event} event */
 function watchFrameAgain({ target }) {
-  const inner = target instanceof HTMLIFrameElement ? target.contentDocument?.defaultView : null;
+  const isFrame = target instanceof HTMLIFrameElement || target instanceof HTMLFrameElement;
+  const inner = isFrame ? target.contentDocument?.defaultView : null;
   if (inner) Reflect.get(inner, "__surefootRecorder")?.watchDocument();
 }
 
@@ -314,6 +315,7 @@ function watchDocument() {
   listenAgain();
 }
 
+watchRequests();
 watchDocument();
 reportScreenSoon();
 const look = () => serialise(snapshot(null));

@@ -3,7 +3,7 @@
 /** How many changes the last look saw, if the page was at rest then. */
 let changesSeen = -1;
 
-/** @param {{wanted: string[], records: boolean, calm: boolean, choosing: boolean, days: boolean, again: boolean, background: string[], charset: string}} hints */
+/** @param {{wanted: string[], records: boolean, calm: boolean, choosing: boolean, days: boolean, again: boolean, background: string[], polls: string[], charset: string}} hints */
 async function observe(hints) {
   if (window === window.top) {
     // Only the page sets the pace: a frame may have no timers to wait with.
