@@ -1,5 +1,6 @@
 """What first tries at real apps showed to be wrong in the compiler, on recordings made of plain values."""
 
+import json
 from dataclasses import replace
 
 import pytest
@@ -14,13 +15,17 @@ from surefoot.author.compile.phrasing import Phrasing
 from surefoot.author.compile.subject import NOBODY, find_subject
 from surefoot.author.record.recording import Act, Recording, Sent
 from surefoot.author.rehearse.places import entered_in, places_of
+from surefoot.author.rehearse.rehearsal import judged
 from surefoot.author.rehearse.replaying import Replay
+from surefoot.effects.app.judge import judge
 from surefoot.effects.app.shown import shown_in
 from surefoot.errors import SurefootError
 from surefoot.match.find import Missing, find
+from surefoot.reasons import Reason
+from surefoot.replay.gate import RequestGate
 from surefoot.replay.row import Ending
 from surefoot.screen import Element, Field, Group, Reply, Request, Screen
-from surefoot.text.values import Notation
+from surefoot.text.values import Notation, Value, same_value
 from surefoot.workflow.parts import CLICKABLE, Target
 from surefoot.workflow.steps import ChooseOption
 
@@ -157,3 +162,65 @@ def test_a_heading_that_showed_a_typed_text_all_along_does_not_prove_it():
 
     assert places(b"<h2>Account 17</h2><input name=q value='in: Account 17'>") == []
     assert places(b"<h2>Account 17</h2><ul><li>Account 17</ul>") == ["body > ul > li"]
+
+
+def places_in_json(answer):
+    """Where this answer shows the level High, which was sent as 3, and the limit 120."""
+    level = control("select", "Level", "Low", options=(("Low", "1"), ("High", "3")))
+    form = Screen(elements=(level, control("textbox", "Limit"), control("button", "Save")))
+    save = Sent(Request("PUT", "/save", (("user.level", "3"), ("user.limit", "120"))), status=200)
+    acts = [act("select", form, "page:Level", "High"), act("type", form, "page:Limit", "120")]
+    acts.append(act("click", form, "page:Save", sent=[save]))
+    draft = compiled(Recording("http://app.example/", {"level": "High", "limit": "120"}, acts, []))
+    entered = list(entered_in(draft, Replay({}, Ending(True, "nothing"), [], [], form, [], set(), None)))
+    shown = shown_in("application/json", json.dumps(answer).encode())
+    return {shows.place: shows for shows in places_of(draft, shown, entered, of_list=False)[0]}
+
+
+def test_json_proves_a_choice_by_its_code_under_the_name_that_it_was_sent_with():
+    assert places_in_json({"visits": 3}) == {}
+    shows = places_in_json({"level": 3})["level"].bind({"level": "Low"})
+    notation = Notation(typed=True, codes={"Low": ("1",)})
+    before, *afters = (shown_in("application/json", b'{"level": %d}' % code) for code in (3, 1, 2))
+    assert [bool(judge(shows, before, after, notation, 0).differences) for after in afters] == [False, True]
+
+
+def test_a_value_under_another_records_id_is_no_proof():
+    assert places_in_json({"users": {"f02801406f": {"rank": 120}}}) == {}
+    assert list(places_in_json({"user": {"limit": 120}})) == ["user.limit"]
+
+
+def test_a_form_that_is_opened_and_saved_by_one_operation_is_told_by_its_boxes():
+    form = Screen(elements=(control("textbox", "Note", field="note"), control("button", "Save")))
+    fields = (("op", "modify"), ("id", "7"))
+    opening = Sent(Request("POST", "/admin/", fields, kind="page"), Reply(200, fields=(("text", "Note"),)), 200)
+    save = Sent(Request("POST", "/admin", (*fields, ("note", "Hello")), kind="page"), status=200)
+    acts = [act("click", table([{"Name": "Ann Lee"}]), "0:Open", sent=[opening])]
+    acts += [act("type", form, "page:Note", "Hello"), act("click", form, "page:Save", sent=[save])]
+    gate = RequestGate(
+        compiled(Recording("http://app.example/", {"name": "Ann Lee", "note": "Hello"}, acts, [])).workflow
+    )
+    others = [(*fields, ("note", "")), (("op", "delete"), ("id", "7"))]
+    requests = [opening.request, save.request, *(replace(save.request, fields=each) for each in others)]
+    assert [gate.admit(request) for request in requests] == ["pass", "block", "block", "block"]
+
+
+def test_a_tag_is_carried_and_proven_as_one_item_and_is_not_suggested_twice():
+    tags = control("textbox", "Tags")
+    form = Screen(elements=(tags, control("button", "Save")))
+    offering = Screen(elements=(replace(tags, value="press"), control("option", "press"), control("button", "Save")))
+    save = Sent(Request("POST", "/save", (("tags", "people,press"),)), status=200)
+    acts = [act("type", form, "page:Tags", "press"), act("click", offering, "page:press")]
+    acts.append(act("click", form, "page:Save", sent=[save]))
+    draft = compiled(Recording("http://app.example/", {"tag": "press"}, acts, []))
+    assert draft.workflow.commits[0].writes[0].carries == {"tags": Value("$tag", "item")}
+    assert [same_value("press", text, "item", Notation()) for text in ("a, Press", "a,pressed")] == [True, False]
+
+    stopped = Ending(False, "nothing", Reason("control_missing", "It is not there.", 2))
+    replay = Replay(draft.row, stopped, [], [], form, [], set(), None)
+    answer = shown_in("text/html", b"<form><input name=tags value='people,press'></form>")
+    (shows,), _ = places_of(draft, answer, list(entered_in(draft, replay)), of_list=False)
+    assert shows.value == Value("$tag", "item")
+    tagged = replace(replay, last=Screen(elements=(tags, Element("chip", "text", "press", "press", groups=("li",)))))
+    results = [judged(draft.workflow, each, draft, lambda _: replay).result for each in (tagged, replay)]
+    assert results == ["partial", "differs"]

@@ -38,7 +38,7 @@ class AppChecker:
 
     def before(self, values: Mapping[str, str], codes: Mapping[str, Iterable[str]] | None = None) -> Intent | None:
         """The page has mostly made the read itself. To make it again now could spoil a token in the open form."""
-        spelling = spelling_for(self._workflow.notation, {})
+        spelling = spelling_for(self._workflow.notation, codes or {})
         looks = self._looks(values)
         self._exchanges = [self._kept(look) or self._session.fetch(self._made_anew(look)) for look in looks]
         keys = {normal(values[name]) for name in self._workflow.keys & self._workflow.own(values).keys()}

@@ -5,13 +5,13 @@ import html
 import json
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from surefoot.effects.readers.rows import Choices, Row, text
 from surefoot.text import template
 from surefoot.text.dates import dates
 from surefoot.text.normal import normal
-from surefoot.text.values import Notation, Value, is_choice, is_respelled, same_value, without_markup
+from surefoot.text.values import Notation, Value, is_respelled, same_value, without_markup
 from surefoot.workflow.contract import Values
 
 
@@ -19,13 +19,9 @@ from surefoot.workflow.contract import Values
 class Spelling(Notation):
     """How the app writes what a person entered. Values and conditions given to its methods are bound."""
 
-    codes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # what the page sends for a chosen label
-
     def agrees(self, value: Value, found: str, earlier: str = "") -> bool:
         pattern = template.bind(value.text, {template.EXISTING: earlier})
         meant = text(template.plain(pattern))
-        if value.form == "option":
-            return is_choice(found, meant, self.codes.get(meant, ()))
         if template.has_wildcard(pattern):
             return bool(found) and any(_holds(pattern, reading) for reading in _readings(found))
         return same_value(meant, found, value.form, self)

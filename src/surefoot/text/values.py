@@ -7,8 +7,8 @@ guard has its own form, learnt from what the demonstration showed at that place.
 import html
 import re
 import unicodedata
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Literal, get_args
 
@@ -22,6 +22,7 @@ Form = Literal[
     "",
     "option",
     "options",
+    "item",
     "yes or no",
     "any case",
     "number",
@@ -61,6 +62,7 @@ class Notation:
     dates: DateOrder | None = None
     mark: Mark = "."
     typed: bool = False  # false for a workflow of format 1, which has no forms
+    codes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # what the page sends for a chosen label
 
 
 def same_value(meant: str, found: str, form: Form, notation: Notation) -> bool:
@@ -85,6 +87,10 @@ def same_value(meant: str, found: str, form: Form, notation: Notation) -> bool:
             return yes_or_no(meant) is yes_or_no({"t": "y", "f": "n", "": "n"}.get(found.lower(), found))
         case "any case":
             return normal(meant) == normal(found)
+        case "option":
+            return is_choice(found, meant, notation.codes.get(meant, ()))
+        case "item":
+            return is_item(meant, found)
         case "options":
             return {*map(normal, found.splitlines())} in ({normal(meant)}, {*map(normal, items_of(meant))})
     return meant == found or (not notation.typed and is_respelled(meant, found, notation.dates, is_number=is_number))
@@ -139,6 +145,11 @@ def is_choice(sent: str, label: str, codes: Collection[str]) -> bool:
     """Whether a value stands for this option: it is the option's code, or its label written like `in_progress`."""
     bare = [re.sub(r"(?<=[^\W\d_])[\s_-]+(?=\w)", "", normal(text)) for text in (sent, label)]
     return bool(sent) and (sent in codes or bare[0] == bare[1])
+
+
+def is_item(label: str, text: str) -> bool:
+    """Whether it is one of the items of a list in one text, as a tag is in `people,supplier`."""
+    return bool(label) and normal(label) in map(normal, re.split(r"[,;\n]", text))
 
 
 def without_markup(text: str) -> str:

@@ -71,7 +71,7 @@ def write(call: Call, entered: Iterable[Entry], subject: Subject, notation: Nota
             sent = values_of(request, name) if entry.is_typed else ()
             is_number = name in request.numbers or entry.is_number
             forms = (form_of(entry.meant(subject), text, notation, is_number=is_number) for text in sent)
-            carries[key] = Value(pattern, next(filter(None, forms), ""))
+            carries[key] = Value(pattern, next(filter(None, forms), "item" if name in entry.lists_in(request) else ""))
             chosen_operation |= any(value == request.operation for name, value in request.fields if name in fields)
     keys = dict(_keys(request, subject, taken={name for key in carries for name in key.split(ALTERNATIVES)}))
     path = route(request, [*subject.known, *subject.inputs], operation=not chosen_operation)

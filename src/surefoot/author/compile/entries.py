@@ -12,7 +12,7 @@ from surefoot.match.find import select_behind
 from surefoot.screen import Element, Request
 from surefoot.text import template
 from surefoot.text.normal import normal
-from surefoot.text.values import is_choice
+from surefoot.text.values import is_choice, is_item
 from surefoot.workflow import steps
 from surefoot.workflow.steps import Step
 
@@ -65,6 +65,7 @@ class Entry:
             names = [name for name, value in request.fields if binding.same(self.text, value)]
         else:
             names = [name for name, value in request.fields if is_choice(value, self.text, [self.code])]
+            names = names or self.lists_in(request)
         if names or not self.is_typed or len(self.text) < _SHORTEST_INSIDE:
             return dict.fromkeys(self._likeliest(names), self.pattern)
         inside = {}  # as in the markup of a rich-text box
@@ -74,6 +75,11 @@ class Entry:
                 start, end = (template.ANY_TEXT if rest else "" for rest in (before, after))
                 inside[name] = start + self.pattern + end
         return inside
+
+    def lists_in(self, request: Request) -> list[str]:
+        """The fields that hold a chosen value as one of several items."""
+        several = ((name, value) for name, value in request.fields if not is_choice(value, self.text, [self.code]))
+        return [name for name, value in several if self.kind == "chosen" and is_item(self.text, value)]
 
     def _likeliest(self, fields: list[str]) -> list[str]:
         """Where another input or another option's code was the same, only a field's name says whose value it holds."""

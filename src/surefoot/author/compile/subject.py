@@ -55,7 +55,8 @@ class Subject:
                     return Pick(group, self.pick.row, self.pick.by)
         others = [given for given in self.inputs if not binding.whole(act.value or "", [given])]
         pick = identity.by_inputs(act, others, _LISTED, self.typed_in)
-        return None if pick and _is_an_answer(act, pick) else pick
+        is_option = pick and self.act and act.at > self.act.at and identity.is_menu_entry(act, pick.group)
+        return None if is_option or (pick and _is_an_answer(act, pick)) else pick
 
 
 def _is_an_answer(act: Act, pick: Pick) -> bool:

@@ -14,7 +14,7 @@ from surefoot.effects.app.shown import ALL_CHOSEN, CAPTIONED, Shown, is_in_form,
 from surefoot.screen import Element, Screen
 from surefoot.text import numbers, template
 from surefoot.text.normal import normal, words
-from surefoot.text.values import Value, form_of, same_value, yes_or_no
+from surefoot.text.values import Value, form_of, is_choice, is_item, same_value, yes_or_no
 from surefoot.workflow.looks import Shows
 from surefoot.workflow.steps import ChooseOption, Tick, Untick
 
@@ -35,6 +35,7 @@ class Entered:
     is_number: bool = False  # its box takes only numbers, or held what is surely an amount
     sent_as: tuple[str, ...] = ()  # the fields of the write that held it
     takes_several: bool = False  # options
+    code: str = ""  # what the page sent for it, if it was chosen
     shown_before: frozenset[str] = frozenset()  # the page's other texts and values when it was entered, normalised
 
 
@@ -59,7 +60,7 @@ def entered_in(draft: Draft, replay: Replay) -> Iterator[Entered]:
             pattern, meant, entry.is_typed, replaced, is_stored, name, "", field, is_in_row, is_number, sent_as
         )
         others = (each.value for each in entry.act.screen.elements if not control or each.ref != control.ref)
-        yield replace(entered, shown_before=frozenset(map(normal, others)))
+        yield replace(entered, code=entry.code, shown_before=frozenset(map(normal, others)))
     left_alone = {
         act.element.name
         for act in draft.acts
@@ -117,6 +118,8 @@ def _placed(draft: Draft, entered: Entered, answer: Sequence[Shown], *, needs_ke
     for shown in answer:
         if not _has_steady_place(entered, shown, answer) or not (value := value_in(draft, entered, shown)):
             continue
+        if _is_under_another_key(draft, shown):
+            continue
         beside = tuple(known.stand_in for known in keys if shown.is_listed and _is_among(known.value, shown.entry))
         there = [other for other in answer if other.place == shown.place]
         ours = [
@@ -153,11 +156,21 @@ def _placed(draft: Draft, entered: Entered, answer: Sequence[Shown], *, needs_ke
         if not is_one_value and entered.is_stored and not beside and not is_form:
             continue  # one of several texts that merely have the same markup
         shows = Shows(shown.place, value, not is_one_value, beside)
-        is_own_box = is_form and shown.place.split()[1:2] in ([name] for name in entered.sent_as)  # and no copy of it
+        is_own_box = _is_box_that_sent_it(entered, shown)  # and no copy of it
         is_exact = not template.has_wildcard(value.text)
         rank = (is_own_box, is_exact, shown.is_box, shows.adds, shown.is_listed, -len(there))
         options.append((rank, _with_what_goes(draft, shows, there, answer) if shows.adds else shows, shown))
     return max(options, key=lambda option: option[0])[1:] if options else None
+
+
+def _is_under_another_key(draft: Draft, shown: Shown) -> bool:
+    """JSON may hold each record under its id. Another record can have the same value by chance."""
+    ids = {part for part in shown.place.split(".") if re.fullmatch(r"(?=(.*\d){3})[\w-]{6,}", part)}
+    return not shown.is_in_form and bool(ids - {known.value for known in draft.subject.known})
+
+
+def _is_box_that_sent_it(entered: Entered, shown: Shown) -> bool:
+    return shown.is_in_form and shown.place.split()[1:2] in ([name] for name in entered.sent_as)
 
 
 def _is_in_new_box(entered: Entered, shown: Shown) -> bool:
@@ -174,6 +187,7 @@ def _has_steady_place(entered: Entered, shown: Shown, answer: Sequence[Shown]) -
     name, exact = " ".join(shown.place.split()[:2]), f"box {entered.field}"
     is_same_box = without_numbers(name) == without_numbers(exact) or normal(shown.label) == normal(entered.control)
     is_same_box |= not entered.field and names.stems(name.removeprefix("box ")) == names.stems(entered.control)
+    is_same_box |= _is_box_that_sent_it(entered, shown)
     if not (is_same_box or entered.is_typed or entered.checkbox):  # another select may have an option of that name
         return False
     if (
@@ -207,7 +221,11 @@ def value_in(draft: Draft, entered: Entered, shown: Shown) -> Value | None:
         return Value(entered.pattern, "options") if entered.takes_several and is_shown else None
     meant = entered.meant if shown.is_box else " ".join(entered.meant.split())
     if not entered.is_typed:
-        return Value(entered.pattern, "any case") if normal(meant) == normal(shown.text) else None
+        if normal(meant) == normal(shown.text):
+            return Value(entered.pattern, "any case")
+        if _is_box_that_sent_it(entered, shown) and is_item(meant, shown.text):
+            return Value(entered.pattern, "item")
+        return Value(entered.pattern, "option") if _is_its_code(entered, shown) else None
     form = form_of(meant, shown.text, draft.workflow.notation, is_number=shown.is_number or entered.is_number)
     form = "padded" if form == "" and numbers.is_plain(meant) else form
     whole = Value(template.escape(meant))
@@ -216,6 +234,14 @@ def value_in(draft: Draft, entered: Entered, shown: Shown) -> Value | None:
     inside = replace(whole, text=f"$*{whole.text}$*")
     is_inside = len(meant) >= _SHORTEST_TELLING and judge.is_shown(inside, shown, draft.workflow.notation)
     return Value(f"$*{entered.pattern}$*") if is_inside else None
+
+
+def _is_its_code(entered: Entered, shown: Shown) -> bool:
+    """JSON has a choice by its code. Any field may be `1`, so it must have the name under which the code was sent."""
+    is_its_field = any(words(name)[-1:] == words(shown.label)[-1:] != [] for name in entered.sent_as)
+    return (
+        shown.is_box and not shown.is_in_form and is_its_field and is_choice(shown.text, entered.meant, [entered.code])
+    )
 
 
 def _with_what_goes(draft: Draft, shows: Shows, there: Sequence[Shown], answer: Sequence[Shown]) -> Shows:

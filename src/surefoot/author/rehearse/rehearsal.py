@@ -20,7 +20,7 @@ from surefoot.text.quoting import quoted
 from surefoot.workflow.model import Workflow
 from surefoot.workflow.parts import Read
 from surefoot.workflow.rows import Output
-from surefoot.workflow.steps import Click, Download, Inspection, OnRecord, ReadTable, See, Step
+from surefoot.workflow.steps import Choose, Click, Download, Inspection, OnRecord, ReadTable, See, Step
 
 _MOST_REPAIRS = 9
 _FEW_RECORDS = 5
@@ -268,6 +268,8 @@ def _is_used_up(workflow: Workflow, replay: Replay, draft: Draft) -> bool:
         return False
     if cause in ("record_missing", "record_ambiguous"):
         return True
+    if isinstance(step, Choose) and _has_it_already(step, replay, draft):
+        return True
     if cause == "control_blocked":  # being done may disable a control, but covers none
         return any(not each.enabled for each in replay.last.elements if each.name == _shown_name(step, draft))
     if any(is_like(write, each) and has_fields_of(write, each) for write in step.writes for each in replay.held):
@@ -282,6 +284,14 @@ def _is_used_up(workflow: Workflow, replay: Replay, draft: Draft) -> bool:
         return False
     changed = comparing.shows_the_write(replay.last, draft.acts, draft.row.values())
     return cause in ("control_missing", "control_ambiguous", "bad_value") and (changed or isinstance(step, Click))
+
+
+def _has_it_already(step: Choose, replay: Replay, draft: Draft) -> bool:
+    """A tag that the demonstration gave the record is not suggested a second time."""
+    name = normal(_shown_name(step, draft))
+    was_suggested = (act for act in draft.acts if act.is_suggestion and normal(act.entered) == name)
+    is_shown = any(each.role == "text" and normal(each.value) == name for each in replay.last.elements)
+    return is_shown and any(was_suggested) and name in draft.afterwards
 
 
 def _shown_name(step: Step, draft: Draft) -> str:
