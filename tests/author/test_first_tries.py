@@ -224,3 +224,17 @@ def test_a_tag_is_carried_and_proven_as_one_item_and_is_not_suggested_twice():
     tagged = replace(replay, last=Screen(elements=(tags, Element("chip", "text", "press", "press", groups=("li",)))))
     results = [judged(draft.workflow, each, draft, lambda _: replay).result for each in (tagged, replay)]
     assert results == ["partial", "differs"]
+
+
+def test_a_cell_whose_text_is_a_button_is_clicked_on_that_button():
+    def row(name):
+        cells = (Field(f"{name}:cell", ("Name",), name, (name,)), Field(f"{name}:town", ("Town",), "Ashford"))
+        return Group(f"{name}:row", "row", cells, "people")
+
+    names = ("Ann Lee", "Bo Chan")
+    links = tuple(control("button", name, ref=name, groups=(f"{name}:row",)) for name in names)
+    people = Screen(elements=links, groups=tuple(map(row, names)))
+    form = Screen(elements=(control("button", "Save"),))
+    acts = [act("click", people, "Ann Lee"), act("click", form, "page:Save", sent=[Sent(Request("POST", "/save"))])]
+    step = compiled(Recording("http://app.example/", {"name": "Ann Lee"}, acts, [])).workflow.steps[0]
+    assert find(people, step.target.bind({"name": "Bo Chan"}), step.roles).element.ref == "Bo Chan"

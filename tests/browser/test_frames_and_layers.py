@@ -44,3 +44,23 @@ def test_a_long_poll_and_a_long_menu_with_two_entries_of_one_name(site, demonstr
     assert workflow.polls == ("/events",)
     finishes(workflow, {"note": "Wrote"}, timeout=3)
     assert site.written == [["Wrote"]]
+
+
+def test_an_icon_that_loses_its_title_under_the_pointer_and_options_with_descriptions(site, demonstrate, finishes):
+    roles = ("Editor", "Viewer", "Viewer of logs")
+    options = "".join(f"<div role=option>{role}<br>People with this role may do a few things.</div>" for role in roles)
+    site["/"] = f"""<button title=Actions onmouseover="this.title = ''" onclick="panel.hidden = false"><svg width=9
+        height=9></svg></button><div id=panel hidden><label>Role <input id=field onclick="roles.hidden = false"></label>
+        <div role=listbox id=roles hidden onclick="field.value = event.target.firstChild.data; hidden = true">
+        {options}</div><button onclick="fetch('/save', {{method: 'POST', body: JSON.stringify([field.value])}})">Save
+        </button></div>"""
+
+    def task(page):
+        for selector in "button", "#field", "text=Editor":
+            page.click(selector)
+        with page.expect_response("**/save"):
+            page.click("text=Save")
+
+    workflow = demonstrate(task, role="Editor")
+    finishes(workflow, {"role": "Viewer"}, timeout=3)
+    assert (site.written, workflow.keys) == ([["Viewer"]], set())

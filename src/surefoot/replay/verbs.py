@@ -206,7 +206,8 @@ def _offers_options(screen: Screen) -> bool:
 def _suggestion(screen: Screen, box: Element, pattern: str) -> Move:
     """Suggestions are records: exact, and never healed. The read-back is of the box that they belong to."""
     # What a drop-down shows as its choice may be marked as an option too.
-    screen = replace(screen, elements=tuple(each for each in screen.elements if each.ref != box.does))
+    offered = (_without_description(each, pattern) for each in screen.elements if each.ref != box.does)
+    screen = replace(screen, elements=tuple(offered))
     match = find(screen, Target(pattern), ("option",))
     if isinstance(match, Missing) and not _offers_options(screen):
         match = find(screen, Target(pattern), steps.Choose.roles)
@@ -219,6 +220,11 @@ def _suggestion(screen: Screen, box: Element, pattern: str) -> Move:
     select = select_behind(screen, box)
     code = dict(select.options if select else ()).get(option.name, option.code)
     return Move(Action("click", option.ref), wrong, chosen=(template.plain(pattern), code))
+
+
+def _without_description(option: Element, pattern: str) -> Element:
+    name = option.name.partition("\n")[0]
+    return replace(option, name=name) if option.role == "option" and fits(pattern, name) else option
 
 
 def _choose(step: steps.Choose, at: Situation) -> Move:

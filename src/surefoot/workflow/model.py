@@ -21,7 +21,7 @@ from surefoot.workflow import rows
 from surefoot.workflow.contract import Contract
 from surefoot.workflow.looks import SCREEN, Look
 from surefoot.workflow.parts import Read
-from surefoot.workflow.steps import Download, Fill, GoTo, PickDay, Setter, Step, Upload
+from surefoot.workflow.steps import Click, Download, Fill, GoTo, PickDay, Setter, Step, Upload
 from surefoot.workflow.system_of_record import Source
 
 FORMAT = 2
@@ -234,12 +234,20 @@ class Workflow:
         texts = [text for step in setters for text in (step.value, step.target.name)]
         texts += (step.text if isinstance(step, PickDay) else step.answer for step in self.steps)
         texts += (text for step in self.commits for write in step.writes for text in write.carried)
-        names = template.names_in(texts) - self.keys
+        names = template.names_in(texts) - self.keys | self._picked_for_the_record
         if self.proof == "app":  # a look is at the record that the steps opened
             names -= template.names_in(text for look in self.looks for text in look.templates())
         elif not self.keys & self.contract.names:
             names |= self.keys
         return [name for name in (*self.inputs, *self.received) if name in names - self.contract.names]
+
+    @property
+    def _picked_for_the_record(self) -> set[str]:
+        """The inputs that only pick an item of another list, such as an adviser, once the record has been chosen."""
+        naming = [step for step in self.steps if any(step.identity())]
+        picks = [step for step in naming[1:] if isinstance(step, Click) and not (step.commit or step.remember)]
+        others = (text for step in naming if all(step is not pick for pick in picks) for text in step.identity())
+        return template.names_in(text for step in picks for text in step.identity()) - template.names_in(others)
 
     def own(self, values: Mapping[str, str]) -> dict[str, str]:
         """Those of the values that the steps begin with."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from surefoot.author.compile import changes, dropdowns
+from surefoot.author.compile import binding, changes, dropdowns
 from surefoot.author.compile.outline import Outline
 from surefoot.author.record.recording import Act
 from surefoot.screen import Element, Screen
@@ -32,7 +32,7 @@ def click(act: Act, element: Element, outline: Outline) -> None:
     elif (date_box := _box_given_the_day(act, element, changed_boxes)) or act.day:
         _day_picked(act, date_box, outline)
     elif box := _suggested_for(act, element, changed_boxes, outline):
-        act.verb, act.value, act.box = "choose", element.name, act.screen.element(box.ref)
+        act.verb, act.value, act.box = "choose", _label_of(element, box), act.screen.element(box.ref)
     elif dropdowns.keep_choice(act, outline):
         return
     elif _is_choice(act, element):
@@ -134,7 +134,14 @@ def _suggested_for(act: Act, item: Element, changed_boxes: list[Element], outlin
         opener = earlier and earlier.element
         boxes = [box for box in boxes if opener and is_gone and not act.sent and box.area == opener.area]
     boxes = [box for box in boxes if box.role != "select" and act.screen.element(box.ref)]
-    return next((box for box in boxes if normal(box.value) == normal(item.name)), None)
+    return next((box for box in boxes if normal(box.value) == normal(_label_of(item, box))), None)
+
+
+def _label_of(item: Element, box: Element) -> str:
+    """An option may have a description under its name. One with short cells there is a record."""
+    name, _, description = item.name.partition("\n")
+    is_described = item.role == "option" and binding.is_a_sentence(description.partition("\n")[0])
+    return name if is_described and normal(name) == normal(box.value) else item.name
 
 
 def _comes_up(button: Element, after: Screen) -> bool:

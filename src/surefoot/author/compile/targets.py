@@ -74,6 +74,8 @@ def _candidates(
         plain = Target(name, row=row)
         if clicked and group and not act.under_pointer and _is_data(act, element, group, name):
             plain = _cell(element, group, row)
+            if element.role == "button" and group.kind == "row" and "\n" not in element.name:  # it may not fill its cell
+                yield Target(name if template.names(name) else template.ANY_TEXT, row=row, within=plain.name)
         elif element.role in ("spot", "text"):
             if listed and not identity.is_menu_entry(act, listed):
                 continue

@@ -178,11 +178,24 @@ function digest(text) {
   return hash.toString(36);
 }
 
+/** A page that draws its own tooltip takes the title away while the pointer is there. @type {WeakMap<EventTarget, string>} */
+const titlesUnderPointer = new WeakMap();
+
+/** @param {Event} event */
+function noteTitles(event) {
+  for (const node of event.composedPath())
+    if (node instanceof Element && attr(node, "title")) titlesUnderPointer.set(node, attr(node, "title"));
+}
+addEventListener("pointerover", noteTitles, true);
+
+/** On a page with no doctype, `:hover` by itself matches only links. @param {Element} el */
+const tooltipOf = (el) => attr(el, "title") || (is(el, ":not(html):hover") && titlesUnderPointer.get(el)) || "";
+
 /** A name for a control that shows only a picture, taken from the picture itself. @param {Element} el */
 function iconName(el) {
   const parts = [el, ...el.querySelectorAll("*")];
   const described = parts
-    .map((part) => attr(part, "alt") || attr(part, "aria-label") || attr(part, "title"))
+    .map((part) => attr(part, "alt") || attr(part, "aria-label") || tooltipOf(part))
     .find(hasWord);
   if (described || hasWord(el.textContent ?? "")) return tidy(described ?? el.textContent ?? "");
   if (textOf(el)) return textOf(el);
