@@ -224,3 +224,32 @@ def test_a_demonstration_that_changed_nothing_says_so_and_keeps_its_steps(office
     with pytest.raises(SurefootError, match=r"changed nothing in the database.*steps are saved"):
         demonstrate(add_note, source=office.store.source, **BO)
     assert "commit: Save" in (tmp_path / "workflow-1" / "workflow.yaml").read_text()
+
+
+def test_a_refused_form_that_the_server_keeps_for_the_session_proves_nothing(site, demonstrate, replay):
+    stored, typed = {"Ann Lee": "", "Bo Chan": "", "Cy Diaz": ""}, {}
+    lines = "".join(f"<tr><td>{name}<td><a href='/p?name={name}'>Edit</a>" for name in stored)
+    site["/"] = people = f"<table><tr><th>Name<th>{lines}</table>"
+
+    def form(call):
+        name = call.query["name"]
+        return f"""<h1>{name}</h1><form method=post><label>Room <input name=room value="{(stored | typed)[name]}"></label>
+            <button>OK</button></form>"""
+
+    def save(call):
+        is_valid = call.data["room"].isalpha()
+        (stored if is_valid else typed)[call.query["name"]] = call.data["room"]
+        return people if is_valid else f"<p>Letters only, please</p>{form(call)}"
+
+    def task(page):
+        page.click("a")
+        page.fill("input", "Attic")
+        page.click("button")
+        page.get_by_role("table").wait_for()
+
+    site["/p"], site["POST /p"] = form, save
+    workflow = demonstrate(task, rehearse=True, name="Ann Lee", room="Attic")
+    results = replay(workflow, {"name": "Bo Chan", "room": "Cellar"}, {"name": "Cy Diaz", "room": "No. 4"}, timeout=1.5)
+    assert [result.outcome for result in results] == ["verified", "unknown"]
+    assert "Letters only, please" in results[1].reason
+    assert stored == {"Ann Lee": "Attic", "Bo Chan": "Cellar", "Cy Diaz": ""}

@@ -10,7 +10,8 @@ from surefoot.batch.new_record_check import NewRecordChecker
 from surefoot.batch.outcome import Facts, Proof, Steps, outcome_of
 from surefoot.clock import SYSTEM_CLOCK, Clock
 from surefoot.effects import difference
-from surefoot.effects.check import Checker, Existing, Verdict
+from surefoot.effects.app.shown import is_in_form
+from surefoot.effects.check import Checker, Existing, Intent, Verdict
 from surefoot.effects.judge import Others
 from surefoot.errors import Halt, NotSent, StepError, Unreadable
 from surefoot.ledger import owners
@@ -249,10 +250,18 @@ class CommitProtocol:
             intent=entry.intent if entry.state == "sending" else None,
         )
         patience = 0 if ending.sent == "nothing" else self._timeout
-        return self._judged(seen, "finished" if ending.finished else "stopped", ending.sent, patience=patience)
+        steps: Steps = "finished" if ending.finished else "stopped"
+        return self._judged(
+            seen, steps, ending.sent, patience=patience, refused=ending.form_came_back and not ending.finished
+        )
 
-    def _judged(self, entry: Entry, steps: Steps, sent: Sent, *, patience: float, fresh: bool = True) -> Entry:
-        """Reads the proof, if there is one, and gives the entry its outcome and its reason."""
+    def _judged(
+        self, entry: Entry, steps: Steps, sent: Sent, *, patience: float, fresh: bool = True, refused: bool = False
+    ) -> Entry:
+        """Reads the proof, if there is one, and gives the entry its outcome and its reason.
+
+        `refused` is whether the app seems to have turned the form down. Its server may then keep what was typed.
+        """
         proof: Proof = "none"
         verdict, seen = Verdict((), changed=False), ""
         # An intent can be judged only by the kind of proof that it was noted for.
@@ -260,6 +269,9 @@ class CommitProtocol:
             try:
                 verdict = self._checker.after(entry.intent, self._others(entry), fresh=fresh, patience=patience)
                 proof = self._proof(entry, verdict, steps, sent)
+                if refused and proof in ("whole", "in part") and _reads_boxes(entry.intent):
+                    entry = replace(entry, intent=None)  # no later look in this session could tell either
+                    raise Unreadable("The form shows the values, but the app may only have kept what was typed.")
             except Unreadable as error:
                 proof, seen = "unreadable", str(error)
         entry = replace(entry, proof=None if proof in ("none", "unreadable", "untouched") else self._workflow.proof)
@@ -385,3 +397,7 @@ class CommitProtocol:
             return [watch.change for intent in intents if intent for watch in intent.watches]
 
         return changes
+
+
+def _reads_boxes(intent: Intent) -> bool:
+    return any(is_in_form(shows.place) for view in intent.views for shows in view.look.shows)

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from surefoot.screen import Reply
+from surefoot.screen import Reply, Screen
 from surefoot.text import template
 from surefoot.text.normal import fits
 from surefoot.text.quoting import quoted
-from surefoot.workflow.parts import Write
+from surefoot.workflow.parts import BOXES, Write
 
 NOT_FINAL = (0, 202, 408, 502, 503, 504)
 """After a failed connection or one of these statuses, the app may still carry the write out."""
@@ -27,3 +27,9 @@ def trouble(write: Write, reply: Reply, values: Mapping[str, str]) -> str:
         if not fits(template.bind(pattern, values), fields.get(field, "")):
             return f"{field} {quoted(fields.get(field, ''))}, not {quoted(template.plain(pattern))} as demonstrated"
     return ""
+
+
+def has_same_form(before: Screen, after: Screen) -> bool:
+    """Whether every box of the one screen is on the other too."""
+    old, new = ({box.name for box in screen.elements if box.role in BOXES} for screen in (before, after))
+    return bool(old) and old <= new

@@ -9,7 +9,7 @@ from typing import Literal
 from surefoot.errors import Halt, MaybeSent, NotSent, PartlySent
 from surefoot.match import heal
 from surefoot.match.line_items import CarriedLines
-from surefoot.match.replies import NOT_FINAL, trouble
+from surefoot.match.replies import NOT_FINAL, has_same_form, trouble
 from surefoot.match.requests import ANY_FIELD, Carried
 from surefoot.replay.context import Context
 from surefoot.replay.gate import Expected
@@ -47,6 +47,8 @@ class Commits:
         self._pressed_ungated = self._signed_out = False
         self.under_way = False
         self.last_was_needless = False
+        self.form_came_back = False
+        """Whether the app answered the last post of a form with that form."""
 
     def sent(self, *, finished: bool) -> Sent:
         """Final only after `close`. `finished` is whether the steps have come to their end."""
@@ -156,6 +158,10 @@ class Commits:
     def accepted(self, screen: Screen) -> Screen:
         """Returns once every write has been sent and accepted."""
         self._note_new_texts(screen)
+        posts = [
+            each.write for each in self._expected if each.write.by_form and each.reply and each.reply.status == 200
+        ]
+        self.form_came_back = bool(posts and self._before and has_same_form(self._before, screen))
         for write in self._expected:
             if write.sent and write.reply and not write.reply.status:
                 raise Halt(f"The connection failed after {write.sent.route} was sent.", "no_reply")
@@ -175,6 +181,8 @@ class Commits:
         if self._gate.shut:  # the page has seen its write fail, and may say so
             return screen
         self._check_no_complaint(screen)
+        if self.form_came_back and any(write.leaves_form for write in posts):  # the last page may not have gone yet
+            raise NotSent(f"The app showed the form again.{self._new_messages(screen)}", "app_refused")
         if asks_to_sign_in(self._context, screen):
             self._signed_out = True
             raise Halt("The app asked to sign in again.", "signed_out")

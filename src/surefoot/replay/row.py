@@ -43,6 +43,7 @@ class Ending:
     stop: tuple[Step, Context] | None = None  # where it stopped with nothing sent, if it did
     outputs: Mapping[str, Output] = field(default_factory=dict)  # all that was read, be it an output or not
     files: Mapping[str, Downloaded] = field(default_factory=dict)  # by output
+    form_came_back: bool = False  # as the reply to its own post
 
 
 class CommitNotNeeded(Exception):
@@ -194,7 +195,9 @@ def _ending(steps: Steps, reason: Reason | None, *, finished: bool = True) -> En
     # A later part of the task opens the record by these.
     cells = template.names_in(text for step in context.workflow.steps for text in step.remember.values())
     remembered = {name: context.values[name] for name in cells & context.values.keys() if context.workflow.is_part}
-    ending = replace(ending, outputs={**remembered, **context.outputs}, files=context.files)
+    ending = replace(
+        ending, outputs={**remembered, **context.outputs}, files=context.files, form_came_back=commits.form_came_back
+    )
     if not (reason and steps.unsaved and addresses.is_screen(steps.context.workflow.url)):
         return ending
     fatal = SurefootError("No further row can run until the last one has been cleared away.")

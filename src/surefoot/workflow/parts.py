@@ -68,6 +68,7 @@ class Write:
     among_others: tuple[str, ...] = ()  # the fields of `carries` that list other records as well
     reply_type: str = ""
     reply_says: Mapping[str, str] = field(default_factory=dict)
+    leaves_form: bool = False  # its reply is another page, so the same form again is a refusal
 
     @property
     def carried(self) -> list[str]:

@@ -17,6 +17,7 @@ from surefoot.author.record.recording import Act, Declared
 from surefoot.errors import SurefootError
 from surefoot.match import records
 from surefoot.match.find import relocate
+from surefoot.match.replies import has_same_form
 from surefoot.text import template
 from surefoot.text.normal import fits
 from surefoot.text.values import Notation
@@ -109,6 +110,15 @@ def _with_commit(task: Task, index: int, block: Block | None, notation: Notation
     return step
 
 
+def _leaves_form(call: Call) -> bool:
+    """Whether a form's post was answered with another page. A redirect says as much by its status."""
+    assert call.act
+    is_page = call.request.kind == "page" and call.request.method == "POST" and call.sent.status == 200
+    was_seen = call.act.after.elements and not (call.following and call.following.verb == "go_to")
+    has_boxes = has_same_form(call.act.screen, call.act.screen)
+    return bool(is_page and was_seen and has_boxes) and not has_same_form(call.act.screen, call.act.after)
+
+
 def _write(task: Task, call: Call, block: Block | None, notation: Notation) -> Write:
     assert call.act
     verdicts, acts = task.verdicts, task.acts
@@ -121,7 +131,7 @@ def _write(task: Task, call: Call, block: Block | None, notation: Notation) -> W
     def of_line(line: int) -> Write:
         entries = [entry for entry in standing if not block or block.line_at(entry.index) in (0, line)]
         own = [known for known in subject.inputs if not rows.line_of(known.about)]
-        write = commits.write(call, entries, subject, notation, reading)
+        write = replace(commits.write(call, entries, subject, notation, reading), leaves_form=_leaves_form(call))
         # A line's value may stand in an address or a reply by chance.
         return (
             replace(write, route=commits.write(call, entries, replace(subject, inputs=own), notation, reading).route)

@@ -130,12 +130,25 @@ def _cells_with_inputs(
     for order, field in enumerate(cells):
         seen = binding.loose(field.value, inputs)
         others = neighbours(act.screen, group, field)
+        seen = _without_own_words(seen, others)
         usual = not others or any(fits(template.widened(seen.pattern), other) for other in others)
         if seen.of and seen.literal <= 3 and (usual or not seen.literal):
             titled = any(given.is_about(field.names[0]) for given in seen.of)
             as_given = all(given.value in field.value for given in seen.of)
             options.append(((seen.literal + seen.wild, not titled, not as_given, order), field, seen))
     return [(field, seen) for _, field, seen in sorted(options, key=lambda option: option[0])]
+
+
+def _without_own_words(seen: Sighting, others: Sequence[str]) -> Sighting:
+    """The words beside a key in brackets may be this record's alone, as in `Ann Lee <ann@example.org>`.
+
+    Other rows show that. With none, it is taken to be so only beside an e-mail address.
+    """
+    if not seen.literal or len(seen.of) != 1 or not (given := seen.of[0]).like_a_key:
+        return seen
+    bracketed = re.fullmatch(rf".+ ([<(\[]{re.escape(given.stand_in)}[>)\]])", seen.pattern)
+    is_own = not any(fits(template.widened(seen.pattern), other) for other in others) if others else "@" in given.value
+    return Sighting(f"{template.ANY_TEXT}{bracketed[1]}", seen.of, 0, 1) if bracketed and is_own else seen
 
 
 def look_alikes(act: Act, pick: Pick, given: Known) -> Known:
@@ -271,7 +284,8 @@ def _keys_in_link(
         bool(re.fullmatch(r"[\w.~-]+", piece)) and (piece not in shared if others else bool(re.search(r"\d", piece)))
         for piece in pieces
     ]
-    for index in (index for index in range(2, len(pieces), 2) if is_key[index]):
+    places = [index for index in range(2, len(pieces), 2) if is_key[index]]
+    for index in sorted(places, key=lambda at: not others and len(pieces[at]) == 1):  # `1` may be any switch
         if (pieces[index - 2], pieces[index]) in of_the_app:
             continue
         before = "".join(

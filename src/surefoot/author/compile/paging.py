@@ -73,6 +73,8 @@ def _turned_a_page(act: Act, later: Screen, record: Group) -> bool:
     lists = {group.list for group in before}
     if not before or any(group.list in lists for group in act.screen.around(control)):
         return False
+    if len(before) == 1 and not pages.is_pager(control.name):  # such as the one line of a filter
+        return False
     if Pagers(act.screen, lists).includes(control, 1):
         return True
     # In any words: a control under the list that brought other records, or added to those shown.

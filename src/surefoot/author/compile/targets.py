@@ -72,9 +72,11 @@ def _candidates(
         *([(unnamed.row, unnamed.group)] if unnamed else []),
     ]:
         plain = Target(name, row=row)
-        if clicked and group and not act.under_pointer and _is_data(act, element, group, name):
+        if clicked and group and not act.under_pointer and _is_data(act, element, group, name, row):
             plain = _cell(element, group, row)
-            if element.role == "button" and group.kind == "row" and "\n" not in element.name:  # it may not fill its cell
+            if (
+                element.role == "button" and group.kind == "row" and "\n" not in element.name
+            ):  # it may not fill its cell
                 yield Target(name if template.names(name) else template.ANY_TEXT, row=row, within=plain.name)
         elif element.role in ("spot", "text"):
             if listed and not identity.is_menu_entry(act, listed):
@@ -134,12 +136,16 @@ def _may_be_rows(act: Act, twins: Sequence[Element], known: Sequence[Known]) -> 
     return act.screen.optical and (len(twins) > 2 or any(binding.whole(text, known) for text in bare))
 
 
-def _is_data(act: Act, element: Element, group: Group, name: str) -> bool:
+def _is_data(act: Act, element: Element, group: Group, name: str, row: Mapping[str, str]) -> bool:
     """Whether the thing clicked is named by the record's own text, as against "Open" or "Edit $name"."""
     if element.role in ("spot", "text") or "\n" in element.name:
         return True
+    if act.verb == "double_click" and not template.names(name):  # a cell is edited so, whatever it holds
+        return any(element.ref in field.controls and field.value == element.name for field in group.fields)
     holding = [field for field in identity.data_cells(act, group) if element.ref in field.controls]
     cells = [field for field in holding if field.value == element.name]
+    if any(template.has_wildcard(pattern := row.get(identity.key(field), "")) and pattern != name for field in cells):
+        return True  # it is the key's cell, with words that vary
     if template.names(name):
         return bool(holding) and not words(template.known_text(name))
     others = {other.ref for other in act.screen.groups if other.list == group.list and other is not group}

@@ -35,7 +35,17 @@ Keys = dict[str, Node]
 _TARGET_KEYS = ("row", "in", "which", "remember", "unique", "next_page", "also", "if_shown")
 _NOT_IN_INTERRUPTIONS = (OnRecord, GoTo, Upload, Inspection, ReadTable, Download)
 _QUESTION_KEYS = ("confirm", "answer")
-_WRITE_KEYS = ("request", "carries", "reply", "by_form", "marked", "among_others", "reply_type", "reply_says")
+_WRITE_KEYS = (
+    "request",
+    "carries",
+    "reply",
+    "by_form",
+    "marked",
+    "among_others",
+    "reply_type",
+    "reply_says",
+    "leaves_form",
+)
 _COMMIT_KEYS = (*_WRITE_KEYS, "then_reads")
 _STEP_KEYS = (*VERBS, "commit", *_TARGET_KEYS, *_QUESTION_KEYS, *OPTIONS, *_COMMIT_KEYS)
 _TASK_KEYS = (*_STEP_KEYS, "if", "each", "steps", "between_lines")
@@ -291,6 +301,7 @@ def _write(keys: Keys) -> Write:
         tuple(item.filled() for item in keys["among_others"].items()) if "among_others" in keys else (),
         keys["reply_type"].filled() if "reply_type" in keys else "",
         _texts(keys, "reply_says"),
+        is_set(keys, "leaves_form"),
     )
 
 

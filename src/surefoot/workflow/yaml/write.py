@@ -164,7 +164,7 @@ def _write(write: Write) -> dict[str, object]:
     if write.carries is not None:
         keys["carries"] = _inline({field: expected(value) for field, value in write.carries.items()})
     reply = {"reply": write.reply, "reply_type": write.reply_type, "reply_says": _inline(write.reply_says)}
-    return keys | _given({"among_others": inline_list(write.among_others), **reply})
+    return keys | _given({"among_others": inline_list(write.among_others), **reply, "leaves_form": write.leaves_form})
 
 
 def _look(look: Look) -> dict[str, object]:

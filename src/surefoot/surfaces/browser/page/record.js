@@ -63,6 +63,7 @@ function reportTyped() {
   forget();
   if (!typing || contentOf(typing.el) === typing.sent) return;
   const { el, before, wiped } = typing;
+  if (isPassword(el) && !contentOf(el)) return; // an app may empty the box once it has taken the password
   typing.sent = contentOf(el);
   typing.byKeys ||= Boolean(lastKeyEvent?.defaultPrevented) && lastKey.length === 1; // a mask took the key
   const details = { before: wiped ? "" : before, password: isPassword(el), by_keys: typing.byKeys };
