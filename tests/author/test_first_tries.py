@@ -26,8 +26,10 @@ from surefoot.replay.gate import RequestGate
 from surefoot.replay.row import Ending
 from surefoot.screen import Element, Field, Group, Reply, Request, Screen
 from surefoot.text.values import Notation, Value, same_value
+from surefoot.workflow.looks import Look, Shows
+from surefoot.workflow.model import Workflow
 from surefoot.workflow.parts import CLICKABLE, Target
-from surefoot.workflow.steps import ChooseOption
+from surefoot.workflow.steps import ChooseOption, Click, OnRecord
 
 
 def act(verb, screen, ref, value=None, **more):
@@ -238,3 +240,45 @@ def test_a_cell_whose_text_is_a_button_is_clicked_on_that_button():
     acts = [act("click", people, "Ann Lee"), act("click", form, "page:Save", sent=[Sent(Request("POST", "/save"))])]
     step = compiled(Recording("http://app.example/", {"name": "Ann Lee"}, acts, [])).workflow.steps[0]
     assert find(people, step.target.bind({"name": "Bo Chan"}), step.roles).element.ref == "Bo Chan"
+
+
+def opened(cells, link, inputs):
+    """The workflow of a click on the link in the only row's first cell, and then on Save."""
+    fields = [
+        Field(f"cell:{name}", (name,), value, ("open",) * (not at)) for at, (name, value) in enumerate(cells.items())
+    ]
+    row = Group("row", "row", (*fields, Field("href", ("link",), link, ("open",), hidden=True)), "people")
+    people = Screen(elements=(control("link", fields[0].value, ref="open", groups=("row",)),), groups=(row,))
+    form, save = (
+        Screen(elements=(control("button", "Save"),)),
+        Request("POST", "/save", (("head", "1"), ("id", "1011"))),
+    )
+    acts = [act("click", people, "open"), act("click", form, "page:Save", sent=[Sent(save)])]
+    return compiled(Recording("http://app.example/", inputs, acts, [])).workflow
+
+
+def test_the_name_beside_an_address_is_not_kept():
+    step = opened({"Address": '"Ann Lee" <ann@example.org>'}, "/", {"email": "ann@example.org"}).steps[0]
+    assert (step.target.name, step.row) == ("Address", {"Address": "$*<$email>"})
+
+
+def test_the_key_in_an_only_hits_link_is_not_a_switch_before_it():
+    workflow = opened({"Name": "Ann Lee"}, "/show?head=1&id=1011", {"name": "Ann Lee"})
+    assert list(workflow.commits[0].writes[0].carries) == ["id"]
+
+
+def test_an_input_that_is_only_a_part_of_a_word_is_refused_with_that_word():
+    with pytest.raises(SurefootError, match='only a part of "pc1012"'):
+        opened({"Host": "pc1012"}, "/", {"id": "1012"})
+
+
+def test_an_item_that_is_picked_for_the_record_needs_proof_too():
+    picks = (
+        Click(target=Target("Open", row={"Name": "$name"})),
+        Click(target=Target("Take", row={"Name": "$adviser"})),
+    )
+    look = Look("GET /people", shows=(Shows("note", Value("$note"), False),))
+    workflow = Workflow(url="http://app.example/", inputs=("name", "adviser", "note"), steps=picks, looks=(look,))
+    assert workflow.unchecked == ["adviser"]
+    opens_it = OnRecord(places={"heading 1": "$adviser"})
+    assert replace(workflow, steps=(*picks, opens_it)).unchecked == []

@@ -233,8 +233,8 @@ def test_a_refused_form_that_the_server_keeps_for_the_session_proves_nothing(sit
 
     def form(call):
         name = call.query["name"]
-        return f"""<h1>{name}</h1><form method=post><label>Room <input name=room value="{(stored | typed)[name]}"></label>
-            <button>OK</button></form>"""
+        return f"""<h1>{name}</h1><form method=post><label>Room
+            <input name=room value="{(stored | typed)[name]}"></label><button>OK</button></form>"""
 
     def save(call):
         is_valid = call.data["room"].isalpha()

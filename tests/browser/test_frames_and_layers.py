@@ -17,7 +17,8 @@ def test_a_pager_behind_a_panel_or_off_the_screen_is_not_that_of_the_panels_list
     site["/"] = f"""<div><div style="position: fixed; inset: 0"></div><div style="position: relative">
         <ul>{hits}</ul><ul style="position: absolute; left: -999em"><li><a href=#next>Next</a></ul></div></div>
         <p><a href=?page=2>Next</a> 1 / 14"""
-    site["/p/*"] = """<button onclick="fetch(location.pathname, {method: 'POST'})">Save</button>"""
+    site["/p/*"] = """<button onclick="fetch(location.pathname, {method: 'POST'})">Save</button>
+        <input type=submit value=save style="position: absolute; left: -9999px">"""
     steps = "inputs: [name]\nsteps:\n  - click: $name\n    row: {a 1: $name}\n  - commit: Save\n    request: POST /p/$*"
     finishes(by_hand(steps), {"name": "Ann Leeds"}, timeout=3)
     assert [call.path for call in site.writes] == ["/p/1"]

@@ -147,7 +147,7 @@ def compiled(recorded: Recording) -> Draft:
         id=hashlib.sha256(f"{recorded.url} {recorded.ended}".encode()).hexdigest()[:12],
         demonstrated_outputs={name: sight.value for name, sight in task.sights.items() if sight.value},
     )
-    _check_used(workflow, {rows.input_of(name): value for name, value in reversed([*recorded.inputs.items()])})
+    _check_used(workflow, {rows.input_of(name): value for name, value in reversed([*recorded.inputs.items()])}, acts)
     done = acts[: task.written or len(acts)]
     if recorded.survey and task.writing:
         workflow = expectations.added(workflow, recorded, recorded.survey, task)
@@ -228,7 +228,13 @@ def _remembering(workflow: Workflow, subject: Subject) -> tuple[Step, ...]:
     )
 
 
-def _check_used(workflow: Workflow, inputs: Mapping[str, str]) -> None:
+def _as_part_of_a_word(value: str, acts: Sequence[Act]) -> str:
+    texts = (text for act in acts for text in (act.entered, act.element.name if act.element else ""))
+    word = next((word for text in texts for word in text.split() if len(value) > 2 and value in word), "")
+    return f" It is only a part of {quoted(word)}. Give the whole of that, here and in the sheet." if word else ""
+
+
+def _check_used(workflow: Workflow, inputs: Mapping[str, str], acts: Sequence[Act]) -> None:
     texts = (workflow.url, workflow.start, *(text for step in workflow.steps for text in step.templates()))
     used = {name for text in texts for name in template.names(text)}
     picked = next((n for n, step in enumerate(workflow.steps) if step.target and step.target.row), 0)
@@ -248,5 +254,5 @@ def _check_used(workflow: Workflow, inputs: Mapping[str, str]) -> None:
     for name in (name for name in inputs if name not in used):
         raise SurefootError(
             f"The input {name} never appeared: nothing that you typed or chose, and no cell of the row "
-            f"that you opened, was {quoted(inputs[name])}."
+            f"that you opened, was {quoted(inputs[name])}.{_as_part_of_a_word(inputs[name], acts)}"
         )

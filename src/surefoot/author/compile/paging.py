@@ -46,7 +46,8 @@ def _record_at(act: Act, inputs: Sequence[Known]) -> Group | None:
     record = next((group for group in act.screen.around(act.element) if group.kind in ("row", "card")), None)
     is_in_a_pager = record and len(record.fields) < 2 and pages.is_pager(act.element.name)
     is_in_a_form = record and record.kind == "card" and act.verb in ("fill", "choose")
-    return record if record and record.fields and not (is_in_a_pager or is_in_a_form) else None
+    is_in_a_menu = record and len(record.fields) == 1 and identity.is_menu_entry(act, record)
+    return record if record and record.fields and not (is_in_a_pager or is_in_a_form or is_in_a_menu) else None
 
 
 def _like(screen: Screen, record: Group) -> list[Group]:

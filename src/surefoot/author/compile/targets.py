@@ -105,7 +105,11 @@ def _candidates(
         yield Target(template.escape(element.name), row=picked_row)
     names_record = template.names(name) or element.role == "option"
     if not names_record and (not listed or pick or not identity.data_cells(act, listed)):
-        twins = [other for other in act.screen.elements if other.role in step.roles and other.name == element.name]
+        twins = [
+            other
+            for other in act.screen.elements
+            if other.role in step.roles and normal(other.name) == normal(element.name)
+        ]
         twins = [other for other in twins if not pick or pick.group.ref in other.groups]
         if element in twins and (pick or not _may_be_rows(act, twins, known)):
             yield Target(name, row=picked_row, which=f"{twins.index(element) + 1} of {len(twins)}")

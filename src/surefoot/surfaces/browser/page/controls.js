@@ -119,7 +119,10 @@ const controlsIn = cached(
 
 /** @param {Element} el */
 const isControl = (el) =>
-  Boolean(roleOf(el)) && (!(isBox(el) && isClipped(el)) || isDrawnByItsLabel(el)) && !isUnseenBox(el);
+  Boolean(roleOf(el)) && (!isNativeHalf(el) || isDrawnByItsLabel(el)) && !isUnseenBox(el);
+
+/** A drawn drop-down or button may keep a real one out of sight. @param {Element} el */
+const isNativeHalf = (el) => (isBox(el) || is(el, "input:is([type=submit],[type=button])")) && isClipped(el);
 
 /** The label around it is the whole drop-down: its title, its choice and its arrow. @param {Element} el */
 const isDrawnByItsLabel = (el) =>
@@ -194,9 +197,7 @@ const tooltipOf = (el) => attr(el, "title") || (is(el, ":not(html):hover") && ti
 /** A name for a control that shows only a picture, taken from the picture itself. @param {Element} el */
 function iconName(el) {
   const parts = [el, ...el.querySelectorAll("*")];
-  const described = parts
-    .map((part) => attr(part, "alt") || attr(part, "aria-label") || tooltipOf(part))
-    .find(hasWord);
+  const described = parts.map((part) => attr(part, "alt") || attr(part, "aria-label") || tooltipOf(part)).find(hasWord);
   if (described || hasWord(el.textContent ?? "")) return tidy(described ?? el.textContent ?? "");
   if (textOf(el)) return textOf(el);
   const drawing = parts.flatMap((part) => [
