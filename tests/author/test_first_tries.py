@@ -282,3 +282,13 @@ def test_an_item_that_is_picked_for_the_record_needs_proof_too():
     assert workflow.unchecked == ["adviser"]
     opens_it = OnRecord(places={"heading 1": "$adviser"})
     assert replace(workflow, steps=(*picks, opens_it)).unchecked == []
+
+
+@pytest.mark.parametrize("goes", [True, False])
+def test_a_click_that_only_closed_a_notice_is_needed_only_while_that_shows(goes):
+    people = table([{"Name": "Ann Lee"}, {"Name": "Bo Chan"}])
+    noticed = replace(people, elements=(*people.elements, control("button", "Got it")))
+    form = Screen(elements=(control("button", "Save"),))
+    acts = [act("click", noticed, "page:Got it"), act("click", people if goes else noticed, "0:Open")]
+    acts.append(act("click", form, "page:Save", sent=[Sent(Request("POST", "/save"))]))
+    assert compiled(Recording("http://app.example/", {"name": "Ann Lee"}, acts, [])).workflow.steps[0].if_shown == goes

@@ -9,7 +9,7 @@ from surefoot.author.compile.binding import Known
 from surefoot.author.compile.notation import date_spelling, shown_as
 from surefoot.author.compile.subject import Subject
 from surefoot.author.record.recording import Act
-from surefoot.match.find import Missing, find
+from surefoot.match.find import Found, Missing, find
 from surefoot.match.likeness import COUNTER
 from surefoot.screen import Element
 from surefoot.text import template
@@ -42,7 +42,7 @@ class Phrasing:
         for index, step in enumerate(self.steps[:-1]):
             if isinstance(step, steps.Click) and self._only_unfolds(index):
                 self.steps[index] = replace(step, unfolds=True)
-            elif isinstance(step, steps.Click) and self._may_stay_done(index):
+            elif isinstance(step, steps.Click) and (self._may_stay_done(index) or self._only_closes(index)):
                 self.steps[index] = replace(step, target=replace(step.target, if_shown=True))
 
     def _may_stay_done(self, index: int) -> bool:
@@ -54,6 +54,20 @@ class Phrasing:
         gone = others - {each.name for each in act.after.elements}
         only_gets = all(sent.request.method == "GET" and sent.request.kind == "call" for sent in act.sent)
         return only_gets and gone == {act.element.name} and not act.screen.optical
+
+    def _only_closes(self, index: int) -> bool:
+        """A notice may show only once. Its button goes with it, and the next control was there already."""
+        act, step, following = self._acts[index], self.steps[index], self._acts[index + 1]
+        if not (act.element and following.element) or index >= self._subject.index or act.screen.optical:
+            return False
+        if step.row or template.names_in(step.templates()) or act.screen.address != following.screen.address:
+            return False
+        is_gone = not following.screen.element(act.element.ref)
+        next_step = self.steps[index + 1]
+        was_there = isinstance(next_step, steps.ControlStep) and isinstance(
+            find(act.screen, next_step.target.bind(self._subject.values), next_step.roles), Found
+        )
+        return is_gone and was_there and not any(each.is_setter for each in self._acts[:index])
 
     def _only_unfolds(self, index: int) -> bool:
         """In an open record a button may add a line to the form, so there it must be a heading, or marked as a fold."""

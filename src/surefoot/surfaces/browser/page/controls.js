@@ -118,8 +118,7 @@ const controlsIn = cached(
 );
 
 /** @param {Element} el */
-const isControl = (el) =>
-  Boolean(roleOf(el)) && (!isNativeHalf(el) || isDrawnByItsLabel(el)) && !isUnseenBox(el);
+const isControl = (el) => Boolean(roleOf(el)) && (!isNativeHalf(el) || isDrawnByItsLabel(el)) && !isUnseenBox(el);
 
 /** A drawn drop-down or button may keep a real one out of sight. @param {Element} el */
 const isNativeHalf = (el) => (isBox(el) || is(el, "input:is([type=submit],[type=button])")) && isClipped(el);
