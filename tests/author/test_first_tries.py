@@ -28,7 +28,7 @@ from surefoot.screen import Element, Field, Group, Reply, Request, Screen
 from surefoot.text.values import Notation, Value, same_value
 from surefoot.workflow.looks import Look, Shows
 from surefoot.workflow.model import Workflow
-from surefoot.workflow.parts import CLICKABLE, Target
+from surefoot.workflow.parts import CLICKABLE, Commit, Target
 from surefoot.workflow.steps import ChooseOption, Click, OnRecord
 
 
@@ -263,7 +263,7 @@ def test_the_name_beside_an_address_is_not_kept():
 
 
 def test_the_key_in_an_only_hits_link_is_not_a_switch_before_it():
-    workflow = opened({"Name": "Ann Lee"}, "/show?head=1&id=1011", {"name": "Ann Lee"})
+    workflow = opened({"Name": "Ann Lee"}, "/show?head=1&v2=all&id=1011", {"name": "Ann Lee"})
     assert list(workflow.commits[0].writes[0].carries) == ["id"]
 
 
@@ -280,6 +280,8 @@ def test_an_item_that_is_picked_for_the_record_needs_proof_too():
     look = Look("GET /people", shows=(Shows("note", Value("$note"), False),))
     workflow = Workflow(url="http://app.example/", inputs=("name", "adviser", "note"), steps=picks, looks=(look,))
     assert workflow.unchecked == ["adviser"]
+    by_menu = Click(target=Target("$adviser"), commit=Commit(()))
+    assert replace(workflow, steps=(picks[0], by_menu)).unchecked == ["adviser"]
     opens_it = OnRecord(places={"heading 1": "$adviser"})
     assert replace(workflow, steps=(*picks, opens_it)).unchecked == []
 

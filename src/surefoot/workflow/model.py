@@ -233,6 +233,7 @@ class Workflow:
         setters = [step for step in self.steps[picked:] if isinstance(step, Setter)]
         texts = [text for step in setters for text in (step.value, step.target.name)]
         texts += (step.text if isinstance(step, PickDay) else step.answer for step in self.steps)
+        texts += (step.target.name for step in self.commits if isinstance(step, Click) and not step.target.role)
         texts += (text for step in self.commits for write in step.writes for text in write.carried)
         names = template.names_in(texts) - self.keys | self._picked_for_the_record
         if self.proof == "app":  # a look is at the record that the steps opened

@@ -284,7 +284,7 @@ def _keys_in_link(
         bool(re.fullmatch(r"[\w.~-]+", piece)) and (piece not in shared if others else bool(re.search(r"\d", piece)))
         for piece in pieces
     ]
-    places = [index for index in range(2, len(pieces), 2) if is_key[index]]
+    places = [index for index in range(2, len(pieces), 2) if is_key[index] and pieces[index + 1 : index + 2] != ["="]]
     for index in sorted(places, key=lambda at: not others and len(pieces[at]) == 1):  # `1` may be any switch
         if (pieces[index - 2], pieces[index]) in of_the_app:
             continue

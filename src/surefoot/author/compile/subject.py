@@ -16,6 +16,7 @@ from surefoot.text import template
 from surefoot.text.normal import SEPARATOR, normal, words
 
 _LISTED = ("row", "card")
+_MOST_LINKS = 6
 _MOST_CELLS = 16
 """A lone box with more texts than this is a page, and no item of a list."""
 
@@ -55,8 +56,15 @@ class Subject:
                     return Pick(group, self.pick.row, self.pick.by)
         others = [given for given in self.inputs if not binding.whole(act.value or "", [given])]
         pick = identity.by_inputs(act, others, _LISTED, self.typed_in)
-        is_option = pick and self.act and act.at > self.act.at and identity.is_menu_entry(act, pick.group)
+        is_option = pick and self.act and act.at > self.act.at and _is_a_menu(act, pick.group)
         return None if is_option or (pick and _is_an_answer(act, pick)) else pick
+
+
+def _is_a_menu(act: Act, group: Group) -> bool:
+    """One entry of a menu, or a whole menu: many texts, each of which is a control."""
+    texts = [field for field in group.fields if not field.hidden]
+    is_whole = group.kind == "card" and len(texts) > _MOST_LINKS and all(field.controls for field in texts)
+    return is_whole or identity.is_menu_entry(act, group)
 
 
 def _is_an_answer(act: Act, pick: Pick) -> bool:
