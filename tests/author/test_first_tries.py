@@ -189,6 +189,7 @@ def test_json_proves_a_choice_by_its_code_under_the_name_that_it_was_sent_with()
 
 def test_a_value_under_another_records_id_is_no_proof():
     assert places_in_json({"users": {"f02801406f": {"rank": 120}}}) == {}
+    assert places_in_json({"levels": {"High": {"name": "High"}}}) == {}
     assert list(places_in_json({"user": {"limit": 120}})) == ["user.limit"]
 
 

@@ -35,7 +35,7 @@ class Call:
     @cached_property
     def shape(self) -> str:
         """Its route, for whichever record."""
-        return re.sub(r"\d", "", self.request.route).rstrip("/")
+        return re.sub(r"\d", "", self.request.route.rstrip("/"))
 
     @property
     def kind(self) -> tuple[object, ...]:

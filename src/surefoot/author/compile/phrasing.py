@@ -113,7 +113,8 @@ class Phrasing:
             labels = tuple(label for label, _ in control.options)
             self.evidence[evidence.key(step, option=True)] = Evidence("option", labels)
         also = () if template.names(step.target.name) else act.other_names
-        return replace(step, target=replace(step.target, if_shown=isinstance(step, steps.Hover), also=also))
+        may_be_needless = isinstance(step, steps.Hover) and not step.row
+        return replace(step, target=replace(step.target, if_shown=may_be_needless, also=also))
 
     def _bare(self, index: int, act: Act, cells: Sequence[Known]) -> Step:
         """The step for each kind of act, with a target that is yet to be described."""

@@ -118,7 +118,7 @@ def _placed(draft: Draft, entered: Entered, answer: Sequence[Shown], *, needs_ke
     for shown in answer:
         if not _has_steady_place(entered, shown, answer) or not (value := value_in(draft, entered, shown)):
             continue
-        if _is_under_another_key(draft, shown):
+        if _is_under_another_key(draft, entered, shown):
             continue
         beside = tuple(known.stand_in for known in keys if shown.is_listed and _is_among(known.value, shown.entry))
         there = [other for other in answer if other.place == shown.place]
@@ -163,10 +163,11 @@ def _placed(draft: Draft, entered: Entered, answer: Sequence[Shown], *, needs_ke
     return max(options, key=lambda option: option[0])[1:] if options else None
 
 
-def _is_under_another_key(draft: Draft, shown: Shown) -> bool:
-    """JSON may hold each record under its id. Another record can have the same value by chance."""
-    ids = {part for part in shown.place.split(".") if re.fullmatch(r"(?=(.*\d){3})[\w-]{6,}", part)}
-    return not shown.is_in_form and bool(ids - {known.value for known in draft.subject.known})
+def _is_under_another_key(draft: Draft, entered: Entered, shown: Shown) -> bool:
+    """JSON may hold each record under its id, and each option under its name. Neither is this record's value."""
+    parents = shown.place.split(".")[:-1] if shown.is_box and not shown.is_in_form else []
+    ids = {part for part in parents if re.fullmatch(r"(?=(.*\d){3})[\w-]{6,}", part)}
+    return entered.meant in parents or bool(ids - {known.value for known in draft.subject.known})
 
 
 def _is_box_that_sent_it(entered: Entered, shown: Shown) -> bool:
