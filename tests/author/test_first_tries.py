@@ -170,7 +170,7 @@ def places_in_json(answer):
     """Where this answer shows the level High, which was sent as 3, and the limit 120."""
     level = control("select", "Level", "Low", options=(("Low", "1"), ("High", "3")))
     form = Screen(elements=(level, control("textbox", "Limit"), control("button", "Save")))
-    save = Sent(Request("PUT", "/save", (("user.level", "3"), ("user.limit", "120"))), status=200)
+    save = Sent(Request("PUT", "/save", (("user.level_id", "3"), ("user.limit", "120"))), status=200)
     acts = [act("select", form, "page:Level", "High"), act("type", form, "page:Limit", "120")]
     acts.append(act("click", form, "page:Save", sent=[save]))
     draft = compiled(Recording("http://app.example/", {"level": "High", "limit": "120"}, acts, []))
@@ -180,7 +180,7 @@ def places_in_json(answer):
 
 
 def test_json_proves_a_choice_by_its_code_under_the_name_that_it_was_sent_with():
-    assert places_in_json({"visits": 3}) == {}
+    assert places_in_json({"visits": 3, "id": 3, "group": {"id": 3}}) == {}
     shows = places_in_json({"level": 3})["level"].bind({"level": "Low"})
     notation = Notation(typed=True, codes={"Low": ("1",)})
     before, *afters = (shown_in("application/json", b'{"level": %d}' % code) for code in (3, 1, 2))
@@ -287,11 +287,14 @@ def test_an_item_that_is_picked_for_the_record_needs_proof_too():
     assert replace(workflow, steps=(*picks, opens_it)).unchecked == []
 
 
-@pytest.mark.parametrize("goes", [True, False])
-def test_a_click_that_only_closed_a_notice_is_needed_only_while_that_shows(goes):
+@pytest.mark.parametrize("effect", ["closes", "stays", "filters", "fetches"])
+def test_a_click_that_only_closed_a_notice_is_needed_only_while_that_shows(effect):
     people = table([{"Name": "Ann Lee"}, {"Name": "Bo Chan"}])
     noticed = replace(people, elements=(*people.elements, control("button", "Got it")))
     form = Screen(elements=(control("button", "Save"),))
-    acts = [act("click", noticed, "page:Got it"), act("click", people if goes else noticed, "0:Open")]
+    after = {"stays": noticed, "filters": table([{"Name": "Ann Lee"}])}.get(effect, people)
+    sent = [Sent(Request("GET", "/people"))] * (effect == "fetches")
+    acts = [act("click", noticed, "page:Got it", sent=sent), act("click", after, "0:Open")]
     acts.append(act("click", form, "page:Save", sent=[Sent(Request("POST", "/save"))]))
-    assert compiled(Recording("http://app.example/", {"name": "Ann Lee"}, acts, [])).workflow.steps[0].if_shown == goes
+    first = compiled(Recording("http://app.example/", {"name": "Ann Lee"}, acts, [])).workflow.steps[0]
+    assert first.if_shown == (effect == "closes")

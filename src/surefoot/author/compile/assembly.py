@@ -22,7 +22,7 @@ from surefoot.text import template
 from surefoot.text.normal import fits
 from surefoot.text.values import Notation
 from surefoot.workflow import rows
-from surefoot.workflow.parts import Commit, Write
+from surefoot.workflow.parts import BOXES, Commit, Write
 from surefoot.workflow.steps import Download, GoTo, OnRecord, ReadOut, See, Setter, Step
 
 
@@ -115,7 +115,7 @@ def _leaves_form(call: Call) -> bool:
     assert call.act
     is_page = call.request.kind == "page" and call.request.method == "POST" and call.sent.status == 200
     was_seen = call.act.after.elements and not (call.following and call.following.verb == "go_to")
-    has_boxes = has_same_form(call.act.screen, call.act.screen)
+    has_boxes = any(element.role in BOXES for element in call.act.screen.elements)
     return bool(is_page and was_seen and has_boxes) and not has_same_form(call.act.screen, call.act.after)
 
 

@@ -11,7 +11,7 @@ from surefoot.author.compile.subject import Subject
 from surefoot.author.record.recording import Act
 from surefoot.match.find import Found, Missing, find
 from surefoot.match.likeness import COUNTER
-from surefoot.screen import Element
+from surefoot.screen import Element, Screen
 from surefoot.text import template
 from surefoot.text.normal import normal
 from surefoot.text.values import DATE_FORMS, Notation, differ_by_number_sign, yes_or_no
@@ -56,18 +56,21 @@ class Phrasing:
         return only_gets and gone == {act.element.name} and not act.screen.optical
 
     def _only_closes(self, index: int) -> bool:
-        """A notice may show only once. Its button goes with it, and the next control was there already."""
-        act, step, following = self._acts[index], self.steps[index], self._acts[index + 1]
-        if not (act.element and following.element) or index >= self._subject.index or act.screen.optical:
+        """A notice may show only once. Its button goes with it, and the next control was there already.
+
+        A click that fetched anything or changed a list may have set a filter, so that one is always needed.
+        """
+        act, next_act = self._acts[index : index + 2]
+        step, following = self.steps[index : index + 2]
+        if not act.element or index >= self._subject.index or step.row or template.names_in(step.templates()):
             return False
-        if step.row or template.names_in(step.templates()) or act.screen.address != following.screen.address:
+        if act.screen.optical or any(each.is_setter for each in self._acts[:index]):
             return False
-        is_gone = not following.screen.element(act.element.ref)
-        next_step = self.steps[index + 1]
-        was_there = isinstance(next_step, steps.ControlStep) and isinstance(
-            find(act.screen, next_step.target.bind(self._subject.values), next_step.roles), Found
-        )
-        return is_gone and was_there and not any(each.is_setter for each in self._acts[:index])
+        fetched = any(sent.request.method == "GET" or sent.request.kind == "page" for sent in act.sent)
+        if fetched or _has_other_rows(act.screen, next_act.screen) or not isinstance(following, steps.ControlStep):
+            return False
+        match = find(act.screen, following.target.bind(self._subject.values), following.roles)
+        return isinstance(match, Found) and not next_act.screen.element(act.element.ref)
 
     def _only_unfolds(self, index: int) -> bool:
         """In an open record a button may add a line to the form, so there it must be a heading, or marked as a fold."""
@@ -235,3 +238,10 @@ class Phrasing:
             if given := next((given for given in chosen if normal(text) in normal(given.value)), None):
                 return given
         return None
+
+
+def _has_other_rows(before: Screen, after: Screen) -> bool:
+    """A list that was still loading before does not count."""
+    rows = ([group for group in screen.groups if group.kind == "row"] for screen in (before, after))
+    old, new = ([[field.value for field in row.fields] for row in each] for each in rows)
+    return bool(old) and (old, before.omitted) != (new, after.omitted)

@@ -17,6 +17,7 @@ from surefoot.text.normal import SEPARATOR, normal, words
 
 _LISTED = ("row", "card")
 _MOST_LINKS = 6
+"""A card with more texts than this, all of them controls, is a menu."""
 _MOST_CELLS = 16
 """A lone box with more texts than this is a page, and no item of a list."""
 
@@ -61,7 +62,7 @@ class Subject:
 
 
 def _is_a_menu(act: Act, group: Group) -> bool:
-    """One entry of a menu, or a whole menu: many texts, each of which is a control."""
+    """Whether it is one entry of a menu, or a whole menu."""
     texts = [field for field in group.fields if not field.hidden]
     is_whole = group.kind == "card" and len(texts) > _MOST_LINKS and all(field.controls for field in texts)
     return is_whole or identity.is_menu_entry(act, group)

@@ -74,9 +74,8 @@ def _candidates(
         plain = Target(name, row=row)
         if clicked and group and not act.under_pointer and _is_data(act, element, group, name, row):
             plain = _cell(element, group, row)
-            if (
-                element.role == "button" and group.kind == "row" and "\n" not in element.name
-            ):  # it may not fill its cell
+            # A button may not fill its cell.
+            if element.role == "button" and group.kind == "row" and "\n" not in element.name:
                 yield Target(name if template.names(name) else template.ANY_TEXT, row=row, within=plain.name)
         elif element.role in ("spot", "text"):
             if listed and not identity.is_menu_entry(act, listed):
@@ -144,8 +143,9 @@ def _is_data(act: Act, element: Element, group: Group, name: str, row: Mapping[s
     """Whether the thing clicked is named by the record's own text, as against "Open" or "Edit $name"."""
     if element.role in ("spot", "text") or "\n" in element.name:
         return True
-    if act.verb == "double_click" and not template.names(name):  # a cell is edited so, whatever it holds
-        return any(element.ref in field.controls and field.value == element.name for field in group.fields)
+    is_whole_cell = any(element.ref in field.controls and field.value == element.name for field in group.fields)
+    if act.verb == "double_click" and is_whole_cell:  # that edits the cell, whatever it holds
+        return True
     holding = [field for field in identity.data_cells(act, group) if element.ref in field.controls]
     cells = [field for field in holding if field.value == element.name]
     if any(template.has_wildcard(pattern := row.get(identity.key(field), "")) and pattern != name for field in cells):

@@ -15,6 +15,7 @@ from surefoot.screen import Element, Screen
 from surefoot.text import numbers, template
 from surefoot.text.normal import normal, words
 from surefoot.text.values import Value, form_of, is_choice, is_item, same_value, yes_or_no
+from surefoot.text.words import word_set
 from surefoot.workflow.looks import Shows
 from surefoot.workflow.steps import ChooseOption, Tick, Untick
 
@@ -239,10 +240,15 @@ def value_in(draft: Draft, entered: Entered, shown: Shown) -> Value | None:
 
 def _is_its_code(entered: Entered, shown: Shown) -> bool:
     """JSON has a choice by its code. Any field may be `1`, so it must have the name under which the code was sent."""
-    is_its_field = any(words(name)[-1:] == words(shown.label)[-1:] != [] for name in entered.sent_as)
-    return (
-        shown.is_box and not shown.is_in_form and is_its_field and is_choice(shown.text, entered.meant, [entered.code])
-    )
+    is_its_field = _field_name(shown.place) in set(map(_field_name, entered.sent_as)) - {""}
+    is_in_json = shown.is_box and not shown.is_in_form
+    return is_in_json and is_its_field and is_choice(shown.text, entered.meant, [entered.code])
+
+
+def _field_name(path: str) -> str:
+    """`status`, for `status_id` and for `issue.status.id` alike."""
+    named = [word for word in words(path) if word not in word_set("key_fields") and not word.isdigit()]
+    return "".join(named[-1:])
 
 
 def _with_what_goes(draft: Draft, shows: Shows, there: Sequence[Shown], answer: Sequence[Shown]) -> Shows:
