@@ -230,10 +230,13 @@ def test_other_new_texts_are_no_confirmation(shown):
     assert confirmation(acts, find_subject(acts, [])) == ""
 
 
-@pytest.mark.parametrize(("name", "next_page"), [("Seuraava", "Seuraava"), ("Archive these", None), ("Li Wei", None)])
-def test_a_control_under_the_list_that_brought_other_records_is_its_pager(name, next_page):
-    first, second = table([{"Name": "Ann Lee"}]), table([{"Name": "Li Wei"}])
-    below = Listing("list", 1, below=Side(controls=(Neighbour("on"),)))
+@pytest.mark.parametrize(
+    ("name", "rows", "next_page"),
+    [("Seuraava", 2, "Seuraava"), ("equals", 1, None), ("Archive these", 2, None), ("Li Wei", 2, None)],
+)
+def test_a_control_under_the_list_that_brought_other_records_is_its_pager(name, rows, next_page):
+    first, second = table([{"Name": "Ann Lee"}, {"Name": "Bo Chan"}][:rows]), table([{"Name": "Li Wei"}])
+    below = Listing("list", rows, below=Side(controls=(Neighbour("on"),)))
     first = replace(first, elements=(*first.elements, Element("on", "button", name)), listings=(below,))
     acts, left_out = [click(first, "on"), click(second, "0:Open")], []
     kept = without_paging(acts, binding.of_inputs({"name": "Li Wei"}), left_out)

@@ -2,7 +2,8 @@
 
 /** The box being typed in. @type {{el: Element, before: string, sent: string, wiped: boolean, byKeys: boolean} | null} */
 let typing = null;
-let handlingRealEvent = false;
+/** Those that the page may still be handling. One may lead to another. @type {Event[]} */
+let realEvents = [];
 let adjusting = false;
 let lastKey = "";
 /** @type {Element | null} */
@@ -186,7 +187,7 @@ function onInput(event) {
     return reportAction("upload", isShown(origin) ? origin : (actedOn ?? origin), { value: contentOf(origin) });
   }
   // Tools that drive a browser send untrusted events too. Those that the app sends in answer to a real one do not count.
-  if ((!event.isTrusted && handlingRealEvent && typing?.el !== el) || !isControl(el)) return;
+  if ((!event.isTrusted && realEvents.some(isUnderWay) && typing?.el !== el) || !isControl(el)) return;
   if (el instanceof HTMLSelectElement) reportAction("select", el, { value: contentOf(el) });
   else if (isTypedIn(el)) {
     beginTyping(el, "");
@@ -204,16 +205,14 @@ function onBeforeInput(event) {
   if (typing && typing.sent === typing.before && (selected || el.selectionStart === null)) typing.wiped = true;
 }
 
+/** @param {Event} event */
+const isUnderWay = (event) => event.eventPhase !== event.NONE;
+
 /** @param {string} type @param {(event: any) => void} listener */
 function listen(type, listener) {
   /** @param {Event} event */
   const checked = (event) => {
-    if (event.isTrusted) {
-      handlingRealEvent = true;
-      queueTask(() => {
-        handlingRealEvent = false;
-      });
-    }
+    if (event.isTrusted) realEvents = [...realEvents.filter(isUnderWay), event];
     if (event.isTrusted || type === "input") listener(event);
   };
   listeners.push([type, checked]);
@@ -259,6 +258,9 @@ listen("keydown", onKey);
 listen("keyup", onKeyUp);
 listen("beforeinput", onBeforeInput);
 listen("input", onInput);
+// These say nothing more of what the person does, but the app may set a control in answer to one.
+for (const type of ["mousedown", "mouseup", "click", "keypress", "change", "focus", "blur", "focusin", "focusout"])
+  listen(type, () => {});
 
 const ask = window.confirm.bind(window);
 window.confirm = (question) => {
