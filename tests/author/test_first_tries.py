@@ -298,3 +298,11 @@ def test_a_click_that_only_closed_a_notice_is_needed_only_while_that_shows(effec
     acts.append(act("click", form, "page:Save", sent=[Sent(Request("POST", "/save"))]))
     first = compiled(Recording("http://app.example/", {"name": "Ann Lee"}, acts, [])).workflow.steps[0]
     assert first.if_shown == (effect == "closes")
+
+
+def test_a_generated_id_is_a_key_even_with_no_digit():
+    assert [binding.Known(text, "").like_a_key for text in ("kNexYsAlHu", "McAllister", "Customer")] == [
+        True,
+        False,
+        False,
+    ]

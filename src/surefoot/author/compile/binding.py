@@ -36,7 +36,8 @@ class Known:
     @property
     def like_a_key(self) -> bool:
         measures = dates(self.value) or re.fullmatch(r"\W?[\d,]+[.,:]\d+", self.value)  # a day, a time or an amount
-        return bool(re.fullmatch(r"(?=.*[\d@])\S{3,}", self.value)) and not measures
+        is_generated = re.fullmatch(r"(?=(.*[a-z][A-Z]){2})[A-Za-z]{8,}", self.value)  # and happens to have no digit
+        return bool(re.fullmatch(r"(?=.*[\d@])\S{3,}", self.value) or is_generated) and not measures
 
     @property
     def is_telling(self) -> bool:
