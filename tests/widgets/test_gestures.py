@@ -1,7 +1,9 @@
 """Right clicks, drags, arrow keys in grids and pop-up windows."""
 
+import contextlib
 import json
 
+import playwright.sync_api
 import pytest
 
 TITLES = ["Lease", "Lease 2", "Permit A", "Permit B"]
@@ -135,7 +137,8 @@ def test_a_value_that_is_picked_in_a_pop_up_window(site, demonstrate, finishes, 
     def task(page):
         with page.expect_popup() as opened:
             page.get_by_text("Look up").click()
-        opened.value.get_by_text("Permit A").click()
+        with contextlib.suppress(playwright.sync_api.Error):  # the window may close before the click has returned
+            opened.value.get_by_text("Permit A").click()
         page.get_by_label("Note").press_sequentially("Called")
         page.get_by_text("Save").click()
         saved(page)
