@@ -40,6 +40,26 @@ def offline(respond):
         return response
     return with_policy
 """
+WSGI = f"""{OFFLINE}
+import sys
+from django.conf import settings
+from django.contrib.staticfiles.handlers import StaticFilesHandler
+from django.core.servers.basehttp import run
+from django.core.wsgi import get_wsgi_application
+from django.views.static import serve
+
+class WithCollectedFiles(StaticFilesHandler):
+    def serve(self, request):
+        return serve(request, self.file_path(request.path), document_root=settings.STATIC_ROOT)
+
+settings.MIDDLEWARE = [*settings.MIDDLEWARE, "__main__.offline"] if sys.argv[2:] else settings.MIDDLEWARE
+run("127.0.0.1", int(sys.argv[1]), WithCollectedFiles(get_wsgi_application()), threading=True)
+"""
+
+
+def serve_collected(app, python, path, *, offline=False):
+    """Serves a project that has its own settings, and its STATIC_ROOT. `offline` adds the content security policy."""
+    app.serve(python, app.write("serve.py", WSGI), app.port, *["offline"] * offline, path=path)
 
 
 def serve_django(app, programs, *, settings, seed, path, **modules):
