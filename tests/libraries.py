@@ -74,6 +74,15 @@ def _types(selector, text):
     return move
 
 
+def _replaces(selector, text):
+    def move(page):
+        page.locator(selector).click()
+        page.keyboard.press("Control+a")
+        page.keyboard.type(text)
+
+    return move
+
+
 def _clicks(*selectors):
     return lambda page: [page.locator(selector).click() for selector in selectors]
 
@@ -144,5 +153,19 @@ WIDGETS = {
         quill.on('text-change', () => { model.quill = quill.getText().trim(); })</script>""",
         _types(".ql-editor", "Dear colleague"),
         *("Dear colleague", "Two <lines>\nof text", "Two <lines>\nof text"),
+    ),
+    "codemirror": Widget(
+        ("codemirror/lib/codemirror.js", "codemirror/lib/codemirror.css"),
+        """<label for="plan">Plan</label><textarea id="plan" name="codemirror">Rest at home</textarea>
+        <script>CodeMirror.fromTextArea(plan).on('change', (editor) => editor.save())</script>""",
+        _replaces(".CodeMirror", "Walk daily"),
+        *("Walk daily", "# Diet\n- no salt", "# Diet\n- no salt"),
+    ),
+    "ace": Widget(
+        ("ace-builds/src-min-noconflict/ace.js",),
+        """<label>Orders</label><div id="orders" style="height: 60px">None so far</div><script>
+        ace.edit('orders').on('change', (_, editor) => { model.ace = editor.getValue(); })</script>""",
+        _replaces(".ace_content", "Blood count"),
+        *("Blood count", "X-ray\n(left hand)", "X-ray\n(left hand)"),
     ),
 }

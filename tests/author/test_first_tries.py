@@ -268,9 +268,11 @@ def test_the_key_in_an_only_hits_link_is_not_a_switch_before_it():
     assert list(workflow.commits[0].writes[0].carries) == ["id"]
 
 
-def test_an_input_that_is_only_a_part_of_a_word_is_refused_with_that_word():
-    with pytest.raises(SurefootError, match='only a part of "pc1012"'):
-        opened({"Host": "pc1012"}, "/", {"id": "1012"})
+def test_a_number_may_have_a_prefix_and_any_other_part_of_a_word_is_refused_with_that_word():
+    assert opened({"Host": "pc1012"}, "/", {"id": "1012"}).steps[0].row == {"Host": "pc$id"}
+    for word in "pc31012", "pc1012b":
+        with pytest.raises(SurefootError, match=f'only a part of "{word}"'):
+            opened({"Host": word}, "/", {"id": "1012"})
 
 
 def test_an_item_that_is_picked_for_the_record_needs_proof_too():

@@ -6,7 +6,7 @@ import pytest
 from form_pages import CLICK_SAVE, NOTE, TYPE_NOTE, App, Clinic
 from libraries import WIDGETS, served
 
-GROUPS = [("select2", "tom", "choices", "react"), ("imask", "inputmask", "quill", "flatpickr", "jqueryui")]
+GROUPS = [("select2", "tom", "choices", "react", "codemirror", "ace"), ("imask", "inputmask", "quill", "flatpickr", "jqueryui")]
 
 
 @pytest.mark.parametrize("names", GROUPS, ids="+".join)

@@ -40,6 +40,11 @@ class Known:
         return bool(re.fullmatch(r"(?=.*[\d@])\S{3,}", self.value) or is_generated) and not measures
 
     @property
+    def may_have_a_prefix(self) -> bool:
+        """A sheet may give `1011` where the app shows `INV1011`."""
+        return bool(re.fullmatch(r"\d{3,}", self.value)) and not self.source
+
+    @property
     def is_telling(self) -> bool:
         """Whether the value is so particular that the same text elsewhere is unlikely to be a coincidence."""
         return not self.shared and (self.like_a_key or " " in self.value)
@@ -138,6 +143,8 @@ def _marked(text: str, spellings: Sequence[_Spelling]) -> str:
         before = "" if is_unspaced[0] else rf"(?<!{letter})(?<!\d[-.,/:])"
         after = "" if is_unspaced[1] else rf"(?!{letter}|[-.,/:]\d)"
         text = re.sub(before + value + after, chr(_MARKS + index), text, flags=re.IGNORECASE)
+        if spelling.of.may_have_a_prefix:
+            text = re.sub(rf"(?<![\w%])([^\W\d]+){value}{after}", rf"\1{chr(_MARKS + index)}", text)
     return text
 
 

@@ -28,14 +28,14 @@ from surefoot.author.compile.task import understood
 from surefoot.author.record.recording import Act, Recording
 from surefoot.errors import SurefootError
 from surefoot.text import template
-from surefoot.text.normal import normal
+from surefoot.text.normal import normal, words
 from surefoot.text.quoting import quoted
 from surefoot.text.secrets import MASK, address_secrets
 from surefoot.workflow import addresses, rows
 from surefoot.workflow.looks import Look
 from surefoot.workflow.model import USUAL_WIDTH, Workflow
 from surefoot.workflow.parts import Read
-from surefoot.workflow.steps import Absent, Click, OnRecord, Press, Shortcut, Step
+from surefoot.workflow.steps import Absent, Click, Fill, OnRecord, Press, Shortcut, Step
 
 
 @dataclass(frozen=True)
@@ -149,6 +149,8 @@ def compiled(recorded: Recording) -> Draft:
     )
     _check_used(workflow, {rows.input_of(name): value for name, value in reversed([*recorded.inputs.items()])}, acts)
     done = acts[: task.written or len(acts)]
+    if not declared.key:
+        _check_nothing_is_copied(done, task.steps)
     if recorded.survey and task.writing:
         workflow = expectations.added(workflow, recorded, recorded.survey, task)
     workflow = replace(workflow, steps=_remembering(workflow, subject))
@@ -226,6 +228,19 @@ def _remembering(workflow: Workflow, subject: Subject) -> tuple[Step, ...]:
         )
         for step in steps
     )
+
+
+def _check_nothing_is_copied(acts: Sequence[Act], steps: Sequence[Step]) -> None:
+    """What is left of a box's earlier text is this record's, and a step would type it into every other."""
+    for act, step in zip(acts, steps, strict=False):
+        if not (act.edits and act.element and isinstance(step, Fill)):
+            continue
+        left = set(words(template.known_text(step.value))) & set(words(act.element.value))
+        if any(map(str.isalpha, left)) and len(left) > 1 and template.EXISTING not in template.names(step.value):
+            raise SurefootError(
+                f"You changed a part of the text in {quoted(act.element.name)}, so every record would get the rest of "
+                "this one's. Record again, and replace all of that text, or only add to its start or its end."
+            )
 
 
 def _as_part_of_a_word(value: str, acts: Sequence[Act]) -> str:

@@ -98,7 +98,7 @@ def _typing(act: Act, _: Element, outline: Outline) -> None:
         return
     act.verb = "fill"
     if earlier := outline.replace_earlier_value(act):
-        act.before = earlier.before if act.before else ""
+        act.before, act.edits = earlier.before if act.before else "", act.edits and earlier.edits
         act.element, act.screen = earlier.element, earlier.screen
     outline.keep(act)
 

@@ -47,6 +47,7 @@ class Act:
     element: Element | None = None
     value: str | None = None
     before: str = ""  # text of the box that the person kept
+    edits: bool = False  # the box was never emptied, so some of its earlier text may be left
     secret: str = ""
     one_time: bool = False  # the secret is the key to a one-time code
     box: Element | None = None  # that a suggestion was chosen for
@@ -210,7 +211,7 @@ def assembled(header: dict[str, Any], events: list[dict[str, Any]]) -> Recording
                 boxes = (act for act in reversed(earlier) if act.verb == "type" and act.element)
                 if typing := next((act for act in boxes if act.element and act.element.ref == event["target"]), None):
                     typing.value, typing.before = event["value"], event["before"]
-                    typing.one_time = event.get("one_time", False)
+                    typing.one_time, typing.edits = event.get("one_time", False), event.get("edits", False)
                     typing.secret, typing.by_keys = event.get("secret", ""), event.get("by_keys", False)
             case "login", act:
                 recording.http_user = event["user"]

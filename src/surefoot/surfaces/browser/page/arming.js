@@ -90,11 +90,20 @@ function armEntry(verb, reading, guard, value) {
     return { done: true };
   }
   if (is(el, "textarea[wrap=hard i]")) el.setAttribute("wrap", "soft"); // or the browser adds line breaks of its own
-  if (el.isContentEditable) getSelection()?.selectAllChildren(el);
-  else el.select();
+  selectAllIn(el);
   if (verb === "fill") hintKey(el, "keydown");
   letThrough(verb, reading, guard);
   return {};
+}
+
+/** @param {HTMLInputElement} box */
+function selectAllIn(box) {
+  const editor = codeEditorAt(box);
+  if (editor) {
+    editor.focus();
+    editor.execCommand("CodeMirror" in box ? "selectAll" : "selectall");
+  } else if (box.isContentEditable) getSelection()?.selectAllChildren(box);
+  else box.select();
 }
 
 /** The key lands only if the cell is the grid's current one at that moment. @param {Element} cell @param {Reading[]} guard @param {string} mark @returns {Next} */

@@ -68,7 +68,8 @@ const declaredRole = cached((/** @type {Element} */ el) => {
     return el.type === "hidden" ? "" : "textbox";
   }
   if (el instanceof HTMLSelectElement) return "select";
-  if (el instanceof HTMLTextAreaElement || isSegmented(el)) return "textbox";
+  if (el instanceof HTMLTextAreaElement) return codeEditorAt(closest(el, CODE_EDITOR) ?? el) ? "" : "textbox";
+  if (isSegmented(el) || codeEditorAt(el)) return "textbox";
   if (is(el, SEGMENT) && chainOf(el).some(isSegmented)) return "";
   if (el instanceof HTMLElement && el.isContentEditable && !el.parentElement?.isContentEditable) return "textbox";
   if (Object.hasOwn(ARIA_ROLES, attr(el, "role"))) return ARIA_ROLES[attr(el, "role")];
@@ -127,9 +128,12 @@ const isNativeHalf = (el) => (isBox(el) || is(el, "input:is([type=submit],[type=
 const isDrawnByItsLabel = (el) =>
   attr(el, "role") === "combobox" && isClipped(el) && labelsOf(el).some((label) => contains(label, el));
 
+/** A code editor stands for the box that it has hidden. @param {Element} el */
+const formFieldOf = (el) => codeEditorAt(el)?.getTextArea?.() ?? el;
+
 /** @param {Element} el @returns {Element[]} */
 function labelsOf(el) {
-  const { labels } = /** @type {HTMLInputElement} */ (el);
+  const { labels } = /** @type {HTMLInputElement} */ (formFieldOf(el));
   return labels instanceof NodeList ? [...labels].filter(isShown) : [];
 }
 
@@ -271,7 +275,7 @@ function nameOf(el, inRecord) {
   ) {
     return asLabel(beside.text);
   }
-  return columnOf(el) || `[${attr(el, "name").replace(/\d+/g, "") || attr(el, "type") || roleOf(el)} box]`;
+  return columnOf(el) || `[${attr(formFieldOf(el), "name").replace(/\d+/g, "") || attr(el, "type") || roleOf(el)} box]`;
 }
 
 /** Boxes that have held a password, even if the page now shows it. @type {WeakSet<Element>} */
@@ -305,7 +309,8 @@ function contentOf(el) {
     const text = (el.textContent ?? "").replace(/\p{Cf}/gu, "").replace(/\s+/g, " ");
     return /\d/.test(text) ? text.trim() : "";
   }
-  if (declaredRole(el) === "textbox") return richTextOf(/** @type {HTMLElement} */ (el));
+  if (declaredRole(el) === "textbox")
+    return codeEditorAt(el)?.getValue() ?? richTextOf(/** @type {HTMLElement} */ (el));
   return faceOf(el).split("\n").filter(hasWord).join("\n");
 }
 

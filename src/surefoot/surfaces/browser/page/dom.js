@@ -161,11 +161,21 @@ const isClipped = cached((/** @type {Element} */ el) => {
 const isPutAway = (el) =>
   isClipped(el) && el.getBoundingClientRect().right < -2000 && Boolean(el.querySelector("a[href],[role=menuitem]"));
 
+const CODE_EDITOR = ".CodeMirror,.ace_editor";
+
+/**
+ * CodeMirror 5 and Ace take the keys in a hidden box, and draw only the lines in view. Only they know their text.
+ * @param {any} el
+ * @returns {{getValue(): string, focus(): void, execCommand(name: string): void, getTextArea?(): Element} | undefined}
+ */
+const codeEditorAt = (el) =>
+  (el.CodeMirror || el.env) && is(el, CODE_EDITOR) ? (el.CodeMirror ?? el.env.editor) : undefined;
+
 /** The text nodes and elements directly inside, less the records of a long list that cannot matter. */
 const nodesOf = cached(
   /** @param {Element} el @returns {(Element | Text)[]} */
   (el) => {
-    if (/^(svg|select|textarea|iframe|object|canvas)$/.test(el.localName)) return [];
+    if (/^(svg|select|textarea|iframe|object|canvas)$/.test(el.localName) || codeEditorAt(el)) return [];
     if (attr(el, "role") === "listbox" && !el.clientHeight && styleOf(el).overflow === "hidden") return []; // a stand-in
     const folded = el instanceof HTMLDetailsElement && !el.open;
     return /** @type {(Element | Text)[]} */ (

@@ -1,6 +1,9 @@
 // Reports what the person does, each action with the screen as it was just before.
 
-/** The box being typed in. @type {{el: Element, before: string, sent: string, wiped: boolean, byKeys: boolean} | null} */
+/**
+ * The box being typed in. It is `wiped` once any of its earlier text has gone, and `emptied` once all of it has.
+ * @type {{el: Element, before: string, sent: string, wiped: boolean, emptied: boolean, byKeys: boolean} | null}
+ */
 let typing = null;
 /** Those that the page may still be handling. One may lead to another. @type {Event[]} */
 let realEvents = [];
@@ -67,7 +70,13 @@ function reportTyped() {
   if (isPassword(el) && !contentOf(el)) return; // an app may empty the box once it has taken the password
   typing.sent = contentOf(el);
   typing.byKeys ||= Boolean(lastKeyEvent?.defaultPrevented) && lastKey.length === 1; // a mask took the key
-  const details = { before: wiped ? "" : before, password: isPassword(el), by_keys: typing.byKeys };
+  typing.emptied ||= typing.sent.length < 2;
+  const details = {
+    before: wiped ? "" : before,
+    edits: !typing.emptied,
+    password: isPassword(el),
+    by_keys: typing.byKeys,
+  };
   report("typed", { target: refOf(el), value: typing.sent, ...details });
 }
 
@@ -75,7 +84,7 @@ function reportTyped() {
 function beginTyping(el, before) {
   if (typing?.el === el) return;
   reportAction("type", el);
-  typing = { el, before, sent: before, wiped: false, byKeys: false };
+  typing = { el, before, sent: before, wiped: false, emptied: !before, byKeys: false };
 }
 
 /** The control that an event is meant for, or else the element that it hit. @param {Event} event */
@@ -192,6 +201,7 @@ function onInput(event) {
   else if (isTypedIn(el)) {
     beginTyping(el, "");
     if (typing && !contentOf(el).includes(typing.before)) typing.wiped = true;
+    if (typing && event instanceof InputEvent) typing.emptied ||= contentOf(el) === event.data;
     reportTyped();
   }
 }
