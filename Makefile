@@ -12,7 +12,7 @@ demo: browser
 
 test: .venv/.dev browser node_modules
 	@scripts/install-test-servers
-	$(BIN)/pytest -q -n 3 --dist worksteal
+	$(BIN)/pytest -q -n 4 --dist worksteal
 
 quick: .venv/.dev
 	$(BIN)/pytest -q -n 2 -m "not slow"

@@ -114,6 +114,17 @@ def test_only_the_addition_to_a_records_own_text_is_replayed(site, demonstrate, 
     finishes(workflow, {"name": "Omar Ito", "note": "Hi"})
     assert site.written == [{"id": "1002", "note": "History of 1002.\nHi"}]
 
+    def change_the_middle(page):
+        open_ann(page)
+        page.get_by_label("Note").press("Control+Home")
+        for key in "Control+ArrowRight", "Space":
+            page.keyboard.press(key)
+        page.keyboard.type("Called")
+        save(page)
+
+    with pytest.raises(SurefootError, match="every record would get the rest"):
+        demonstrate(change_the_middle, name="Ann Lee", note="Called")
+
 
 def test_only_the_demonstrated_question_is_confirmed(site, demonstrate, finishes, halts):
     def asking(question):

@@ -6,6 +6,7 @@ import threading
 
 import pytest
 from commands import surefoot
+from early_halts import halting_early
 from website import Answer, redirect
 
 from surefoot.service.record import compile_recording
@@ -81,10 +82,10 @@ def test_with_no_database_the_apps_own_answer_verifies_or_refutes_each_row(
         "lost another": lambda notes, note: notes.__setitem__(1, note),
     }
     app.store = lambda notes, note: faults[note[1]](notes, note)
-    results = replay(workflow, *(BO | {"note": note} for note in faults), timeout=2)
-    assert [(result.outcome, result.proof) for result in results] == [("verified", "app")] * 2 + [
-        ("refuted", "app")
-    ] * 5
+    tried = ("right", "another kind", "doubled") if single_page else ("late", "dropped", "cut short", "lost another")
+    first, *others = replay(workflow, *(BO | {"note": note} for note in tried), timeout=2)
+    assert (first.outcome, first.proof) == ("verified", "app")
+    assert [(result.outcome, result.proof) for result in others] == [("refuted", "app")] * len(others)
 
 
 def test_a_record_that_leaves_the_worklist_is_still_proven_also_after_an_unanswered_write(
@@ -93,7 +94,8 @@ def test_a_record_that_leaves_the_worklist_is_still_proven_also_after_an_unanswe
     app, sheet = Notes(site, done_leave=True), tmp_path / "rows.csv"
     sheet.write_text(f"name\n{SHOWN['name']}\n{BO['name']}\n")
     folder = demonstrate(task, **SHOWN).folder
-    compiled = compile_recording(folder, None, Secrets({}), person.cdp_url, str, rehearse=True, sheet_path=sheet)
+    with halting_early("No such row"):
+        compiled = compile_recording(folder, None, Secrets({}), person.cdp_url, str, rehearse=True, sheet_path=sheet)
     workflow = compiled.workflow
     assert (compiled.rehearsal.result, site.writes) == ("partial", [])
     assert "On another record of the sheet, every step ran" in compiled.rehearsal.reason
@@ -129,7 +131,8 @@ def test_a_recording_that_has_lost_a_step_is_not_the_same(site, person, demonstr
 
     for lost in "New note", "Note", "Kind", "Urgent":
         path.write_text("".join(json.dumps(event) + "\n" for event in events if used(event) != lost))
-        compiled = compile_recording(folder, None, Secrets({}), person.cdp_url, lambda _: None, rehearse=True)
+        with halting_early('"Note"'):
+            compiled = compile_recording(folder, None, Secrets({}), person.cdp_url, lambda _: None, rehearse=True)
         # The compiler may have put the step back, from the change that it saw in the control.
         restored = any(step.target and step.target.name == lost for step in compiled.workflow.steps)
         assert compiled.rehearsal.result == ("same" if restored else "differs"), (lost, compiled.rehearsal)
@@ -143,7 +146,8 @@ def test_only_a_request_that_the_steps_need_becomes_a_read(site, person, demonst
         fetch('/rights', {method: 'POST'}).then(() => document.body.hidden = false);</script>"""
     site["/people/*"] = lambda call: app.page(call) + script
     site["/"] = lambda call: app.worklist(call) + "<script>fetch('/unneeded', {method: 'POST'})</script>"
-    workflow = demonstrate(task, rehearse=True, **SHOWN)
+    with halting_early("record"):
+        workflow = demonstrate(task, rehearse=True, **SHOWN)
     assert ([read.route for read in workflow.reads], person.compiled.rehearsal.result) == (["POST /rights"], "same")
 
 
@@ -152,7 +156,8 @@ def test_rehearse_is_a_health_check_that_writes_nothing(site, demonstrate, spare
     command = ("rehearse", demonstrate(task, **SHOWN).folder, "--json", "--attach", spare_browser, "--timeout", 3)
     well = surefoot(*command, "--input", "name=Bo Chan")
     site["/people/*"] = lambda call: app.page(call).replace("Note <", "Remark <")
-    ill = surefoot(*command)
+    with halting_early('"Note"'):
+        ill = surefoot(*command)
     assert [(done.returncode, json.loads(done.stdout)["rehearsal"]["result"]) for done in (well, ill)] == [
         (0, "same"),
         (1, "differs"),

@@ -4,6 +4,7 @@ import base64
 import json
 
 import pytest
+from early_halts import halting_early
 from form_pages import (
     CLICK_SAVE,
     NOTE,
@@ -318,7 +319,8 @@ WRITERS = {
 def test_the_step_that_writes_is_observed(desk, writer):
     app, moves = WRITERS[writer]
     desk.record(app, TYPE_NOTE, *moves)
-    ran = desk.run({"Cough": app, "Rash": app.plus("send = async () => {};")}, timeout=2)
+    with halting_early("did not send"):
+        ran = desk.run({"Cough": app, "Rash": app.plus("send = async () => {};")}, timeout=2)
     assert (ran["Cough"].outcome, ran["Cough"].written) == ("unverified", [{"note": "Cough"}]), ran["Cough"].reason
     assert "did not send" in ran["Rash"].reason  # although the page says that it saved
 

@@ -63,7 +63,8 @@ def test_three_lessons_finish_what_halted(person, clinic, replay, tmp_path):
         results = replay(surefoot.load(tmp_path), *rows, batch=None, on_result=next_drift, **options)
         return [result.outcome for result in results]
 
-    assert run({"theme": "", "reqfield": ""}) == ["verified", "halted"]
+    with halting_early('"Acuity" says'):
+        assert run({"theme": "", "reqfield": ""}) == ["verified", "halted"]
     for drift in "notice", "modal-once":
         clinic.set_drift(drift)
         teach_here(person, surefoot.load(tmp_path), row(drift), LESSONS[drift])

@@ -28,46 +28,52 @@ HEALS = {
 DEMONSTRATED = {"patient": "Jane Sample", "note": "Shown once"}
 
 
-@pytest.fixture(scope="module", params=[("patient", "note"), ("note",)], ids=["by input", "by demonstration"])
-def recorded(request, person, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("clinic")
-    with Clinic(folder) as clinic:
-        inputs = {name: DEMONSTRATED[name] for name in request.param}
-        yield clinic, person.demonstrate(clinic.url, folder / "triage", inputs, clinic_task(**DEMONSTRATED)), inputs
+def cases(drifts):
+    """A patient whom no input names is tried only under the drifts that change the list."""
+    of_list = [drift for drift in drifts if drift in ("lookalike", "sort", "missing", "twin")]
+    return [*((drift, "patient note") for drift in drifts), *((drift, "note") for drift in of_list)]
 
 
 @pytest.fixture(scope="module")
-def run_under(recorded):
+def run_under(person, tmp_path_factory):
     """Runs one row under a drift. Returns its result, and what it changed in the database."""
-    clinic, workflow, inputs = recorded
+    folder = tmp_path_factory.mktemp("clinic")
     with contextlib.ExitStack() as stack:
+        clinic = stack.enter_context(Clinic(folder))
 
         @functools.cache
-        def batch(timeout):
-            return stack.enter_context(
-                contextlib.closing(Batch(workflow, Settings(timeout=timeout), Secrets({"password": PASSWORD})))
-            )
+        def recorded(names):
+            clinic.set_drift(None)
+            person.context.clear_cookies()
+            inputs = {name: DEMONSTRATED[name] for name in names.split()}
+            return person.demonstrate(clinic.url, folder / names, inputs, clinic_task(**DEMONSTRATED)), inputs
 
-        def run(drift, timeout):
+        @functools.cache
+        def batch(names, timeout):
+            opened = Batch(recorded(names)[0], Settings(timeout=timeout), Secrets({"password": PASSWORD}))
+            return stack.enter_context(contextlib.closing(opened))
+
+        def run(drift, names, timeout):
+            inputs = recorded(names)[1]
             clinic.set_drift(drift)
             before = snapshot(clinic.database)
-            result = batch(timeout).run(1, inputs | {"note": drift})
+            result = batch(names, timeout).run(1, inputs | {"note": drift})
             return result, changes(before, snapshot(clinic.database))
 
         yield run
 
 
-@pytest.mark.parametrize("drift", [drift for drift in DRIFTS if drift not in HALTS])
-def test_a_drift_that_leaves_the_task_clear_finishes(run_under, drift):
-    result, found = run_under(drift, timeout=10)
+@pytest.mark.parametrize(("drift", "inputs"), cases([drift for drift in DRIFTS if drift not in HALTS]))
+def test_a_drift_that_leaves_the_task_clear_finishes(run_under, drift, inputs):
+    result, found = run_under(drift, inputs, timeout=10)
     assert (result.outcome, result.reason) == ("unverified", "")
     assert found == Changes([("Jane Sample", "Triage", drift)], ["MRN-100001"])
     assert [(heal.was, heal.now) for heal in result.heals] == HEALS.get(drift, [])
 
 
-@pytest.mark.parametrize("drift", HALTS)
-def test_a_drift_that_needs_a_person_halts(run_under, drift):
+@pytest.mark.parametrize(("drift", "inputs"), cases(HALTS))
+def test_a_drift_that_needs_a_person_halts(run_under, drift, inputs):
     with halting_early(HALTS[drift]):
-        result, found = run_under(drift, HALT_TIMEOUT)
+        result, found = run_under(drift, inputs, HALT_TIMEOUT)
     assert (result.outcome, found, result.heals) == ("halted", Changes(), ()), result.reason
     assert HALTS[drift] in result.reason

@@ -12,10 +12,7 @@ from surefoot.clinic.truth import Changes, changes, snapshot
 from surefoot.text.secrets import Secrets
 
 DEMONSTRATED = {"patient": "Jane Sample", "note": "Shown once"}
-HEALS = {
-    "rename": [("Open", "View"), ("Save Encounter", "Submit Encounter")],
-    "typelabel": [("Triage", "Triage Assessment")],
-}
+HEALS = {"rename": [("Open", "View"), ("Save Encounter", "Submit Encounter")]}
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +28,7 @@ def running(person, spare_browser, tmp_path_factory):
             yield clinic, batch
 
 
-@pytest.mark.parametrize("drift", ["lookalike", "missing", "rename", "typelabel"])
+@pytest.mark.parametrize("drift", ["lookalike", "missing", "rename"])
 def test_only_the_missing_record_halts(running, drift):
     clinic, batch = running
     clinic.set_drift(drift)

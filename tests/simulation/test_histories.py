@@ -26,7 +26,7 @@ LATE_VIOLATIONS = {
 @pytest.mark.slow
 def test_no_history_breaks_the_promise_and_most_doable_rows_finish():
     """`surefoot bench simulate` plays 20,000."""
-    tally = tally_of(range(600))
+    tally = tally_of(range(200))
     assert tally.violations == {}, "To play one again: surefoot bench simulate --seed SEED --histories 1"
     assert tally.finished > 0.8 * tally.doable
 

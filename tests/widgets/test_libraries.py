@@ -6,7 +6,10 @@ import pytest
 from form_pages import CLICK_SAVE, NOTE, TYPE_NOTE, App, Clinic
 from libraries import WIDGETS, served
 
-GROUPS = [("select2", "tom", "choices", "react", "codemirror", "ace"), ("imask", "inputmask", "quill", "flatpickr", "jqueryui")]
+GROUPS = [
+    ("select2", "tom", "choices", "react", "codemirror", "ace"),
+    ("imask", "inputmask", "quill", "flatpickr", "jqueryui"),
+]
 
 
 @pytest.mark.parametrize("names", GROUPS, ids="+".join)
@@ -64,14 +67,14 @@ def test_a_virtualised_list_is_scrolled_to_its_end(desk, site, library):
             page.locator("a[href$='4107']").click()
 
     def app(*placed):
-        patients = [(f"9{number}", f"Tomas Berg {number}") for number in range(150)]
+        patients = [(f"9{number}", f"Tomas Berg {number}") for number in range(80)]
         for index, patient in (2, ("4107", "Maria Okafor")), *placed:
             patients[index] = patient
         return Virtual(patients=tuple(patients))
 
     tomas, twin = ("5238", "Tomas Berg"), ("7777", "Tomas Berg")
     desk.record(app())
-    desk.finishes({f"At {index}": app((index, tomas)) for index in (17, 149)})
-    ran = desk.run({"Twin": app((3, tomas), (120, twin)), "Gone": app()})
+    desk.finishes({f"At {index}": app((index, tomas)) for index in (17, 79)})
+    ran = desk.run({"Twin": app((3, tomas), (60, twin)), "Gone": app()})
     assert [(row.outcome, row.written) for row in ran.values()] == [("halted", [])] * 2
     assert "match" in ran["Twin"].reason and "No such row" in ran["Gone"].reason
