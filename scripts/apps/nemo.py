@@ -1,5 +1,7 @@
 """NEMO: pick a laboratory's user from a search's suggestions, and set the day their access ends and their training."""
 
+import re
+
 from apps.rig import install
 from apps.rig.app import App
 from apps.rig.data import DATES, USER, turn
@@ -43,7 +45,7 @@ class Nemo(App):
 
     def perform(self, person, row):
         person.enter("#search", row["name"])
-        person.follow(person.see(".tt-suggestion").filter(has_text=f"{row['name']} (").first)
+        person.follow(person.see(".tt-suggestion").filter(has_text=re.compile(rf"^{re.escape(row['name'])} \(")))
         person.follow(person.see("a", "Edit user"))
         person.enter("[name=access_expiration]", row["expiration"])
         person.tick("[name=training_required]", row["training_required"])
