@@ -10,7 +10,9 @@ _NUMBER = r"(?<![\d.,:])(\d{1,3}(?:[,. \xa0\u202f]\d{3})+|\d+)(?![.,:]?\d)"
 _RANGE = re.compile(rf"(?={_NUMBER}件? ?(?:[-–—~〜～]|[^\W\d]{{1,5}}) ?{_NUMBER})")
 _TOTAL_AFTER = re.compile(rf"\D{{1,20}}?{_NUMBER}")
 _TOTAL_BEFORE = re.compile(rf"{_NUMBER}\D{{1,20}}$")
-_ONE_OF = rf"{_NUMBER}\s*(?:/|[^\W\d]+(?: [^\W\d]+){{0,2}})\s*{_NUMBER}"
+_NEXT_STATEMENT = r"\s*\n\s*(?-i:[A-Z])[^\W\d]{3}"
+"""As in `per page: 50` above `Copyright 2026`."""
+_ONE_OF = rf"{_NUMBER}(?!{_NEXT_STATEMENT})\s*(?:/|[^\W\d]+(?: [^\W\d]+){{0,2}})\s*{_NUMBER}"
 _PAGE_OF = re.compile(
     rf"{any_of('page_words')}:?\s*{_ONE_OF}|{_NUMBER}\s*/\s*{_NUMBER}\s*{any_of('page_words')}", re.IGNORECASE
 )
