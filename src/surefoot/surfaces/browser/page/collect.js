@@ -50,7 +50,7 @@ function describeControl(el, withSecrets) {
     closed: attr(el, "aria-expanded") === "false" || is(el, "details:not([open]) > summary"),
     options: el instanceof HTMLSelectElement ? [...el.options].map((option) => [option.label, option.value]) : [],
     code: isBox(el) ? "" : attr(el, "value") || attr(el, "data-value"),
-    field: attr(formFieldOf(el), "name") || el.id,
+    field: attr(selectBehind(el) ?? formFieldOf(el), "name") || el.id,
     does: effectOf(el),
     problem: input.willValidate ? input.validationMessage : "",
   };

@@ -131,6 +131,13 @@ const isDrawnByItsLabel = (el) =>
 /** A code editor stands for the box that it has hidden. @param {Element} el */
 const formFieldOf = (el) => codeEditorAt(el)?.getTextArea?.() ?? el;
 
+/** A drawn drop-down stands just after the select that it has hidden. @param {Element} el */
+const selectBehind = (el) =>
+  chainOf(declaredRole(el) === "combobox" ? el : null)
+    .slice(0, 4)
+    .map((around) => around.previousElementSibling)
+    .find((before) => before instanceof HTMLSelectElement && (!isShown(before) || isClipped(before)));
+
 /** @param {Element} el @returns {Element[]} */
 function labelsOf(el) {
   const { labels } = /** @type {HTMLInputElement} */ (formFieldOf(el));
