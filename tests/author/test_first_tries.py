@@ -302,6 +302,20 @@ def test_a_click_that_only_closed_a_notice_is_needed_only_while_that_shows(effec
     assert first.if_shown == (effect == "closes")
 
 
+@pytest.mark.parametrize("searched", [False, True])
+def test_a_layout_that_is_saved_at_each_click_is_held_unless_it_may_hold_the_search(searched):
+    menu = Screen(elements=(control("button", "People"), control("textbox", "Search")))
+    people, form = table([{"Name": "Ann Lee"}, {"Name": "Bo Chan"}]), Screen(elements=(control("button", "Save"),))
+    layout, save = (Sent(Request("POST", path), Reply(200), 200) for path in ("/settings/store", "/people/save"))
+    acts = [act("type", menu, "page:Search", "Ann Lee")] * searched
+    acts.append(act("click", menu, "page:People", sent=[layout, Sent(Request("GET", "/people"))]))
+    acts.append(act("click", people, "0:Open", sent=[layout]))
+    acts.append(act("click", form, "page:Save", sent=[save, layout]))
+    workflow = compiled(Recording("http://app.example/", {"name": "Ann Lee"}, acts, [])).workflow
+    routes = {write.route for step in workflow.commits for write in step.writes}
+    assert routes == {"POST /people/save", *["POST /settings/store"] * searched} and not workflow.reads
+
+
 def test_a_generated_id_is_a_key_even_with_no_digit():
     assert [binding.Known(text, "").like_a_key for text in ("kNexYsAlHu", "McAllister", "Customer")] == [
         True,

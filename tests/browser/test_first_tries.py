@@ -542,3 +542,37 @@ def test_an_app_that_posts_its_filters_and_has_the_year_in_every_link(site, demo
     assert [(write["id"], write["Phone"], write["Fax"]) for write in site.written] == [
         (key, "555 0177", "") for key in ("10011", "1011")
     ]
+
+
+def test_a_choice_that_the_page_sends_by_an_id_which_it_does_not_show(site, demonstrate, replay):
+    roles = dict.fromkeys(PEOPLE, 7)
+    site["/"] = "<table><tr><th>Name" + "".join(f"<tr><td><a href=/p/{key}>{name}</a>" for key, name in PEOPLE.items())
+    site["/roles"] = [{"id": 7, "name": "Reader"}, {"id": 8, "name": "Editor"}, {"id": 9, "name": "Owner"}]
+    site["/api/*"] = lambda call: {"name": PEOPLE[key := int(call.path[5:])], "roleId": roles[key]}
+    site["/p/*"] = lambda call: (
+        f"""<h1 id=title></h1><div role=combobox aria-label=Role aria-expanded=false id=box>None</div>
+        <div role=listbox id=list hidden></div><button id=save>Save</button><p id=said role=status></p><script>
+        let roleId; const get = async (path) => (await fetch(path)).json(), own = '/api/{call.path[3:]}';
+        const show = (open) => {{ list.hidden = !open; box.ariaExpanded = open; }};
+        get(own).then((person) => title.append(person.name));
+        get('/roles').then((roles) => list.append(...roles.map(({{id, name}}) => Object.assign(
+          document.createElement('div'),
+          {{role: 'option', textContent: name, onclick() {{ roleId = id; box.textContent = name; show(false); }}}}))));
+        box.onclick = () => show(true);
+        save.onclick = async () => {{
+          await fetch(own, {{method: 'PUT', body: JSON.stringify({{roleId}})}}); said.append('Saved');
+        }}</script>"""
+    )
+    site["PUT /api/*"] = lambda call: (
+        roles.update({int(call.path[5:]): 8 if call.path == "/api/1011" else call.data["roleId"]}) or {}
+    )
+
+    def task(page):
+        for selector in "text=Ann Lee", "#box", "text=Editor", "#save":
+            page.click(selector)
+        page.get_by_text("Saved").wait_for()
+
+    workflow = demonstrate(task, rehearse=True, name="Ann Lee", role="Editor")
+    results = replay(workflow, *({"name": name, "role": "Owner"} for name in ("Bo Chan", "Cy Diaz")), timeout=2)
+    assert [result.outcome for result in results] == ["verified", "refuted"], verdicts(results)
+    assert roles == {1001: 8, 10011: 9, 1011: 8}

@@ -10,7 +10,7 @@ from surefoot.clock import Clock
 from surefoot.effects.agreement import spelling_for
 from surefoot.effects.app import judge
 from surefoot.effects.app.lines import judged_lines
-from surefoot.effects.app.shown import Shown, shown_in
+from surefoot.effects.app.shown import Shown, codes_of, shown_in
 from surefoot.effects.app.view import View
 from surefoot.effects.check import Existing, Intent, Verdict, awaited
 from surefoot.effects.difference import Difference
@@ -38,8 +38,13 @@ class AppChecker:
 
     def before(self, values: Mapping[str, str], codes: Mapping[str, Iterable[str]] | None = None) -> Intent | None:
         """The page has mostly made the read itself. To make it again now could spoil a token in the open form."""
-        spelling = spelling_for(self._workflow.notation, codes or {})
         looks = self._looks(values)
+        listed = {
+            template.plain(each.value.text): self._code(each) for look in looks for each in look.shows if each.options
+        }
+        if not all(listed.values()):
+            return None
+        spelling = spelling_for(self._workflow.notation, {**(codes or {}), **listed})
         self._exchanges = [self._kept(look) or self._session.fetch(self._made_anew(look)) for look in looks]
         keys = {normal(values[name]) for name in self._workflow.keys & self._workflow.own(values).keys()}
         views = []
@@ -61,6 +66,16 @@ class AppChecker:
     def _looks(self, values: Mapping[str, str]) -> list[Look]:
         lists, count = self._workflow.lists, rows.line_count(values)
         return [look for whole in self._workflow.looks if (look := bound(for_lines(whole, lists, count), values)).shows]
+
+    def _code(self, shows: Shows) -> set[str]:
+        """The one code that the page's list of options has for the chosen label, or else none."""
+        assert shows.options
+        look, label = Look(shows.options.route), normal(template.plain(shows.value.text))
+        lists = (shown_in(each.media, each.answer) for each in self._session.kept() if is_look(look, each.request))
+        codes = {
+            code for each in lists for code in codes_of(each, shows.options.label, shows.options.code).get(label, ())
+        }
+        return codes if len(codes) == 1 else set()
 
     def _kept(self, look: Look) -> Exchange | None:
         """The page's latest read of this kind. Of several, one whose answer has the look's places comes first."""

@@ -54,7 +54,8 @@ class RequestGate:
         """`may_write` says whether the row under way is still ours. A gate that is `shut` lets no commit out."""
         self.shut = shut
         self._may_write = may_write
-        self._looks = [template.widened(look.route) for look in workflow.looks if workflow.proof == "app"]
+        routes = (route for look in workflow.looks for route in look.routes)
+        self._looks = [template.widened(route) for route in routes if workflow.proof == "app"]
         self.keeps_all = False
         """For a rehearsal, which has yet to find the reads that show the write."""
         self._rules = harmless.Rules(workflow)

@@ -101,7 +101,7 @@ def moved(workflow: Workflow, url: str) -> Workflow:
         url=new.geturl(),
         start=path(workflow.start),
         reads=moved_reads(workflow.reads),
-        looks=tuple(replace(look, route=route(look.route)) for look in workflow.looks),
+        looks=tuple(look.rerouted(route) for look in workflow.looks),
         setup=tuple(map(moved_step, workflow.setup)),
         steps=tuple(map(moved_step, workflow.steps)),
     )

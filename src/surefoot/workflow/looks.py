@@ -1,6 +1,6 @@
 """Where the app itself shows a write. This is the contract of a workflow that has no database and no API."""
 
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import dataclass, field, replace
 
 from surefoot.text import template
@@ -8,6 +8,15 @@ from surefoot.text.values import Value
 
 SCREEN = "the record's screen"
 """In place of a look's route, on pixels: the screen at the first `on_record`."""
+
+
+@dataclass(frozen=True)
+class Options:
+    """A read that lists the options of a drop-down, and the paths at which it has each one's label and code."""
+
+    route: str
+    label: str
+    code: str
 
 
 @dataclass(frozen=True)
@@ -22,6 +31,7 @@ class Shows:
     instead_of: tuple[str, ...] = ()  # as plain text: what the list says while it is empty
     if_kept: bool = False  # the app may not keep it, so where it shows another value that proves nothing either way
     line: int = 0  # once the look is laid out for a row: the line that it is of
+    options: Options | None = None  # for a choice that the answer has by a code which the page does not show
 
     def bind(self, values: Mapping[str, str]) -> "Shows":
         """The place becomes plain text."""
@@ -47,6 +57,17 @@ class Look:
             return replace(shows, value=replace(shows.value, form="number")) if is_amount else shows
 
         return replace(self, shows=tuple(map(typed, self.shows)))
+
+    @property
+    def routes(self) -> list[str]:
+        """Of all the reads whose answers it needs."""
+        return [self.route, *(shows.options.route for shows in self.shows if shows.options)]
+
+    def rerouted(self, moved: Callable[[str], str]) -> "Look":
+        def each(shows: Shows) -> Shows:
+            return replace(shows, options=shows.options and replace(shows.options, route=moved(shows.options.route)))
+
+        return replace(self, route=moved(self.route), shows=tuple(map(each, self.shows)))
 
     def templates(self) -> Iterator[str]:
         yield from (self.route, *self.marked.values())

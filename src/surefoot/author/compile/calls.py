@@ -27,6 +27,7 @@ class Call:
     carried: frozenset[Act]  # the acts whose entered values it holds
     after_page_load: bool  # a page was loaded between the act and this, so the new page sent it by itself
     marked: dict[str, str]  # what tells it from other kinds of call on its route
+    follows_an_entry: bool = True  # something had been typed or chosen before it, be it only a search
 
     @property
     def request(self) -> Request:
@@ -103,13 +104,13 @@ def calls_of(acts: Sequence[Act], unprompted: Sequence[Sent], entries: Sequence[
     values = [entry for entry in entries if not entry.is_plain_button]
     calls = [Call(-1, None, acts[0], sent, frozenset(), True, {}) for sent in unprompted]
     for index, (act, following) in enumerate(zip(acts, [*acts[1:], None], strict=True)):
-        loaded = False
+        loaded, has_entered = False, any(earlier.is_setter for earlier in acts[: index + 1])
         for sent in act.sent:
             request = sent.request
             if word_set("sign_out_calls") & {"".join(words(part)) for part in request.path.split("/")}:
                 break
             carried = frozenset(entry.act for entry in values if entry.index <= index and entry.fields(request))
-            calls.append(Call(index, act, following, sent, carried, loaded, {}))
+            calls.append(Call(index, act, following, sent, carried, loaded, {}, has_entered))
             loaded = loaded or request.kind == "page"
     data = {normal(text) for act in acts for text in _data_on(act)} | {normal(entry.text) for entry in values}
     of_forms = {normal(value) for act in acts for value in _hidden_in_forms(act)} - {

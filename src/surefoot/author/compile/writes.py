@@ -77,12 +77,18 @@ class _Evidence:
             return "read" if like[0] == "read if needed" and call.leads_on else like[0]
         is_unprompted = call.after_page_load or call.index < self.picked_at
         if self._is_marked_as_write() and not self._fetches_the_form():
-            return "held" if call.after_page_load else "write"
+            return "held" if call.after_page_load or self._is_about_no_row() else "write"
         if any(other.act is call.act and role == "write" for other, role in earlier.items()):
             return "read after the write" if call.returns_data else "read if needed" if is_unprompted else "write"
         if is_unprompted:
             return "read" if call.is_shown else "read if needed"
         return self._caused_on_the_record()
+
+    def _is_about_no_row(self) -> bool:
+        """An app may save its layout at each click. That begins before anything is entered or any record is open."""
+        call = self.call
+        is_early = call.index < self.picked_at and not call.follows_an_entry
+        return is_early and call.request.kind == "call" and not call.leads_on
 
     def _only_brings_the_list(self) -> bool:
         """A form of filters is posted with its choices, and its answer is where the person goes on to the record."""

@@ -9,6 +9,7 @@ from surefoot.author.compile import binding, commits
 from surefoot.author.compile.calls import Call
 from surefoot.author.compile.compiler import Draft
 from surefoot.author.rehearse.line_places import line_in, places_of_lines
+from surefoot.author.rehearse.option_lists import with_code
 from surefoot.author.rehearse.places import Entered, entered_in, places_of
 from surefoot.author.rehearse.replaying import Replay
 from surefoot.batch.app_check import BY_SCRIPT, exchange_for
@@ -56,8 +57,9 @@ def also_asked(draft: Draft) -> list[Exchange]:
 
 def looks_in(draft: Draft, replay: Replay) -> list[Look]:
     """As few as show all that any answer shows."""
-    left = [entered for entered in entered_in(draft, replay) if not (draft.workflow.pixels and line_in(entered))]
     answers = [(exchange, shown_in(exchange.media, exchange.answer)) for exchange in replay.answers]
+    left = [entered for entered in entered_in(draft, replay) if not (draft.workflow.pixels and line_in(entered))]
+    left = [entered if draft.workflow.creates else with_code(draft, entered, answers) for entered in left]
     looks = []
     if replay.record_screen and not draft.workflow.creates and not replay.record_screen.truncated:
         on_screen = optical.shown_on(replay.record_screen, [entered.meant for entered in left])

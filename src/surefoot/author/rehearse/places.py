@@ -16,7 +16,7 @@ from surefoot.text import numbers, template
 from surefoot.text.normal import normal, words
 from surefoot.text.values import Value, form_of, is_choice, is_item, same_value, yes_or_no
 from surefoot.text.words import word_set
-from surefoot.workflow.looks import Shows
+from surefoot.workflow.looks import Options, Shows
 from surefoot.workflow.steps import ChooseOption, Tick, Untick
 
 _SHORTEST_TELLING = 4
@@ -38,6 +38,7 @@ class Entered:
     takes_several: bool = False  # options
     code: str = ""  # what the page sent for it, if it was chosen
     shown_before: frozenset[str] = frozenset()  # the page's other texts and values when it was entered, normalised
+    options: Options | None = None  # where `code` was found, if the page does not show it
 
 
 def entered_in(draft: Draft, replay: Replay) -> Iterator[Entered]:
@@ -119,7 +120,7 @@ def _placed(draft: Draft, entered: Entered, answer: Sequence[Shown], *, needs_ke
     for shown in answer:
         if not _has_steady_place(entered, shown, answer) or not (value := value_in(draft, entered, shown)):
             continue
-        if _is_under_another_key(draft, entered, shown):
+        if _is_under_another_key(draft, entered, shown) or (entered.options and shown.place == entered.options.label):
             continue
         beside = tuple(known.stand_in for known in keys if shown.is_listed and _is_among(known.value, shown.entry))
         there = [other for other in answer if other.place == shown.place]
@@ -157,6 +158,7 @@ def _placed(draft: Draft, entered: Entered, answer: Sequence[Shown], *, needs_ke
         if not is_one_value and entered.is_stored and not beside and not is_form:
             continue  # one of several texts that merely have the same markup
         shows = Shows(shown.place, value, not is_one_value, beside)
+        shows = replace(shows, options=entered.options) if value.form == "option" else shows
         is_own_box = _is_box_that_sent_it(entered, shown)  # and no copy of it
         is_exact = not template.has_wildcard(value.text)
         rank = (is_own_box, is_exact, shown.is_box, shows.adds, shown.is_listed, -len(there))

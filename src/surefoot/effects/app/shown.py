@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +11,7 @@ from lxml.etree import ParserError
 from lxml.html import HtmlElement
 
 from surefoot.text import html
+from surefoot.text.normal import normal
 from surefoot.text.numbers import Number
 
 # A page may leave <body> out, and the parser then keeps its HTML5 elements in the head.
@@ -56,6 +57,16 @@ def shown_in(content_type: str, answer: bytes) -> list[Shown]:
         return [] if page is None else _Page(page).shown()
     except (ValueError, ParserError, RecursionError):
         return []
+
+
+def codes_of(answer: Sequence[Shown], label_place: str, code_place: str) -> dict[str, set[str]]:
+    """The codes that stand with each label of a list of options, by normalised label."""
+    by_entry = {shown.entry: shown.text for shown in answer if shown.place == code_place}
+    codes: dict[str, set[str]] = {}
+    for shown in answer:
+        if shown.place == label_place and shown.entry in by_entry:
+            codes.setdefault(normal(shown.text), set()).add(by_entry[shown.entry])
+    return codes
 
 
 def _in_json(value: object, place: str, entry: tuple[str, ...], within: tuple[str, ...] = ()) -> Iterator[Shown]:

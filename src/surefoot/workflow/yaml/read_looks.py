@@ -1,6 +1,8 @@
 """Reads the key `proof` of `workflow.yaml`."""
 
-from surefoot.workflow.looks import SCREEN, Look, Shows
+from dataclasses import replace
+
+from surefoot.workflow.looks import SCREEN, Look, Options, Shows
 from surefoot.workflow.nodes import Node
 from surefoot.workflow.yaml.read_steps import check_names, is_set, read_value, route
 
@@ -28,7 +30,7 @@ def _look(node: Node, known: set[str], pixels: bool) -> Look:
 
 
 def _shows(node: Node) -> Shows:
-    keys = node.pairs(("adds", "sets", "at", "beside", "newest", "instead_of", "if_kept"))
+    keys = node.pairs(("adds", "sets", "at", "beside", "newest", "instead_of", "if_kept", "options"))
     verbs = keys.keys() & {"adds", "sets"}
     if len(verbs) != 1 or "at" not in keys:
         raise node.error("give either `adds` or `sets`, and its place as `at`.")
@@ -40,4 +42,12 @@ def _shows(node: Node) -> Shows:
 
     newest = int(keys["newest"].text()) if "newest" in keys else 0
     place, value = keys["at"].filled(), read_value(keys[verbs.pop()])
-    return Shows(place, value, "adds" in keys, texts("beside"), newest, texts("instead_of"), is_set(keys, "if_kept"))
+    shows = Shows(place, value, "adds" in keys, texts("beside"), newest, texts("instead_of"), is_set(keys, "if_kept"))
+    return replace(shows, options=_options(keys["options"])) if "options" in keys else shows
+
+
+def _options(node: Node) -> Options:
+    keys = node.pairs(("request", "label", "code"))
+    if len(keys) < 3:
+        raise node.error("give the `request` that lists the options, and the places of their `label` and `code`.")
+    return Options(route(keys["request"]), keys["label"].filled(), keys["code"].filled())

@@ -175,6 +175,8 @@ def _look(look: Look) -> dict[str, object]:
 def _shows(shows: Shows) -> dict[str, object]:
     keys = {"adds" if shows.adds else "sets": expected(shows.value), "at": _text(shows.place)}
     more = {"beside": inline_list(shows.beside), "newest": shows.newest, "instead_of": inline_list(shows.instead_of)}
+    if options := shows.options:
+        more["options"] = _inline({"request": options.route, "label": options.label, "code": options.code})
     return keys | _given(more | {"if_kept": shows.if_kept})
 
 
