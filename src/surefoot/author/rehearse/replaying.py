@@ -32,9 +32,14 @@ class Replay:
 
     @property
     def is_only_slow(self) -> bool:
-        """Whether the time ran out while the page was loading, and not for want of a request that was held."""
-        reason = self.ending.reason
-        return bool(reason and reason.cause == "timeout") and all(request.kind == "beacon" for request in self.held)
+        """Whether the time may have run out while the page was loading, and not for want of a request that was held.
+
+        A large app may show nothing at all for a while, with no request under way.
+        """
+        cause = self.ending.reason.cause if self.ending.reason else ""
+        step, context = self.ending.stop or (None, None)
+        is_at_start = cause == "control_missing" and step and context and context.number(step) == 1 and not step.row
+        return bool(cause == "timeout" or is_at_start) and all(request.kind == "beacon" for request in self.held)
 
 
 def replayed(

@@ -126,6 +126,21 @@ function watchTimers() {
   };
 }
 
+/** React draws a large change in slices, each begun by an empty message to itself. Ours arrives just after that. */
+function watchSlices() {
+  const { postMessage } = MessagePort.prototype;
+  const { port1, port2 } = new MessageChannel();
+  /** @type {(() => void)[]} */
+  const ends = [];
+  port1.onmessage = () => ends.shift()?.();
+  MessagePort.prototype.postMessage = function (/** @type {any[]} */ ...given) {
+    Reflect.apply(postMessage, this, given);
+    if (given[0] !== null) return;
+    ends.push(begin("a slice of drawing", { timer: true }));
+    postMessage.call(port2, null);
+  };
+}
+
 function watchLoading() {
   // A page that is leaving answers no calls until the next has come. A frame does, with what it showed before.
   if (window !== window.top) addEventListener("beforeunload", () => void begin("a frame's next page"));

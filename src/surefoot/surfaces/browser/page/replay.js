@@ -33,6 +33,7 @@ const armFromJson = (action) => serialise(arm(JSON.parse(action)));
 
 watchRequests();
 watchTimers();
+watchSlices();
 watchLoading();
 guardEvents();
 Object.defineProperty(window, "__surefoot", {
