@@ -187,6 +187,10 @@ def test_json_proves_a_choice_by_its_code_under_the_name_that_it_was_sent_with()
     assert [bool(judge(shows, before, after, notation, 0).differences) for after in afters] == [False, True]
 
 
+def test_json_that_is_kept_as_a_text_proves_each_value_at_its_own_place():
+    assert set(places_in_json({"data": json.dumps({"level": "High", "limit": 120})})) == {"data.level", "data.limit"}
+
+
 def test_a_value_under_another_records_id_is_no_proof():
     assert places_in_json({"users": {"f02801406f": {"rank": 120}}}) == {}
     assert places_in_json({"levels": {"High": {"name": "High"}}}) == {}

@@ -1,5 +1,6 @@
 """The texts in one of the app's answers, HTML or JSON, each with its place and the entry that it belongs to."""
 
+import contextlib
 import json
 import re
 from collections.abc import Iterator, Sequence
@@ -52,7 +53,7 @@ def shown_in(content_type: str, answer: bytes) -> list[Shown]:
     try:
         start = answer.lstrip()[:1]  # some apps give one type to all their answers
         if start in (b"{", b"[") or not ("html" in content_type.lower() or start == b"<"):
-            return list(_in_json(json.loads(answer, parse_float=Number, parse_int=Number), "", ()))
+            return list(_in_json(_parsed(answer), "", ()))
         page = html.parsed(content_type, answer)
         return [] if page is None else _Page(page).shown()
     except (ValueError, ParserError, RecursionError):
@@ -69,6 +70,10 @@ def codes_of(answer: Sequence[Shown], label_place: str, code_place: str) -> dict
     return codes
 
 
+def _parsed(text: str | bytes) -> object:
+    return json.loads(text, parse_float=Number, parse_int=Number)
+
+
 def _in_json(value: object, place: str, entry: tuple[str, ...], within: tuple[str, ...] = ()) -> Iterator[Shown]:
     if isinstance(value, dict):
         # An object that is not in a list is a part of the entry around it.
@@ -82,6 +87,9 @@ def _in_json(value: object, place: str, entry: tuple[str, ...], within: tuple[st
     elif value is not None:
         text = _scalar(value)
         yield Shown(place, text, entry, place.rpartition(".")[2], True, "*" in place, isinstance(value, Number), within)
+        if text.startswith("{") and text.rstrip().endswith("}"):  # a document that is kept as text
+            with contextlib.suppress(ValueError):
+                yield from _in_json(_parsed(text), place, (), within)
         if "*" not in place and re.search(r"</(div|table|tr|ul|form)>", text):  # a piece of a page, for a script
             yield from _Page(lxml.html.document_fromstring(text)).shown()
 
