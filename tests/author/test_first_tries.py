@@ -20,6 +20,7 @@ from surefoot.author.rehearse.replaying import Replay
 from surefoot.effects.app.judge import judge
 from surefoot.effects.app.shown import shown_in
 from surefoot.errors import SurefootError
+from surefoot.match import records
 from surefoot.match.find import Missing, find
 from surefoot.reasons import Reason
 from surefoot.replay.gate import RequestGate
@@ -270,6 +271,19 @@ def test_the_name_beside_an_address_is_not_kept():
 def test_the_key_in_an_only_hits_link_is_not_a_switch_before_it():
     workflow = opened({"Name": "Ann Lee"}, "/show?head=1&v2=all&id=1011", {"name": "Ann Lee"})
     assert list(workflow.commits[0].writes[0].carries) == ["id"]
+
+
+def test_an_address_is_made_of_the_links_key_and_not_of_a_cell_that_equals_it():
+    step = opened({"Name": "Ann Lee", "Order": "1011"}, "/orders/1011/", {"name": "Ann Lee"}).steps[0]
+    assert step.remember == {"link": "/orders/$orders_id/"}
+
+
+@pytest.mark.parametrize("names", [("Title", "Email", "Phone"), ("Email",) * 3], ids=["a form", "a list"])
+def test_the_lines_of_a_form_say_which_record_is_open_though_each_has_the_same_button(names):
+    boxes = tuple(Element(f"b{n}", "textbox", name, "a", place=name, groups=(f"g{n}",)) for n, name in enumerate(names))
+    cards = tuple(Group(f"g{number}", "card", (), "lines") for number in range(3))
+    places = [fact.place for fact in records.facts(Screen(elements=boxes, groups=cards))[1:]]
+    assert places == (list(names) if "Title" in names else [])
 
 
 def test_a_number_may_have_a_prefix_and_any_other_part_of_a_word_is_refused_with_that_word():

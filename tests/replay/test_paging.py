@@ -214,6 +214,10 @@ def test_a_hash_under_the_list_is_no_count():
     assert App(lambda _: [f"Version 1e{len(PAGES[0])}e7c9"]).choose("Ann Lee") == 0
 
 
+def test_a_page_size_above_a_footer_is_no_page_number():
+    assert App(lambda _: ["Items per page: 50\nCopyright 2026"]).choose("Ann Lee") == 0
+
+
 def test_the_count_of_a_search_is_no_sign_of_more():
     assert App(lambda _: ["3 of 143"]).choose("Ann Lee", searched=True) == 0
 

@@ -240,7 +240,9 @@ def other_cells(act: Act, pick: Pick, taken: Collection[str]) -> list[Known]:
     for value, about, cell, pattern, hidden in candidates:
         equal = binding.whole(value, [*pick.by, *found])
         by_chance = equal and hidden and _differs_elsewhere(act, pick, equal, cell, pattern.replace(_HOLE, "${value}"))
-        if (equal and not by_chance) or any(other.source and other.source[0] == cell for other in found):
+        # A cell may gain a badge or a second line, so an address is made of what the link has.
+        is_steadier = equal and equal.source and not equal.hidden and cell == "link" and equal.value == value
+        if (equal and not by_chance and not is_steadier) or any(other.source and other.source[0] == cell for other in found):
             continue
         name = "_".join(words(about.partition(records.ALTERNATIVES)[0])[:3]) or "cell"
         while name in names:

@@ -112,9 +112,10 @@ def _option(
         return None
     exact = not any(template.has_wildcard(shows.value.text) for shows in found)
     is_raw = all(shown.is_box for shows in found for shown in judge.at_its_place(shows, answer))
+    is_current = not any(".*" in shows.place for shows in found)  # a list may be a history, with earlier values too
     keys = [known for known in draft.subject.known if known.is_telling]  # JSON may be keyed by the record
     found = [replace(shows, place=binding.exact(shows.place, keys)) for shows in found]
-    return replace(look, shows=tuple(found)), covered, (exact, is_raw, not of_list, bool(exchange.headers))
+    return replace(look, shows=tuple(found)), covered, (exact, is_raw, not of_list, is_current, bool(exchange.headers))
 
 
 def _within_new_record(draft: Draft, answer: Sequence[Shown]) -> list[Shown]:
