@@ -3,6 +3,7 @@
 SurefootError      the run cannot start or go on; the message names the cause and the next step
   Lost             internal: the browser or the screen is gone, and may be opened again
   CannotSignIn     the steps of `setup` failed
+    SlowSignIn     internal: they ran out of time while the page was loading
 StepError          internal: one step failed, which ends one row at most
   NotSent          the action did not reach the app, so the step may look again
     Blocked        the control is covered or disabled
@@ -25,6 +26,10 @@ class Lost(SurefootError):
 
 class CannotSignIn(SurefootError):
     """The steps of `setup` failed."""
+
+
+class SlowSignIn(CannotSignIn):
+    """The time ran out while the page was loading, so a longer wait may do."""
 
 
 class StepError(Exception):

@@ -109,3 +109,23 @@ def test_a_record_that_seems_used_up_hides_no_step_that_fails_on_the_others(firs
     rehearsal = judged(draft.workflow, replace(first, row=draft.row, others=others), draft, lambda _: first)
     assert rehearsal.result == result
     assert said in rehearsal.reason
+
+
+@pytest.mark.parametrize("slow_at", ["sign-in", "first screen"])
+def test_a_slow_app_is_rehearsed_again_with_the_whole_timeout(monkeypatch, slow_at):
+    draft, timeouts = drafted(), []
+
+    def replayed(workflow, row, access, secrets, timeout, *_):
+        timeouts.append(timeout)
+        if timeouts[1:]:
+            raise SurefootError("That will do.")
+        if slow_at == "sign-in":
+            raise SlowSignIn
+        step = Click(target=Target("People"))
+        context = Context(Environment(replace(workflow, steps=(step,)), None, None, {}, 0, False), {})
+        ending = Ending(False, "nothing", Reason("control_missing"), stop=(step, context))
+        return Replay(row, ending, [], [], Screen(), [], set(), None)
+
+    monkeypatch.setattr(record, "replayed", replayed)
+    record._rehearsed(record._Tried(draft, draft.workflow, None), Secrets({}), None, None, ())
+    assert timeouts == [record._TIMEOUT, DEFAULT_TIMEOUT]

@@ -2,7 +2,7 @@
 
 import contextlib
 
-from surefoot.errors import CannotSignIn, Halt, NotSent, StepError, SurefootError
+from surefoot.errors import CannotSignIn, Halt, NotSent, SlowSignIn, StepError, SurefootError
 from surefoot.replay.context import Context, Environment
 from surefoot.replay.locate import absence, asks_to_sign_in
 from surefoot.replay.steps import Steps
@@ -171,6 +171,7 @@ class Start:
             env.until(task.hints(self._workflow.steps[0]), signed_in)
         except StepError as halt:
             where = f"Setup step {steps.context.number(step)}: {step.describe({})}"
-            raise CannotSignIn(f"Cannot sign in. {where}. {halt}") from None
+            kind = SlowSignIn if halt.cause == "timeout" else CannotSignIn
+            raise kind(f"Cannot sign in. {where}. {halt}") from None
         finally:
             env.gate.signing_in = False

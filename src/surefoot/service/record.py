@@ -1,5 +1,6 @@
 """Recording a demonstration, compiling it into a workflow, and rehearsing that."""
 
+import contextlib
 import os
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -20,7 +21,7 @@ from surefoot.author.rehearse.looks import also_asked, looks_in, with_plain_addr
 from surefoot.author.rehearse.rehearsal import Play, Rehearsal, further_rows, held_pager, judged, repaired
 from surefoot.author.rehearse.replaying import Replay, replayed
 from surefoot.batch.settings import DEFAULT_TIMEOUT, Settings
-from surefoot.errors import CannotSignIn, SurefootError
+from surefoot.errors import CannotSignIn, SlowSignIn, SurefootError
 from surefoot.match.harmless import Rules
 from surefoot.screen import Request
 from surefoot.service.events import Notice, OnEvent, RecordingStarted
@@ -201,13 +202,14 @@ def _rehearsed(
 
         def play(workflow: Workflow) -> Replay:
             nonlocal timeout
-            replay = replayed(
-                workflow, draft.row, access, secrets, timeout, also, partial(further_rows, draft, workflow, named)
-            )
-            if replay.is_only_slow and timeout < DEFAULT_TIMEOUT:
-                timeout = DEFAULT_TIMEOUT
-                return play(workflow)
-            return replay
+            others = partial(further_rows, draft, workflow, named)
+            if timeout < DEFAULT_TIMEOUT:
+                with contextlib.suppress(SlowSignIn):
+                    replay = replayed(workflow, draft.row, access, secrets, timeout, also, others)
+                    if not replay.is_only_slow:
+                        return replay
+            timeout = DEFAULT_TIMEOUT
+            return replayed(workflow, draft.row, access, secrets, timeout, also, others)
 
         return play
 

@@ -22,7 +22,7 @@ from surefoot.text.normal import normal, words
 from surefoot.text.secrets import CREDENTIAL_IN_TRANSIT, HIDDEN, OPAQUE
 from surefoot.text.values import DATE_FORMS
 from surefoot.text.words import word_set
-from surefoot.workflow.looks import SCREEN, Look
+from surefoot.workflow.looks import SCREEN, Look, Shows
 from surefoot.workflow.rows import line_of
 
 _MOST_ASKED = 12
@@ -103,7 +103,10 @@ def _option(
         has_parent = draft.subject.pick and draft.subject.pick.by
         in_path = template.names(look.route) and not of_list and not has_parent
         of_list = not (in_path or ids & {*map(template.hole, template.names_in(look.templates()))})
-    found, covered = places_of(draft, answer, [entered for entered in left if not line_in(entered)], of_list=of_list)
+    single = [entered for entered in left if not line_in(entered)]
+    found, covered = places_of(draft, answer, single, of_list=of_list)
+    if not of_list and _lists_other_records(draft, look, found):
+        of_list, (found, covered) = True, places_of(draft, answer, single, of_list=True)
     own = answer if not of_list else _within_new_record(draft, answer) if found else []
     of_lines, in_lines = places_of_lines(draft, own, left)
     found, covered = [*found, *of_lines], [*covered, *in_lines]
@@ -116,6 +119,13 @@ def _option(
     keys = [known for known in draft.subject.known if known.is_telling]  # JSON may be keyed by the record
     found = [replace(shows, place=binding.exact(shows.place, keys)) for shows in found]
     return replace(look, shows=tuple(found)), covered, (exact, is_raw, not of_list, is_current, bool(exchange.headers))
+
+
+def _lists_other_records(draft: Draft, look: Look, found: Sequence[Shows]) -> bool:
+    """A search that is made again after the write has the record's key in one entry, and may have near misses too."""
+    keys = {known.stand_in for known in draft.subject.names}
+    by_id = template.names(look.route) or {*map(template.hole, template.names_in(look.marked.values()))} - keys
+    return not by_id and any(keys & {*shows.beside} and "*" in shows.place.split(".") for shows in found)
 
 
 def _within_new_record(draft: Draft, answer: Sequence[Shown]) -> list[Shown]:

@@ -157,6 +157,16 @@ function labelledBy(el) {
   return declaredRole(el) === "combobox" && text === contentOf(el) ? "" : text; // it points at the chosen option
 }
 
+/** @param {Element} el */
+const hasBorder = (el) => Number.parseFloat(styleOf(el).borderLeftWidth) > 0;
+
+/** A choice that a box shows inside its own border, with a button to take it away. @param {Element} box @param {Element} el */
+function isChipOf(box, el) {
+  if (!isBox(box) || hasBorder(box) || is(el, "label") || ![el, ...controlsIn(el)].some(isControl)) return false;
+  const frame = chainOf(box).slice(1, 5).find(hasBorder);
+  return Boolean(frame && contains(frame, el) && controlsIn(frame).filter(isBox).length === 1);
+}
+
 /** The nearest text just before (or after) an element, looking past wrappers. @param {Element} el @param {1 | -1} step */
 function neighbourOf(el, step) {
   for (const [depth, inner] of numbered(chainOf(el))) {
@@ -167,6 +177,7 @@ function neighbourOf(el, step) {
       const node = nodes[index];
       if (node instanceof Element && [node, ...controlsIn(node)].some((other) => isBox(other) && !isClipped(other)))
         return null;
+      if (node instanceof Element && isChipOf(el, node)) continue;
       const text = node instanceof Text ? tidy(node.data) : proseOf(node);
       if (hasWord(text)) return text.length <= 60 ? { node, text } : null;
     }
