@@ -11,10 +11,16 @@ from surefoot.author.record.recording import Act, Recording, Sent
 from surefoot.author.rehearse import other_records
 from surefoot.author.rehearse.rehearsal import further_rows, judged, repaired
 from surefoot.author.rehearse.replaying import Replay
+from surefoot.batch.settings import DEFAULT_TIMEOUT
+from surefoot.errors import SlowSignIn, SurefootError
 from surefoot.reasons import Reason
+from surefoot.replay.context import Context, Environment
 from surefoot.replay.row import Ending
 from surefoot.screen import Element, Reply, Request, Screen
-from surefoot.workflow.parts import Read
+from surefoot.service import record
+from surefoot.text.secrets import Secrets
+from surefoot.workflow.parts import Read, Target
+from surefoot.workflow.steps import Click
 
 PEOPLE = [("Ann Lee", "Open"), ("Bo Chan", "Done"), ("Cy Diaz", "Open"), ("Di Egan", "Open"), ("Di Egan", "Open")]
 SHEET = [{"name": name, "note": "x"} for name in ("ANN LEE", "", "Cy Diaz", "Cy Diaz", "Bo Chan", "Di Egan")]
@@ -113,7 +119,7 @@ def test_a_record_that_seems_used_up_hides_no_step_that_fails_on_the_others(firs
 
 @pytest.mark.parametrize("slow_at", ["sign-in", "first screen"])
 def test_a_slow_app_is_rehearsed_again_with_the_whole_timeout(monkeypatch, slow_at):
-    draft, timeouts = drafted(), []
+    draft, timeouts = draft_opening_with("GET", "/people/7"), []
 
     def replayed(workflow, row, access, secrets, timeout, *_):
         timeouts.append(timeout)

@@ -138,9 +138,19 @@ def _by_inputs(acts: Sequence[Act], inputs: Sequence[Known], typed_in: Collectio
                 chosen = _entered([earlier for earlier in acts[: index + 1] if earlier.verb == "choose"], inputs)
                 usable = [given for given in usable if given not in chosen]
             pick = None if act.is_suggestion else identity.by_inputs(act, usable, kinds, typed_in)
+            if pick and _is_in_open_form(acts[: index + 1], pick, inputs):
+                continue
             if pick and (kinds == _LISTED or _is_like_an_item(acts, index, pick)):
                 return index, _only_hit(acts[: index + 1], pick, typed_in) or pick
     return None
+
+
+def _is_in_open_form(acts: Sequence[Act], pick: Pick, inputs: Sequence[Known]) -> bool:
+    """A form may be laid out like a list, with the key in a box. Its record was opened before, by its name."""
+    *earlier, act = acts
+    cells = [cell for key in pick.row if (cell := records.cell(pick.group, records.column(act.screen, key)))]
+    names = (each.element.name for each in earlier if each.element and each.sent and each.verb in ("click", "choose"))
+    return is_typed(act.screen, cells) and any(binding.whole(name, inputs) for name in names)
 
 
 def _only_hit(acts: Sequence[Act], pick: Pick, typed_in: Collection[str]) -> Pick | None:
