@@ -1,6 +1,7 @@
 """Nagios: find a person's computer in the list of hosts, and schedule its downtime with a comment."""
 
 import re
+import time
 from datetime import UTC, datetime
 
 from apps.rig import install
@@ -83,6 +84,8 @@ class Nagios(App):
         person.follow(person.see("a", "Done"))
 
     def records(self):
+        asked = time.time()  # A command shows only in the daemon's next report.
+        self.wait(lambda: (self.folder / "status.dat").stat().st_mtime > asked + 1)
         found = {person["id"]: [] for person in PEOPLE}
         for block in re.findall(r"(?s)hostdowntime \{(.*?)\n\t\}", (self.folder / "status.dat").read_text("utf-8")):
             fields = dict(re.findall(r"\t(\w+)=(.*)", block))

@@ -70,6 +70,17 @@ def test_a_table_without_a_head(site, serves_every_record, head):
     serves_every_record()
 
 
+def test_a_grid_that_draws_each_row_as_a_table_of_its_own(site, serves_every_record):
+    head = "<div class=head><table><thead><tr><td>Patient<td>Born<td>Ward<td></table></div>"
+
+    def grid(patients):
+        lines = "".join(f"<div class=line><table>{rows([patient])}</table></div>" for patient in patients)
+        return f"{head}<div>{lines}</div>"
+
+    serve(site, PATIENTS, grid)
+    serves_every_record()
+
+
 def test_an_aria_grid(site, serves_every_record):
     titles = "".join(f"<div role=columnheader>{title}</div>" for title in ("Patient", "Born", "Ward", ""))
     row = """<div role=row><div role=gridcell><span>{p.name}</span></div><div role=gridcell>{p.born}</div>

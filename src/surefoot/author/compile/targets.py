@@ -72,7 +72,8 @@ def _candidates(
         *([(unnamed.row, unnamed.group)] if unnamed else []),
     ]:
         plain = Target(name, row=row)
-        if clicked and group and not act.under_pointer and _is_data(act, element, group, name, row):
+        is_steady = not act.under_pointer or element.role == "spot"  # a row may be drawn just as the pointer comes
+        if clicked and group and is_steady and _is_data(act, element, group, name, row):
             plain = _cell(element, group, row)
             # A button may not fill its cell.
             if element.role == "button" and group.kind == "row" and "\n" not in element.name:

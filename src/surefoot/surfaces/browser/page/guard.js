@@ -141,14 +141,20 @@ function checkEvent(event) {
       armed.done = event.type === LAST_EVENT[armed.verb] && !modifier;
       return;
     }
-    // Menus and suggestion lists act on the press, and are gone or covered by the release.
-    const acted =
-      armed.pressed &&
-      /^(right_)?click$/.test(armed.verb) &&
-      (!isPresent(armed.target.el) || !pointOn(armed.target.el) || attr(armed.target.el, "aria-expanded") === "true");
+    const acted = armed.pressed && /^(right_)?click$/.test(armed.verb) && hasActedOnThePress(armed);
     armed.refusal = acted ? "acted" : holds && event.type.startsWith("b") ? "The page took the focus away." : CHANGED;
   }
   block(event);
+}
+
+/**
+ * Menus and suggestion lists act on the press, and are gone or covered by the release. A tab has hidden its neighbour.
+ * @param {Armed} action
+ */
+function hasActedOnThePress({ target, guard }) {
+  const left = guard.filter(({ el }) => isPresent(el));
+  const hasHidden = left.length < guard.length && stillHolds([target, ...left]);
+  return hasHidden || !isPresent(target.el) || !pointOn(target.el) || attr(target.el, "aria-expanded") === "true";
 }
 
 /** @param {Event} event */

@@ -60,6 +60,13 @@ const rowsIn = (el) => kidsOf(el).flatMap((kid) => (isRow(kid) ? [kid] : kid.loc
 /** @param {Element} row */
 const widthOf = (row) => sum(cellsOf(row).map(spanOf));
 
+/** Some grids draw each row as a table of its own. @param {Element} el */
+function followsALoneRow(el) {
+  const before = el.previousElementSibling;
+  const rows = before && lookOf(before) === lookOf(el) ? before.querySelectorAll("tr") : [];
+  return rows.length === 1 && !isHeaderRow(rows[0]);
+}
+
 /** The header of the rows directly inside this element. */
 const headerOver = cached(
   /** @param {Element} body @returns {Element | null} */
@@ -83,7 +90,7 @@ const headerOver = cached(
       // A scrolling body may have its header in a table of its own, just above.
       const above = chainOf(table)
         .slice(0, 6)
-        .find((el) => el.previousElementSibling)?.previousElementSibling;
+        .find((el) => el.previousElementSibling && !(rows.length === 1 && followsALoneRow(el)))?.previousElementSibling;
       const split = is(above, "table") ? above : above?.querySelector("table");
       return split && isShown(split) && rowsIn(split).every(isHeaderRow) ? (rowsIn(split).at(-1) ?? null) : null;
     }
