@@ -56,6 +56,16 @@ def test_the_one_card_that_a_search_leaves_is_a_record_however_many_links_it_has
     assert opening.row == {"h2 1": "$name"}
 
 
+@pytest.mark.parametrize(("link", "is_data"), [("Ann Lee", True), ("Open", False)])
+def test_the_link_that_an_only_hit_begins_with_is_its_title(link, is_data):
+    fields = (Field("a", ("a 1",), link, ("open",)), Field("b", ("span 1",), "ann@example.org"))
+    hit = Screen(
+        elements=(Element("open", "link", link, groups=("hit",)),), groups=(Group("hit", "card", fields, "hits"),)
+    )
+    (step,) = steps(act("click", hit, "open"), email="ann@example.org")
+    assert (step.target.role == "cell") == is_data
+
+
 def test_the_only_hit_under_a_title_is_an_item_of_a_list_and_the_title_no_card():
     search, link = Screen(elements=(control("textbox", "Search"),)), control("link", "Ann Lee", groups=("hit", "kind"))
     hit = Group("hit", "lone", (Field("a", ("a 1",), "Ann Lee", (link.ref,)),), "ul li.hit")
@@ -190,6 +200,13 @@ def test_json_proves_a_choice_by_its_code_under_the_name_that_it_was_sent_with()
 
 def test_json_that_is_kept_as_a_text_proves_each_value_at_its_own_place():
     assert set(places_in_json({"data": json.dumps({"level": "High", "limit": 120})})) == {"data.level", "data.limit"}
+
+
+@pytest.mark.parametrize("page", ['<script>if (a) {"b"}; draw(%s, 2)</script>', "<div data-page='%s'></div>"])
+def test_json_inside_a_page_shows_its_values(page):
+    record = json.dumps({"user": {"phone": "555"}, "help": "<form><input name=phone value=1></form>"})
+    shown = shown_in("text/html", (page % record).encode())
+    assert [(each.place, each.text) for each in shown if "phone" in each.place] == [("script.user.phone", "555")]
 
 
 def test_a_value_under_another_records_id_is_no_proof():

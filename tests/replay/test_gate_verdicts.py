@@ -3,6 +3,8 @@
 import pytest
 
 from surefoot.match.requests import Carried
+from surefoot.replay.commit import Commits
+from surefoot.replay.context import Context, Environment
 from surefoot.replay.gate import Expected, RequestGate
 from surefoot.screen import Reply, Request
 from surefoot.text.values import Value
@@ -44,6 +46,24 @@ def test_a_write_that_was_withdrawn_or_whose_row_was_taken_over_is_held():
     assert (gate.withdraw(), gate.admit(SAVE)) == (True, "block")
     pressed(gate := gate_of(may_write=lambda: False))
     assert (gate.admit(SAVE), "taken this row over" in gate.refusal) == ("block", True)
+
+
+@pytest.mark.parametrize(
+    ("already_set", "looks", "fields", "passes"),
+    [
+        ({"$note"}, (Look("GET /people"),), {}, True),
+        ({"$note"}, (Look("GET /people"),), {"text": "Other"}, False),
+        ({"$note"}, (), {}, False),
+        (set(), (Look("GET /people"),), {}, False),
+    ],
+    ids=["left out", "another value", "no proof", "newly typed"],
+)
+def test_a_write_may_leave_out_a_value_that_its_box_held_already(already_set, looks, fields, passes):
+    workflow = Workflow("http://app.example/", ("note",), (), looks=looks)
+    env = Environment(workflow, None, gate_of(), {}, 0, False)
+    context = Context(env, {"id": "7", "note": "Called"}, already_set=already_set)
+    expected = Commits(context, None)._expectation(WRITE, ())
+    assert (expected.objection(post("/people/7/notes", **fields)) is None) == passes
 
 
 def test_a_shut_gate_keeps_the_write_that_it_would_have_let_out():

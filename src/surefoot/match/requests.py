@@ -27,6 +27,7 @@ class Carried:
     meant: str
     agrees: Callable[[str], bool]
     alone: bool = False  # it names the record, so a field of this name may name no other
+    may_be_absent: bool = False  # the record has it already, and an app may send only what has changed
 
 
 def on_route(route: str, values: Mapping[str, str], request: Request) -> bool:
@@ -87,6 +88,8 @@ def objection(request: Request, carried: Carried) -> str | None:
     """Why the request does not carry this value, if it does not."""
     key, meant = carried.field, quoted(carried.meant)
     by_field = [values_of(request, field) for field in key.split(ALTERNATIVES)]
+    if carried.may_be_absent and not any(by_field):
+        return None
     holding = [values for values in by_field if any(map(carried.agrees, values))]
     if not holding and key == ANY_FIELD:
         return f"it does not carry {meant}"

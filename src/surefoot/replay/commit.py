@@ -153,7 +153,10 @@ class Commits:
 
         # Format 1 does not say which lists held other records too. There, only a plain list of keys must be ours alone.
         shared = field in write.among_others or (workflow.format == 1 and "*" in field.rstrip("*]"))
-        return Carried(field, meant, agrees, alone=bool(names) and names <= workflow.keys and not shared)
+        # A box may show a value that the record lacks, so only a proof makes it safe to do without one.
+        is_there = pattern in context.already_set and not names & workflow.keys and not workflow.creates
+        alone = bool(names) and names <= workflow.keys and not shared
+        return Carried(field, meant, agrees, alone, is_there and bool(workflow.proof or self._gate.shut))
 
     def accepted(self, screen: Screen) -> Screen:
         """Returns once every write has been sent and accepted."""

@@ -14,7 +14,7 @@ from surefoot.screen import Element, Field, Group
 from surefoot.text import template
 from surefoot.text.normal import normal, words
 from surefoot.text.quoting import quoted
-from surefoot.text.words import whole_word
+from surefoot.text.words import whole_word, word_set
 from surefoot.workflow.describe import conditions
 from surefoot.workflow.model import Evidence
 from surefoot.workflow.parts import CLICKABLE, Target
@@ -160,6 +160,8 @@ def _is_data(act: Act, element: Element, group: Group, name: str, row: Mapping[s
         )
     if cells and Known(element.name, "").like_a_key:  # such as a phone number
         return True
+    if cells and group.kind != "row" and element.role == "link" and cells[0] is identity.data_cells(act, group)[0]:
+        return normal(element.name) not in word_set("opening")  # a card begins with its title
     return bool(cells) and group.kind == "row" and not whole_word("action_titles").search(cells[0].names[0])
 
 

@@ -45,10 +45,10 @@ def with_another_text(draft: Draft) -> list[dict[str, str]]:
     """The demonstrated row with one letter changed in a typed text, for an app that saves only what is new."""
     typed = {entry.pattern for entry in draft.entries if entry.is_typed and entry.index > draft.subject.index}
     for name, value in draft.row.items():
-        is_text = re.match("[A-Za-z]", value) and not dates(value)
-        if is_text and template.hole(name) in typed and name not in draft.workflow.keys:
-            letter = "y" if value[0] in "xX" else "x"
-            return [{**draft.row, name: (letter.upper() if value[0].isupper() else letter) + value[1:]}]
+        first = re.search("[A-Za-z]", value)
+        if first and not dates(value) and template.hole(name) in typed and name not in draft.workflow.keys:
+            letter = "y" if first[0] in "xX" else "x"
+            return [{**draft.row, name: value.replace(first[0], letter.upper() if first[0].isupper() else letter, 1)}]
     return []
 
 

@@ -161,7 +161,7 @@ def _placed(draft: Draft, entered: Entered, answer: Sequence[Shown], *, needs_ke
         shows = replace(shows, options=entered.options) if value.form == "option" else shows
         is_own_box = _is_box_that_sent_it(entered, shown)  # and no copy of it
         is_exact = not template.has_wildcard(value.text)
-        rank = (is_own_box, is_exact, shown.is_box, shows.adds, shown.is_listed, -len(there))
+        rank = (is_own_box, is_exact, not shown.is_for_scripts, shown.is_box, shows.adds, shown.is_listed, -len(there))
         options.append((rank, _with_what_goes(draft, shows, there, answer) if shows.adds else shows, shown))
     return max(options, key=lambda option: option[0])[1:] if options else None
 

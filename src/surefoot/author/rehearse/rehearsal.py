@@ -268,7 +268,7 @@ def _is_used_up(workflow: Workflow, replay: Replay, draft: Draft) -> bool:
         return False
     if cause in ("record_missing", "record_ambiguous"):
         return True
-    if isinstance(step, Choose) and _has_it_already(step, replay, draft):
+    if (isinstance(step, Choose) and _has_it_already(step, replay, draft)) or _has_a_new_address(replay, draft):
         return True
     if cause == "control_blocked":  # being done may disable a control, but covers none
         return any(not each.enabled for each in replay.last.elements if each.name == _shown_name(step, draft))
@@ -292,6 +292,13 @@ def _has_it_already(step: Choose, replay: Replay, draft: Draft) -> bool:
     was_suggested = (act for act in draft.acts if act.is_suggestion and normal(act.entered) == name)
     is_shown = any(each.role == "text" and normal(each.value) == name for each in replay.last.elements)
     return is_shown and any(was_suggested) and name in draft.afterwards
+
+
+def _has_a_new_address(replay: Replay, draft: Draft) -> bool:
+    """A record's link may be made of a value that the demonstration set, such as its short name."""
+    now = replay.ending.stop[1].values if replay.ending.stop else {}
+    was = {name: value for name, value in draft.subject.values.items() if name not in draft.row}
+    return any(now.get(name, value) != value and now[name] in draft.row.values() for name, value in was.items())
 
 
 def _shown_name(step: Step, draft: Draft) -> str:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import cast
 
 import lxml.html
 from lxml.etree import ParserError
@@ -26,6 +27,9 @@ CAPTIONED = "after "
 """Begins the place of a text that follows its caption, as in `after Status`."""
 ALL_CHOSEN = "together"
 """Ends the place of all that is chosen in a select that takes several options."""
+_FOR_SCRIPTS = "script"
+"""Begins the path of a value in JSON that stands inside a page."""
+_JSON_OBJECT = re.compile(r'\{\s*"')
 _CLASS = re.compile(r"(?!(odd|even|first|last|active|selected|new)$)[a-z]+([_-]+[a-z]+)*", re.IGNORECASE)
 
 
@@ -44,6 +48,10 @@ class Shown:
     def is_in_form(self) -> bool:
         return is_in_form(self.place)
 
+    @property
+    def is_for_scripts(self) -> bool:
+        return self.place.startswith(f"{_FOR_SCRIPTS}.")
+
 
 def is_in_form(place: str) -> bool:
     return place.startswith("box ")
@@ -55,7 +63,7 @@ def shown_in(content_type: str, answer: bytes) -> list[Shown]:
         if start in (b"{", b"[") or not ("html" in content_type.lower() or start == b"<"):
             return list(_in_json(_parsed(answer), "", ()))
         page = html.parsed(content_type, answer)
-        return [] if page is None else _Page(page).shown()
+        return [] if page is None else [*_Page(page).shown(), *_for_scripts(page)]
     except (ValueError, ParserError, RecursionError):
         return []
 
@@ -72,6 +80,20 @@ def codes_of(answer: Sequence[Shown], label_place: str, code_place: str) -> dict
 
 def _parsed(text: str | bytes) -> object:
     return json.loads(text, parse_float=Number, parse_int=Number)
+
+
+def _for_scripts(page: HtmlElement) -> Iterator[Shown]:
+    """A page may bring its record as JSON, in a script or an attribute, and leave it to a script to draw the form."""
+    decoder = json.JSONDecoder(parse_float=Number, parse_int=Number)
+    for text in cast("list[str]", page.xpath("""//script/text() | //@*[starts-with(., '{"')]""")):
+        end = 0
+        while start := _JSON_OBJECT.search(text, end):
+            try:
+                value, end = decoder.raw_decode(text, start.start())
+            except json.JSONDecodeError as error:
+                end = max(error.pos, start.end())
+            else:
+                yield from (shown for shown in _in_json(value, _FOR_SCRIPTS, ()) if shown.is_for_scripts)
 
 
 def _in_json(value: object, place: str, entry: tuple[str, ...], within: tuple[str, ...] = ()) -> Iterator[Shown]:
