@@ -290,7 +290,7 @@ def _has_it_already(step: Choose, replay: Replay, draft: Draft) -> bool:
     """A tag that the demonstration gave the record is not suggested a second time."""
     name = normal(_shown_name(step, draft))
     was_suggested = (act for act in draft.acts if act.is_suggestion and normal(act.entered) == name)
-    is_shown = any(each.role == "text" and normal(each.value) == name for each in replay.last.elements)
+    is_shown = any(each.role in ("text", "button") and normal(each.name) == name for each in replay.last.elements)
     return is_shown and any(was_suggested) and name in draft.afterwards
 
 
