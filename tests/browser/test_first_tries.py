@@ -576,3 +576,21 @@ def test_a_choice_that_the_page_sends_by_an_id_which_it_does_not_show(site, demo
     results = replay(workflow, *({"name": name, "role": "Owner"} for name in ("Bo Chan", "Cy Diaz")), timeout=2)
     assert [result.outcome for result in results] == ["verified", "refuted"], verdicts(results)
     assert roles == {1001: 8, 10011: 9, 1011: 8}
+
+
+LATE_SEARCHES = {
+    "interval": "const id = setInterval(() => { clearInterval(id); show(); }, 400)",
+    "slices": """const {port1, port2} = new MessageChannel(), end = performance.now() + 400;
+        (port1.onmessage = () => performance.now() < end ? port2.postMessage(null) : show())()""",
+}
+
+
+def test_a_twin_that_the_search_brings_late_is_waited_for(site, by_hand, halts):
+    steps = "steps: [{fill: {Search: $name}}, {commit: Close, row: {Name: $name}, request: POST /close}]"
+    workflow = by_hand(f"inputs: [name]\n{steps}")
+    line = "<tr><td>Ann Lee<td><button onclick=\"fetch('/close', {method: 'POST'})\">Close</button>"
+    for late in LATE_SEARCHES.values():
+        site["/"] = f"""<input aria-label=Search id=search><table><thead><tr><th>Name<th><tbody id=list>{line}</table>
+            <script>const show = () => list.append(list.rows[0].cloneNode(true));
+            search.oninput = () => {{ {late} }}</script>"""
+        halts(workflow, {"name": "Ann Lee"}, "2 rows match")

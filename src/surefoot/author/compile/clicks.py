@@ -78,7 +78,8 @@ def _click_in_box(act: Act, box: Element, outline: Outline) -> None:
     clicked = following.element if following and following.verb == "click" else None
     if box.format == "slider" and changes.explain(act, outline):
         return
-    if box.role == "textbox" and clicked and clicked.name and not act.screen.element(clicked.ref) and not act.sent:
+    has_opened = clicked and clicked.name and not act.screen.element(clicked.ref)
+    if box.role == "textbox" and clicked and has_opened and (clicked.role == "option" or not act.sent):
         outline.keep(act)
     else:
         outline.skip(act)

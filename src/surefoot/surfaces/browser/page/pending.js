@@ -80,8 +80,12 @@ function waitingCalls() {
 
 const sizeOfPage = () => document.getElementsByTagName("*").length;
 
+/** A timer that typing sets may bring a search, so it never counts as idle, whatever like timers have done. */
+const beginAfterTyping = () => begin("a pause in the typing", { timer: true, firm: true });
+const isTyping = () => /^(input|keydown|keyup)$/.test(window.event?.type ?? "");
+
 function watchTimers() {
-  const { clearTimeout } = window;
+  const { clearTimeout, setInterval } = window;
   /** @type {Map<unknown, () => void>} */
   const ends = new Map();
   /** @type {Map<string, {size: number, idle: number}>} */
@@ -93,8 +97,16 @@ function watchTimers() {
   };
   window.setTimeout = (handler, delay, ...given) => {
     if (typeof handler !== "function" || Number(delay) > LONGEST_TIMER) return later(handler, delay, ...given);
-    const key = `timer ${Number(delay) || 0} ${digest(String(handler).slice(0, 200))}`;
     const slow = Number(delay) > SHORT_TIMER;
+    if (!slow && isTyping()) {
+      const id = later(() => {
+        end(id);
+        handler.apply(window, given);
+      }, delay);
+      ends.set(id, beginAfterTyping());
+      return id;
+    }
+    const key = `timer ${Number(delay) || 0} ${digest(String(handler).slice(0, 200))}`;
     const run = () => {
       handler.apply(window, given);
       if (!answered.has(key) && ![...jobs].some((job) => job.key === key)) answered.add(key);
@@ -120,7 +132,16 @@ function watchTimers() {
     ends.set(id, begin(key, { timer: true, slow }));
     return id;
   };
-  window.clearTimeout = (id) => {
+  // RxJS waits for a pause in the typing with an interval, which it clears at the first tick.
+  window.setInterval = (handler, delay, ...given) => {
+    const id = setInterval(handler, delay, ...given);
+    if (isTyping() && Number(delay) <= SHORT_TIMER) {
+      ends.set(id, beginAfterTyping());
+      later(() => end(id), Number(delay) + RECHECK);
+    }
+    return id;
+  };
+  window.clearInterval = window.clearTimeout = (id) => {
     end(id);
     clearTimeout(id);
   };
