@@ -81,7 +81,7 @@ function waitingCalls() {
 const sizeOfPage = () => document.getElementsByTagName("*").length;
 
 /** A timer that typing sets may bring a search, so it never counts as idle, whatever like timers have done. */
-const beginAfterTyping = () => begin("a pause in the typing", { timer: true, firm: true });
+const beginAfterTyping = (slow = false) => begin("a pause in the typing", { timer: true, slow, firm: true });
 const isTyping = () => /^(input|keydown|keyup)$/.test(window.event?.type ?? "");
 
 function watchTimers() {
@@ -135,8 +135,8 @@ function watchTimers() {
   // RxJS waits for a pause in the typing with an interval, which it clears at the first tick.
   window.setInterval = (handler, delay, ...given) => {
     const id = setInterval(handler, delay, ...given);
-    if (isTyping() && Number(delay) <= SHORT_TIMER) {
-      ends.set(id, beginAfterTyping());
+    if (isTyping() && Number(delay) <= LONGEST_TIMER) {
+      ends.set(id, beginAfterTyping(Number(delay) > SHORT_TIMER));
       later(() => end(id), Number(delay) + RECHECK);
     }
     return id;
