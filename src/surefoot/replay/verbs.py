@@ -16,7 +16,7 @@ from surefoot.match.records import closest, matching
 from surefoot.replay.context import Context
 from surefoot.replay.filling import day_of, filling
 from surefoot.screen import Action, Element, Hints, Screen
-from surefoot.text import template
+from surefoot.text import edits, template
 from surefoot.text.date_parts import is_part
 from surefoot.text.dates import dates
 from surefoot.text.normal import fits, normal
@@ -124,6 +124,8 @@ def _fill(step: steps.Fill, at: Situation) -> Move:
 
 
 def _text_for(context: Context, step: steps.Fill, box: Element) -> str:
+    if edits.lines_of(step.value):
+        return edits.applied(step.value, context.existing.setdefault(id(step), box.value), context.values)
     if template.EXISTING not in template.names(step.value):
         return context.text(step.value)
     existing = context.existing.setdefault(id(step), box.value)  # a second try must not add to the first

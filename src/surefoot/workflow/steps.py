@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Self
 
-from surefoot.text import template
+from surefoot.text import edits, template
 from surefoot.text.date_parts import DatePart
 from surefoot.text.quoting import listed, quoted
 from surefoot.text.values import Form
@@ -251,7 +251,7 @@ class Fill(Setter):
         for name, value in body.pairs().items():
             if not value.is_text:
                 steps.append(cls(target=Target(name), secret=value.pairs(("secret",)).get("secret", value).filled()))
-            elif template.has_wildcard(value.text()):
+            elif template.has_wildcard(value.text()) and not edits.lines_of(value.text()):
                 raise value.error("a wildcard cannot be typed. Write $$ for a dollar sign.")
             else:
                 steps.append(cls(target=Target(name), value=value.text()))

@@ -233,13 +233,14 @@ def _remembering(workflow: Workflow, subject: Subject) -> tuple[Step, ...]:
 def _check_nothing_is_copied(acts: Sequence[Act], steps: Sequence[Step]) -> None:
     """What is left of a box's earlier text is this record's, and a step would type it into every other."""
     for act, step in zip(acts, steps, strict=False):
-        if not (act.edits and act.element and isinstance(step, Fill)):
+        if not (act.edits and act.element and isinstance(step, Fill)) or template.has_wildcard(step.value):
             continue
         left = set(words(template.known_text(step.value))) & set(words(act.element.value))
         if any(map(str.isalpha, left)) and len(left) > 1 and template.EXISTING not in template.names(step.value):
             raise SurefootError(
                 f"You changed a part of the text in {quoted(act.element.name)}, so every record would get the rest of "
-                "this one's. Record again, and replace all of that text, or only add to its start or its end."
+                "this one's. Record again, and replace all of that text, add to its start or its end, or change only "
+                "the value in a line that has a label."
             )
 
 

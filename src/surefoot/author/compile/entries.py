@@ -10,7 +10,7 @@ from surefoot.author.compile.subject import Subject
 from surefoot.author.record.recording import Act
 from surefoot.match.find import select_behind
 from surefoot.screen import Element, Request
-from surefoot.text import template
+from surefoot.text import edits, template
 from surefoot.text.normal import normal
 from surefoot.text.values import is_choice, is_item
 from surefoot.workflow import steps
@@ -116,6 +116,9 @@ def entries_of(acts: Sequence[Act], phrased: Sequence[Step], subject: Subject) -
                     found.append(Entry("typed", index, act, subject.values[act.input], step.given))
             case steps.ChooseOption() if act.element.format == "multiple":
                 pass  # the request has a field for each option, and none that holds the cell's text
+            case steps.Fill() if lines := edits.lines_of(step.value):
+                texts = (template.plain(template.bind(line, subject.values)) for line in lines)
+                found += (Entry("typed", index, act, text, line) for text, line in zip(texts, lines, strict=True))
             case steps.Fill() | steps.Upload():
                 searches = index < subject.index and set(template.names(step.given)) <= keys
                 if act.entered.strip() and not searches and not (following and following.is_suggestion):

@@ -12,7 +12,7 @@ from surefoot.author.record.recording import Act
 from surefoot.match.find import Found, Missing, find
 from surefoot.match.likeness import COUNTER
 from surefoot.screen import Element, Screen
-from surefoot.text import template
+from surefoot.text import edits, template
 from surefoot.text.normal import normal
 from surefoot.text.values import DATE_FORMS, Notation, differ_by_number_sign, yes_or_no
 from surefoot.workflow import evidence, steps
@@ -165,6 +165,8 @@ class Phrasing:
         return by_name or sorted(self._inputs, key=lambda given: given.about in taken)
 
     def _fill(self, index: int, act: Act, cells: Sequence[Known]) -> steps.Fill:
+        if edit := self._edit(act):
+            return steps.Fill(target=Target(""), value=edit)
         value = self._typed(index, act, cells)
         meant = template.plain(template.bind(value, self._subject.values))
         form = shown_as(meant, act, self._acts[index + 1 :], self._notation) if self._notation.typed else ""
@@ -172,6 +174,13 @@ class Phrasing:
         if spelled and form in DATE_FORMS:  # the spelling says all that the form would
             form = ""
         return steps.Fill(target=Target(""), value=value, by_keys=act.by_keys, spelled=spelled, shown_as=form)
+
+    def _edit(self, act: Act) -> str:
+        """For a text of several lines, in some of which the person only changed a value."""
+        old, new = act.element.value if act.element and act.edits else "", act.value or ""
+        if "\n" not in old.strip() or old in new or binding.whole(new, self._inputs):
+            return ""
+        return edits.observed(old, new, lambda line: binding.exact(line, self._inputs_of(act)))
 
     def _question(self, act: Act, cells: Sequence[Known]) -> Question | None:
         if act.confirm is None:
