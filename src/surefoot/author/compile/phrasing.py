@@ -14,6 +14,7 @@ from surefoot.match.likeness import COUNTER
 from surefoot.screen import Element, Screen
 from surefoot.text import edits, template
 from surefoot.text.normal import normal
+from surefoot.text.secrets import OPAQUE
 from surefoot.text.values import DATE_FORMS, Notation, differ_by_number_sign, yes_or_no
 from surefoot.workflow import evidence, steps
 from surefoot.workflow.model import Evidence
@@ -206,7 +207,10 @@ class Phrasing:
             chosen = self._chosen(act, control.name)
             if template.names(chosen):
                 return chosen
-        return COUNTER.sub(template.ANY_NUMBER, template.escape(control.name))
+        name = template.escape(control.name)
+        if isinstance(step, steps.Fill):  # a box with no label may be named by a heading that has the record's id
+            name = OPAQUE.sub(lambda _: template.ANY_TEXT, name)
+        return COUNTER.sub(template.ANY_NUMBER, name)
 
     def _was_entered_elsewhere(self, index: int, button: Element) -> bool:
         """Whether the button only happens to read like an input that was typed or chosen at another place."""
