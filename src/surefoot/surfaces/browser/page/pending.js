@@ -81,7 +81,8 @@ function waitingCalls() {
 const sizeOfPage = () => document.getElementsByTagName("*").length;
 
 /** A timer that typing sets may bring a search, so it never counts as idle, whatever like timers have done. */
-const beginAfterTyping = (slow = false) => begin("a pause in the typing", { timer: true, slow, firm: true });
+const beginAfterTyping = (delay = 0) =>
+  begin("a pause in the typing", { timer: true, slow: Number(delay) > SHORT_TIMER, firm: true });
 const isTyping = () => /^(input|keydown|keyup)$/.test(window.event?.type ?? "");
 
 function watchTimers() {
@@ -97,16 +98,16 @@ function watchTimers() {
   };
   window.setTimeout = (handler, delay, ...given) => {
     if (typeof handler !== "function" || Number(delay) > LONGEST_TIMER) return later(handler, delay, ...given);
-    const slow = Number(delay) > SHORT_TIMER;
-    if (!slow && isTyping()) {
+    if (isTyping()) {
       const id = later(() => {
         end(id);
         handler.apply(window, given);
       }, delay);
-      ends.set(id, beginAfterTyping());
+      ends.set(id, beginAfterTyping(delay));
       return id;
     }
     const key = `timer ${Number(delay) || 0} ${digest(String(handler).slice(0, 200))}`;
+    const slow = Number(delay) > SHORT_TIMER;
     const run = () => {
       handler.apply(window, given);
       if (!answered.has(key) && ![...jobs].some((job) => job.key === key)) answered.add(key);
@@ -136,7 +137,7 @@ function watchTimers() {
   window.setInterval = (handler, delay, ...given) => {
     const id = setInterval(handler, delay, ...given);
     if (isTyping() && Number(delay) <= LONGEST_TIMER) {
-      ends.set(id, beginAfterTyping(Number(delay) > SHORT_TIMER));
+      ends.set(id, beginAfterTyping(delay));
       later(() => end(id), Number(delay) + RECHECK);
     }
     return id;
