@@ -578,6 +578,26 @@ def test_a_choice_that_the_page_sends_by_an_id_which_it_does_not_show(site, demo
     assert roles == {1001: 8, 10011: 9, 1011: 8}
 
 
+def test_a_placeholder_over_a_box_and_a_tab_that_hides_the_record_as_it_is_pressed(site, by_hand, finishes):
+    site["/"] = """<div id=first><h1>Ann Lee</h1><div style="position: relative"><input aria-label=Note id=note>
+        <span style="position: absolute; inset: 0">Type here</span></div></div>
+        <button role=tab style="position: fixed; top: 300px" onmousedown="first.hidden = true; more.hidden = false">More
+        </button><div id=more hidden><h2>Ann Lee</h2>
+        <button onclick="fetch('/save', {method: 'POST', body: JSON.stringify([note.value])})">Save</button></div>"""
+    steps = """
+        inputs: [name, note]
+        steps:
+          - on_record: {heading 1: $name}
+          - fill: {Note: $note}
+          - click: More
+          - on_record: {heading 2: $name}
+          - commit: Save
+            request: POST /save
+    """
+    finishes(by_hand(steps), {"name": "Ann Lee", "note": "Called"})
+    assert site.written == [["Called"]]
+
+
 LATE_SEARCHES = {
     "interval": "const id = setInterval(() => { clearInterval(id); show(); }, 400)",
     "slices": """const {port1, port2} = new MessageChannel(), end = performance.now() + 400;

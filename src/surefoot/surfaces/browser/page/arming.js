@@ -27,6 +27,15 @@ function leave(box) {
   for (const type of ["pointerdown", "mousedown"]) form.dispatchEvent(new PointerEvent(type, { bubbles: true }));
 }
 
+/** A text that is drawn over a box keeps no key from it. @param {Element} box */
+function isUnderItsPlaceholder(box) {
+  const { left, top, width, height } = box.getBoundingClientRect();
+  const cover = elementAt(left + width / 2, top + height / 2);
+  const frame = chainOf(box).find((around) => contains(around, cover));
+  if (!cover || !frame || contains(cover, box) || !textOf(cover) || isControl(cover)) return false;
+  return frame.getBoundingClientRect().height < 2 * height && controlsIn(frame).filter(isBox).length === 1;
+}
+
 /** Stands for the page itself, as the target of a key. @returns {Reading} */
 const wholePage = () => ({ el: document.body, read: () => "", was: "" });
 
@@ -55,7 +64,7 @@ function arm({ verb, ref, value, secret, onto, mark, guard }) {
   noteOpening(ref);
   // A styled slider hides its input in its handle.
   const point = ref ? aimAt(el.type === "range" && !pointOn(el) ? (parentOf(el) ?? el) : el) : {};
-  if (point.refusal) return point;
+  if (point.refusal && !(/^(fill|type)$/.test(verb) && isUnderItsPlaceholder(el))) return point;
   touch(el);
   asked.clear();
   if (secret) el.style.setProperty("-webkit-text-security", "disc");
