@@ -14,6 +14,7 @@ from surefoot.author.compile.entries import Entry, entries_of
 from surefoot.author.compile.phrasing import Phrasing
 from surefoot.author.compile.subject import NOBODY, find_subject
 from surefoot.author.record.recording import Act, Recording, Sent
+from surefoot.author.rehearse.looks import looks_in
 from surefoot.author.rehearse.places import entered_in, places_of
 from surefoot.author.rehearse.rehearsal import judged
 from surefoot.author.rehearse.replaying import Replay
@@ -25,7 +26,7 @@ from surefoot.match.find import Missing, find
 from surefoot.reasons import Reason
 from surefoot.replay.gate import RequestGate
 from surefoot.replay.row import Ending
-from surefoot.screen import Element, Field, Group, Reply, Request, Screen
+from surefoot.screen import Element, Exchange, Field, Group, Reply, Request, Screen
 from surefoot.text.values import Notation, Value, same_value
 from surefoot.workflow.looks import Look, Shows
 from surefoot.workflow.model import Workflow
@@ -207,6 +208,24 @@ def test_json_inside_a_page_shows_its_values(page):
     record = json.dumps({"user": {"phone": "555"}, "help": "<form><input name=phone value=1></form>"})
     shown = shown_in("text/html", (page % record).encode())
     assert [(each.place, each.text) for each in shown if "phone" in each.place] == [("script.user.phone", "555")]
+
+
+def test_a_search_that_is_made_after_the_write_proves_nothing_by_another_hit():
+    people, heading = (
+        table([{"Name": "Ann Lee"}, {"Name": "Bo"}]),
+        Element("h", "text", "Ann Lee", "Ann Lee", place="h"),
+    )
+    level = control("select", "Level", "Low", options=(("Low", "1"), ("High", "3")))
+    form = Screen(elements=(heading, level, control("textbox", "Note"), control("button", "Save")))
+    search = Request("GET", "/people", (("q", "Ann Lee"),))
+    sent = [Sent(Request("PUT", "/save", (("level", "3"), ("note", "Called"))), status=200), Sent(search, status=200)]
+    acts = [act("click", people, "0:Open"), act("select", form, "page:Level", "High")]
+    acts += act("type", form, "page:Note", "Called"), act("click", form, "page:Save", sent=sent)
+    draft = compiled(Recording("http://app.example/", {"name": "Ann Lee", "level": "High", "note": "Called"}, acts, []))
+    hits = json.dumps([{"name": "Ann Lee", "note": "Called", "levels": [{"title": "High"}]}]).encode()
+    answer = Exchange(search, "http://app.example/people", {}, media="application/json", answer=hits)
+    (look,) = looks_in(draft, Replay({}, Ending(True, "nothing"), [], [], form, [answer], set(), None))
+    assert [(shows.place, shows.beside) for shows in look.shows] == [("*.note", ("$name",))]
 
 
 def test_a_value_under_another_records_id_is_no_proof():

@@ -39,9 +39,8 @@ class AppChecker:
     def before(self, values: Mapping[str, str], codes: Mapping[str, Iterable[str]] | None = None) -> Intent | None:
         """The page has mostly made the read itself. To make it again now could spoil a token in the open form."""
         looks = self._looks(values)
-        listed = {
-            template.plain(each.value.text): self._code(each) for look in looks for each in look.shows if each.options
-        }
+        choices = (shows for look in looks for shows in look.shows if shows.options)
+        listed = {template.plain(shows.value.text): self._code(shows) for shows in choices}
         if not all(listed.values()):
             return None
         spelling = spelling_for(self._workflow.notation, {**(codes or {}), **listed})

@@ -20,7 +20,8 @@ def lines_of(edit: str) -> list[str]:
 
 def observed(old: str, new: str, bound: Callable[[str], str]) -> str:
     """The edit that made one text of the other, if each changed line has kept its label and taken a value."""
-    before, after, changed = old.split("\n"), new.split("\n"), []
+    before, after = old.split("\n"), new.split("\n")
+    changed: list[str] = []
     for kind, *ends in difflib.SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
         were, are = before[ends[0] : ends[1]], after[ends[2] : ends[3]]
         if kind != "equal" and len(were) != len(are):

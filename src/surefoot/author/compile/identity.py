@@ -242,9 +242,8 @@ def other_cells(act: Act, pick: Pick, taken: Collection[str]) -> list[Known]:
         by_chance = equal and hidden and _differs_elsewhere(act, pick, equal, cell, pattern.replace(_HOLE, "${value}"))
         # A cell may gain a badge or a second line, so an address is made of what the link has.
         is_steadier = equal and equal.source and not equal.hidden and cell == "link" and equal.value == value
-        if (equal and not by_chance and not is_steadier) or any(
-            other.source and other.source[0] == cell for other in found
-        ):
+        is_read_already = any(other.source and other.source[0] == cell for other in found)
+        if (equal and not by_chance and not is_steadier) or is_read_already:
             continue
         name = "_".join(words(about.partition(records.ALTERNATIVES)[0])[:3]) or "cell"
         while name in names:

@@ -138,7 +138,7 @@ def _by_inputs(acts: Sequence[Act], inputs: Sequence[Known], typed_in: Collectio
                 chosen = _entered([earlier for earlier in acts[: index + 1] if earlier.verb == "choose"], inputs)
                 usable = [given for given in usable if given not in chosen]
             pick = None if act.is_suggestion else identity.by_inputs(act, usable, kinds, typed_in)
-            if pick and _is_in_open_form(acts[: index + 1], pick, inputs):
+            if pick and kinds != _LISTED and _is_in_open_form(acts[: index + 1], pick, inputs):
                 continue
             if pick and (kinds == _LISTED or _is_like_an_item(acts, index, pick)):
                 return index, _only_hit(acts[: index + 1], pick, typed_in) or pick

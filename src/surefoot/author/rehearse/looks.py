@@ -105,7 +105,7 @@ def _option(
         of_list = not (in_path or ids & {*map(template.hole, template.names_in(look.templates()))})
     single = [entered for entered in left if not line_in(entered)]
     found, covered = places_of(draft, answer, single, of_list=of_list)
-    if not of_list and _lists_other_records(draft, look, found):
+    if not of_list and _lists_other_records(draft, look, answer, found):
         of_list, (found, covered) = True, places_of(draft, answer, single, of_list=True)
     own = answer if not of_list else _within_new_record(draft, answer) if found else []
     of_lines, in_lines = places_of_lines(draft, own, left)
@@ -121,11 +121,12 @@ def _option(
     return replace(look, shows=tuple(found)), covered, (exact, is_raw, not of_list, is_current, bool(exchange.headers))
 
 
-def _lists_other_records(draft: Draft, look: Look, found: Sequence[Shows]) -> bool:
+def _lists_other_records(draft: Draft, look: Look, answer: Sequence[Shown], found: Sequence[Shows]) -> bool:
     """A search that is made again after the write has the record's key in one entry, and may have near misses too."""
     keys = {known.stand_in for known in draft.subject.names}
     by_id = template.names(look.route) or {*map(template.hole, template.names_in(look.marked.values()))} - keys
-    return not by_id and any(keys & {*shows.beside} and "*" in shows.place.split(".") for shows in found)
+    is_hit = any("*" in each.place.split(".") and binding.whole(each.text, draft.subject.names) for each in answer)
+    return not by_id and is_hit and any("*" in shows.place.split(".") for shows in found)
 
 
 def _within_new_record(draft: Draft, answer: Sequence[Shown]) -> list[Shown]:

@@ -93,7 +93,7 @@ def _for_scripts(page: HtmlElement) -> Iterator[Shown]:
             except json.JSONDecodeError as error:
                 end = max(error.pos, start.end())
             else:
-                yield from (shown for shown in _in_json(value, _FOR_SCRIPTS, ()) if shown.is_for_scripts)
+                yield from _in_json(value, _FOR_SCRIPTS, ())
 
 
 def _in_json(value: object, place: str, entry: tuple[str, ...], within: tuple[str, ...] = ()) -> Iterator[Shown]:
@@ -112,7 +112,8 @@ def _in_json(value: object, place: str, entry: tuple[str, ...], within: tuple[st
         if text.startswith("{") and text.rstrip().endswith("}"):  # a document that is kept as text
             with contextlib.suppress(ValueError):
                 yield from _in_json(_parsed(text), place, (), within)
-        if "*" not in place and re.search(r"</(div|table|tr|ul|form)>", text):  # a piece of a page, for a script
+        is_piece_of_page = "*" not in place and re.search(r"</(div|table|tr|ul|form)>", text)
+        if is_piece_of_page and not place.startswith(f"{_FOR_SCRIPTS}."):  # inside a page, it would be a template
             yield from _Page(lxml.html.document_fromstring(text)).shown()
 
 

@@ -46,10 +46,10 @@ const wholePage = () => ({ el: document.body, read: () => "", was: "" });
  */
 
 /**
- * @param {{verb: string, ref: string, value: string, secret: boolean, onto: string, mark: string, guard: string[]}} action
+ * @param {{verb: string, ref: string, value: string, secret: boolean, onto: string, mark: string, commits: boolean, guard: string[]}} action
  * @returns {Next}
  */
-function arm({ verb, ref, value, secret, onto, mark, guard }) {
+function arm({ verb, ref, value, secret, onto, mark, commits, guard }) {
   guardEvents(); // document.open() removes listeners
   armed = null;
   const all = guard.map((guarded) => readings.get(guarded));
@@ -75,7 +75,7 @@ function arm({ verb, ref, value, secret, onto, mark, guard }) {
     const zone = readings.get(onto);
     if (!zone || !stillHolds([zone])) return { refusal: CHANGED };
     letThrough(verb, reading, others, { zone, looks: chainOf(parentOf(el)).map(lookOf) });
-  } else if (verb !== "hover") letThrough(verb, reading, others);
+  } else if (verb !== "hover") letThrough(verb, reading, others, { commits });
   return point;
 }
 

@@ -9,6 +9,7 @@
  * @property {boolean} pressed  the first event has been let through
  * @property {boolean} done
  * @property {string} refusal
+ * @property {boolean} [commits]
  * @property {Reading} [zone]  where a drag must end
  * @property {string[]} [looks]  of the elements that the dragged thing lay in
  */
@@ -151,9 +152,9 @@ function checkEvent(event) {
  * Menus and suggestion lists act on the press, and are gone or covered by the release. A tab has hidden its neighbour.
  * @param {Armed} action
  */
-function hasActedOnThePress({ target, guard }) {
+function hasActedOnThePress({ target, guard, commits }) {
   const left = guard.filter(({ el }) => isPresent(el));
-  const hasHidden = left.length < guard.length && stillHolds([target, ...left]);
+  const hasHidden = !commits && left.length < guard.length && stillHolds([target, ...left]);
   return hasHidden || !isPresent(target.el) || !pointOn(target.el) || attr(target.el, "aria-expanded") === "true";
 }
 
