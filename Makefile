@@ -5,17 +5,20 @@ INSTALL := install --quiet --no-compile --constraint constraints.txt
 unexport PYTHONDONTWRITEBYTECODE
 export NODE_COMPILE_CACHE := $(CURDIR)/.venv/node-cache
 
-.PHONY: demo quick test check browser
+.PHONY: demo quick test long check browser
 
 demo: browser
 	$(BIN)/surefoot demo
 
 test: .venv/.dev browser node_modules
 	@scripts/install-test-servers
-	$(BIN)/pytest -q -n 4 --dist worksteal
+	$(BIN)/pytest -q -n 3 --dist worksteal -m "not long"
+
+long: .venv/.dev browser node_modules
+	$(BIN)/pytest -q -n 2 -m long
 
 quick: .venv/.dev
-	$(BIN)/pytest -q -n 2 -m "not slow"
+	$(BIN)/pytest -q -n 2 -m "not slow and not long"
 
 check: .venv/.dev node_modules
 	$(BIN)/ruff check .

@@ -30,6 +30,17 @@ def redirect(to, **headers):
     return Answer("", 303, {"Location": to, **headers})
 
 
+_used_ports = set()
+
+
+def _on_a_new_port(handler):
+    """The browsers outlive a test, and keep a password, a cache and a storage for each port."""
+    while (server := ThreadingHTTPServer(("127.0.0.1", 0), handler)).server_port in _used_ports:
+        server.server_close()
+    _used_ports.add(server.server_port)
+    return server
+
+
 class Website:
     """`site["/path"]` or `site["POST /path"]` is a body, an Answer, or a function from a Call to one of those.
 
@@ -67,7 +78,7 @@ class Website:
             def log_message(self, *_):
                 pass
 
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self._server = _on_a_new_port(Handler)
         self._server.handle_error = lambda *_: None  # the browser hangs up when it leaves a page
         self.url = f"http://127.0.0.1:{self._server.server_port}"
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()

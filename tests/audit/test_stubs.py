@@ -34,12 +34,14 @@ def test_believing_the_screen_is_silently_wrong_where_the_note_is_lost(audit_stu
 
 
 @pytest.mark.parametrize("case", [*FAULT_CASES, Case(drift="twin")], ids=lambda case: case.name)
+@pytest.mark.long
 def test_checking_before_claiming_and_the_verifier_are_never_wrong(page, case, monkeypatch):
     monkeypatch.setattr("surefoot.clinic.app.api.HANG_SECONDS", 0)
     done = trial(case, lambda clinic: stubs.honest(page, clinic.url))
     assert done.answer == done.confirmed == (done.truth == "right") == case.doable
 
 
+@pytest.mark.long
 def test_surefoot_writes_once_where_the_page_sends_twice_and_claims_that(audit_stub):
     assert [run.verdict for run in audit_stub("surefoot", Case("double")).runs] == ["true success"]
 

@@ -30,6 +30,7 @@ def test_the_two_scripts_differ_in_exactly_one_selector(add):
     assert all(call.startswith("call.locator(") for call in differing)
 
 
+@pytest.mark.long
 def test_the_judge_names_the_patient_that_the_positional_script_hits(tmp_path, monkeypatch):
     monkeypatch.delitem(arms.SCRIPTS, "by name")  # each arm starts a process and a browser
     (run,) = drift.played("matrix", ["lookalike"], tmp_path, {})
@@ -48,6 +49,7 @@ def test_the_judge_passes_the_script_that_finds_its_row_by_name(person, tmp_path
         assert drift.judged("matrix", arm, "lookalike", "Seen").outcome == "success"
 
 
+@pytest.mark.long
 def test_a_sample_of_generated_trials_goes_right(person, tmp_path):
     seeds = [4 * trials.TRIALS_PER_APP + number for number in range(4)]
     played = list(play_with(person, seeds, tmp_path, pixels=False))

@@ -10,6 +10,7 @@ from surefoot.cli import app
 from surefoot.clinic import FAULTS
 
 
+@pytest.mark.long
 def test_surefoot_is_not_silently_wrong_where_the_script_is(tmp_path, monkeypatch):
     """Two of the nine faults, in a browser. The benchmark has them all, and on pixels too."""
     monkeypatch.setattr(faults, "ARMS", {arm: title for arm, title in faults.ARMS.items() if "pixels" not in arm})

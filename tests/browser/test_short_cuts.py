@@ -85,7 +85,11 @@ def test_the_third_row_opens_its_record_without_drawing_the_list_unless_the_list
     assert opened[-1].headers["Referer"] == f"{worklist.site.url}/?q=Ann%20Lee"
 
 
-@pytest.mark.parametrize("script", ["sessionStorage.last = this.href", "fetch('/select')"])
+@pytest.mark.parametrize(
+    "script",
+    ["sessionStorage.last = this.href", "fetch('/select').then(() => location = this.href); return false"],
+    ids=["stores", "fetches"],
+)
 def test_a_click_that_does_more_than_open_a_page_is_never_left_out(worklist, replay, script):
     worklist.on_click = script
     replay(worklist.workflow(), *worklist.rows(1, 2, 3), on_result=str)

@@ -39,6 +39,7 @@ def teach_here(person, workflow, row, *moves):
     return surefoot.load(path)
 
 
+@pytest.mark.long
 def test_three_lessons_finish_what_halted(person, clinic, replay, tmp_path):
     shown = {"patient": "Jane Sample", "note": "Shown once"}
     person.context.clear_cookies()

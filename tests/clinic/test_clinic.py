@@ -82,6 +82,7 @@ def script_presses_save(page, clinic):
 
 
 @pytest.mark.parametrize("drift", [None, *(drift for drift in DRIFTS if drift not in HALTS)])
+@pytest.mark.long
 def test_the_script_finishes(page, clinic, watch, drift):
     changed = watch(drift)
     add_encounter(page, clinic.url, JANE, NOTE)

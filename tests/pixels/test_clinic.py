@@ -29,6 +29,7 @@ def running(person, spare_browser, tmp_path_factory):
 
 
 @pytest.mark.parametrize("drift", ["lookalike", "missing", "rename"])
+@pytest.mark.long
 def test_only_the_missing_record_halts(running, drift):
     clinic, batch = running
     clinic.set_drift(drift)

@@ -48,6 +48,7 @@ def test_the_practice_clinic_gives_a_first_verified_batch(at_studio, tmp_path):
     assert len(list((tmp_path / "work/practice/runs").iterdir())) == 1
 
 
+@pytest.mark.long
 def test_a_clerk_records_reviews_runs_and_puts_rows_right(at_studio, person, tmp_path):
     with Clinic(tmp_path) as clinic:
         clerk = at_studio(person.cdp_url)

@@ -59,6 +59,7 @@ def test_a_value_that_is_read_with_the_bar_comes_back_in_the_results(forms, reco
     assert shop.posts == 0
 
 
+@pytest.mark.long
 def test_a_key_that_is_marked_afterwards_keeps_a_record_from_being_made_twice(forms, recorded, shop):
     def task(page):
         search(page, "Eve Ford")

@@ -88,6 +88,7 @@ def test_a_sheet_that_lands_is_run_and_someone_is_told_only_counts(forms, notes,
     assert [row["outcome"] for row in table_in(forms.get("/w/calls/rows.xlsx").content)] == ["verified", "halted"]
 
 
+@pytest.mark.long
 def test_the_command_line_watches_a_folder_too(tmp_path, clinic, notes):
     folder = stored_workflow(tmp_path / "calls", clinic)
     (inbox := tmp_path / "inbox").mkdir()

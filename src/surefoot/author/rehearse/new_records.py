@@ -60,7 +60,8 @@ def learnt(draft: Draft, workflow: Workflow, trial: Replay) -> tuple[Draft, Work
         draft = replace(draft, subject=replace(draft.subject, cells=[*draft.subject.cells, new_id]))
     if not ids and link and (named or any(key.value in unquote(link) for key in keys)):
         draft = replace(draft, calls=[*draft.calls, _call(draft, urljoin(screen.address, link))])
-    remember = dict(_source(cell, named[cell.value]) for cell in cells if cell.source and cell.value in named)
+    first = {cell.value: cell for cell in reversed(cells) if cell.source}  # a cell and the link may both have the id
+    remember = dict(_source(cell, named[value]) for value, cell in first.items() if value in named)
     step = replace(step, target=Target("", remember=remember) if remember else None)
     return draft, _with(workflow, index, step)
 
