@@ -78,7 +78,7 @@ def test_a_grid_that_draws_each_row_as_a_table_of_its_own(site, serves_every_rec
         return f"{head}<div>{lines}</div>"
 
     serve(site, PATIENTS, grid)
-    serves_every_record()
+    assert serves_every_record().steps[0].row == {"Patient": "$patient"}  # also for a row that is not the first
 
 
 def test_an_aria_grid(site, serves_every_record):
