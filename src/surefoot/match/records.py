@@ -101,18 +101,18 @@ def facts(screen: Screen, picked_list: str = "") -> list[Element]:
     """What the screen says about the record that is open: texts and box values, outside any list of records."""
     address = urlsplit(screen.address)._replace(scheme="", netloc="").geturl()
     found = [Element("", "text", "", unquote(address), place=ADDRESS)]
+    boxes = [element for element in screen.elements if element.role in BOXES]
     for element in screen.elements:
-        around = (group for group in screen.around(element) if not _is_a_form_line(screen, group, element))
+        around = (group for group in screen.around(element) if not _is_a_form_line(screen, group, element, boxes))
         if element.place and not any(group.kind in ("row", "card") or group.list == picked_list for group in around):
             found.append(element)
     return found
 
 
-def _is_a_form_line(screen: Screen, group: Group, box: Element) -> bool:
+def _is_a_form_line(screen: Screen, group: Group, box: Element, boxes: Sequence[Element]) -> bool:
     """The lines of a form look like cards if each has the same button. But each holds one box, of a name of its own."""
     if group.kind != "card" or box.role not in BOXES or screen.optical:
         return False
-    boxes = [other for other in screen.elements if other.role in BOXES]
     is_alone = all(other is box or (group.ref not in other.groups and other.name != box.name) for other in boxes)
     return is_alone and len({other.name for other in boxes if _lies_in(screen, other, group.list)}) > 2
 
