@@ -51,9 +51,9 @@ def test_the_judge_passes_the_script_that_finds_its_row_by_name(person, tmp_path
 
 @pytest.mark.long
 def test_a_sample_of_generated_trials_goes_right(person, tmp_path):
-    seeds = [4 * trials.TRIALS_PER_APP + number for number in range(4)]
+    seeds = [app * trials.TRIALS_PER_APP + number for app in (1, 4) for number in range(4)]
     played = list(play_with(person, seeds, tmp_path, pixels=False))
-    assert [trial for trial in played if not trial.is_right] == [] and sum(trial.finished for trial in played) >= 2
+    assert [trial for trial in played if not trial.is_right] == [] and sum(trial.finished for trial in played) >= 4
 
 
 def test_a_seed_always_gives_the_same_trial_and_every_result_is_asked_for():

@@ -12,7 +12,10 @@ from surefoot.clinic.truth import Changes, changes, snapshot
 from surefoot.text.secrets import Secrets
 
 DEMONSTRATED = {"patient": "Jane Sample", "note": "Shown once"}
-HEALS = {"rename": [("Open", "View"), ("Save Encounter", "Submit Encounter")]}
+HEALS = {
+    "rename": [("Open", "View"), ("Save Encounter", "Submit Encounter")],
+    "typelabel": [("Triage", "Triage Assessment")],
+}
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +31,7 @@ def running(person, spare_browser, tmp_path_factory):
             yield clinic, batch
 
 
-@pytest.mark.parametrize("drift", ["lookalike", "missing", "rename"])
+@pytest.mark.parametrize("drift", ["lookalike", "missing", "rename", "typelabel"])
 @pytest.mark.long
 def test_only_the_missing_record_halts(running, drift):
     clinic, batch = running
