@@ -7,6 +7,7 @@ method, and tells nobody. DevTools cannot turn that off. Here each write has a n
 import ssl
 from collections.abc import Mapping
 from functools import cache
+from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
@@ -38,8 +39,7 @@ class DirectSender:
         if not await self.is_welcome(url, headers):
             return None
         try:
-            async with _client() as client:
-                reply = await client.request(method, url, headers=_encoded(headers), content=body)
+            reply = await _client().request(method, url, headers=_encoded(headers), content=body)
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, httpx.LocalProtocolError):
             return None
         except httpx.HTTPError as error:
@@ -68,21 +68,20 @@ async def _admits_us(origin: str, headers: Mapping[bytes, bytes]) -> bool:
         name: value for name, value in headers.items() if name.lower() in (b"cookie", b"user-agent", b"authorization")
     }
     try:
-        async with _client() as client:
-            return (await client.get(f"{origin}favicon.ico", headers=known)).status_code not in _SHUT_OUT
+        return (await _client().get(f"{origin}favicon.ico", headers=known)).status_code not in _SHUT_OUT
     except httpx.HTTPError:
         return False
 
 
-def _client() -> "httpx.AsyncClient":
-    """A new one each time, so that it has no connection to use again and no cookies of its own."""
-    import httpx
-
-    return httpx.AsyncClient(verify=_certificates(), timeout=httpx.Timeout(None, connect=_CONNECT_SECONDS))
-
-
 @cache
-def _certificates() -> ssl.SSLContext:
+def _client() -> "httpx.AsyncClient":
+    """It keeps no connection to use again, and no cookies of its own."""
+    import httpx
     import truststore
 
-    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    return httpx.AsyncClient(
+        verify=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
+        timeout=httpx.Timeout(None, connect=_CONNECT_SECONDS),
+        limits=httpx.Limits(max_connections=None, max_keepalive_connections=0),
+        cookies=CookieJar(DefaultCookiePolicy(allowed_domains=())),
+    )
