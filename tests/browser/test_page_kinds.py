@@ -37,6 +37,9 @@ from record_pages import (
 )
 from website import redirect
 
+import surefoot
+from surefoot.surfaces.browser.chromium import launch_options
+
 
 @pytest.fixture
 def serves_every_record(site, demonstrate, finishes, halts):
@@ -206,6 +209,16 @@ def test_a_form_in_a_frame_whose_parent_names_the_record(site, serves_every_reco
 
     site[f"/patients/{OMAR.id}"] = document(each(chart, [replace(ANN, id=OMAR.id)]))
     halts(workflow, row_for(OMAR), because="not the record")
+
+
+def test_a_click_reaches_a_frame_of_another_process_in_a_browser_that_nobody_sees(site, by_hand, person, monkeypatch):
+    with_windows = launch_options(person.context.browser.browser_type.executable_path, headed=True)
+    monkeypatch.setenv("SUREFOOT_BROWSER", with_windows["executable_path"])  # the headless shell has one process
+    site["/"] = document("<h1>Staff portal</h1>" + frame(origin(site, "localhost") + "/inner"))
+    site["/inner"] = document("<form method=post action=/notes><button>Save</button></form>")
+    site["POST /notes"] = lambda call: site.writes.append(call) or "Saved"
+    surefoot.run(by_hand("steps: [{commit: Save, request: POST /notes}]"), [{}], timeout=5)
+    assert len(site.writes) == 1
 
 
 def test_a_form_that_posts_and_redirects(site, serves_every_record):

@@ -87,8 +87,12 @@ def test_the_third_row_opens_its_record_without_drawing_the_list_unless_the_list
 
 @pytest.mark.parametrize(
     "script",
-    ["sessionStorage.last = this.href", "fetch('/select').then(() => location = this.href); return false"],
-    ids=["stores", "fetches"],
+    [
+        "sessionStorage.last = this.href",
+        "fetch('/select').then(() => location = this.href); return false",
+        "window.addEventListener('pagehide', () => fetch('/select', {keepalive: true}))",
+    ],
+    ids=["stores", "fetches", "fetches as it leaves"],
 )
 def test_a_click_that_does_more_than_open_a_page_is_never_left_out(worklist, replay, script):
     worklist.on_click = script

@@ -8,10 +8,11 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from playwright.async_api import Error, Frame, Page
+from playwright.async_api import Error, Frame
 
 from surefoot.errors import Blocked, MaybeSent, NotSent, PartlySent
 from surefoot.screen import Action, Guard
+from surefoot.surfaces.browser.tab import Tab
 
 _FRAME_POINT = """(frame, {x, y}) => {
   const box = frame.getBoundingClientRect(), style = getComputedStyle(frame), scale = box.width / frame.offsetWidth;
@@ -19,6 +20,7 @@ _FRAME_POINT = """(frame, {x, y}) => {
   y = box.top + (frame.clientTop + parseFloat(style.paddingTop) + y) * scale;
   return frame.getRootNode().elementFromPoint(x, y) === frame ? {x, y} : {refusal: "Something covers its frame."};
 }"""
+_CHANGED = "The page changed just as the action was about to land."
 _MAY_NEED_NO_INPUT = ("select", "fill", "leave", "scroll")
 """The page script may do these itself, in the call that checks the guard."""
 _MOST_VISITS = 2
@@ -26,9 +28,9 @@ _MOST_VISITS = 2
 
 
 class Actor:
-    def __init__(self, page: Page, frames: Mapping[str, Frame], timeout: float) -> None:
+    def __init__(self, tab: Tab, frames: Mapping[str, Frame], timeout: float) -> None:
         """`frames` are those of the last look, by the document id with which their refs begin."""
-        self._page = page
+        self._page, self._call = tab.page, tab.call
         self._frames = frames
         self._timeout = timeout
 
@@ -39,14 +41,14 @@ class Actor:
         except (Error, TimeoutError):
             if action.verb in _MAY_NEED_NO_INPUT:
                 return
-            raise NotSent("The page changed just as the action was about to land.") from None
+            raise NotSent(_CHANGED) from None
         if "refusal" in point:
             raise (Blocked if point.get("covered") else NotSent)(point["refusal"])
         if point.get("done"):
             return
         try:
             await asyncio.wait_for(self._send(frame, action, point), self._timeout)
-            failure = await asyncio.wait_for(frame.evaluate("window.__surefoot?.disarm()"), self._timeout)
+            failure = await asyncio.wait_for(self._call(frame, "disarm"), self._timeout)
         except (Error, TimeoutError):
             if action.verb == "upload":
                 raise MaybeSent("It did not take the file.") from None
@@ -62,11 +64,11 @@ class Actor:
         while "key" in (point := await self._arm(frame, action, guard)):
             visits[point["at"]] += 1
             if visits[point["at"]] > _MOST_VISITS:
-                await frame.evaluate("window.__surefoot.disarm()")
+                await self._call(frame, "disarm")
                 return {"refusal": "The arrow keys do not lead there."}
             for _ in range(point["times"]):
                 await self._page.keyboard.press(point["key"])
-            await frame.evaluate("window.__surefoot.nextPaint()")
+            await self._call(frame, "nextPaint")
         return point
 
     async def _arm(self, frame: Frame, action: Action, guard: Guard) -> dict[str, Any]:
@@ -74,18 +76,22 @@ class Actor:
         for ref in filter(None, guard):
             refs.setdefault(self._frames[ref.partition(":")[0]], []).append(ref)
         for other in refs.keys() - {frame}:
-            checked = await _armed(other, {"verb": "check", "guard": refs[other]})
+            checked = await self._armed(other, {"verb": "check", "guard": refs[other]})
             if "refusal" in checked:
                 return checked
-        point = await _armed(frame, asdict(action) | {"guard": refs[frame], "confirm": None})
+        point = await self._armed(frame, asdict(action) | {"guard": refs[frame], "confirm": None})
         return await _in_tab(frame, point)
+
+    async def _armed(self, frame: Frame, action: Mapping[str, object]) -> dict[str, Any]:
+        answer = await self._call(frame, "arm", action)
+        return dict(json.loads(answer)) if answer else {"refusal": _CHANGED}
 
     async def _send(self, frame: Frame, action: Action, point: dict[str, Any]) -> None:
         mouse, keyboard = self._page.mouse, self._page.keyboard
         match action.verb:
             case "fill" | "type" if "segments" in point:
                 for index, piece in enumerate(re.findall(r"\d+|[^\W\d]+", action.value)[: point["segments"]]):
-                    await frame.evaluate("index => window.__surefoot.focusSegment(index)", index)
+                    await self._call(frame, "focusSegment", index)
                     await keyboard.type(piece)
             case "fill":
                 await (keyboard.insert_text(action.value) if action.value else keyboard.press("Delete"))
@@ -116,17 +122,12 @@ class Actor:
         try:
             await mouse.move(x + 12, y + 4, steps=3)  # a drag begins only after a few pixels
             for steps in 6, 2:  # the page may shift as it makes room, so the aim is taken twice
-                goal = await _in_tab(frame, await frame.evaluate("window.__surefoot.aimDrop()") or {})
+                goal = await _in_tab(frame, await self._call(frame, "aimDrop") or {})
                 if "x" in goal:
                     await mouse.move(goal["x"], goal["y"] + steps, steps=steps)
-            await frame.evaluate("window.__surefoot.nextPaint()")
+            await self._call(frame, "nextPaint")
         finally:
             await mouse.up()
-
-
-async def _armed(frame: Frame, action: Mapping[str, object]) -> dict[str, Any]:
-    answer: dict[str, Any] = json.loads(await frame.evaluate("json => window.__surefoot.arm(json)", json.dumps(action)))
-    return answer
 
 
 async def _in_tab(frame: Frame, point: dict[str, Any]) -> dict[str, Any]:

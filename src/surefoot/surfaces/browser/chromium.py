@@ -119,6 +119,7 @@ class Chromium:
         """
         self.attached, self._shared = attach is not None, shared
         self._session, self.apart = session, apart
+        self.is_unseen = not (headed or self.attached)
         self._window: dict[str, Any] = {"viewport": {"width": width, "height": _HEIGHT}}
         self._loop, playwright = _driver()
         self.call(self._start(playwright.chromium, attach, headed))

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import json
 import re
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -18,6 +17,7 @@ from surefoot.surfaces.browser import script
 from surefoot.surfaces.browser.acting import Actor
 from surefoot.surfaces.browser.chromium import Chromium, first_line
 from surefoot.surfaces.browser.dialogs import Dialogs
+from surefoot.surfaces.browser.tab import Tab
 from surefoot.surfaces.browser.traffic import BINDING, Login, Traffic
 from surefoot.surfaces.browser.watcher import Watcher
 
@@ -57,24 +57,28 @@ class BrowserSurface:
         self._chromium = chromium
         self._traffic = Traffic(self._chromium, gate, login, replaying=True, saves_pdfs=downloads)
         self._downloads: asyncio.Queue[Download] = asyncio.Queue()
-        self._pages: list[Page] = []  # the task's tab, then those that it opened
-        self._turned_to: Page | None = None  # the tab in use, if it is not the newest
+        self._tabs: list[Tab] = []  # the task's own, then those that it opened
+        self._turned_to: Tab | None = None  # the tab in use, if it is not the newest
         self._frames: dict[str, Frame] = {}
         self._idle: set[str] = set()  # timers that bring nothing
         self._endless: set[str] = set()  # work that outlasted a wait, until it is seen to end
         self._acted_at = time.monotonic()
         self._document = ""  # the tab's, at the last look
         self._acted_in: list[str] = []  # the documents, since an address was last opened
-        self._acted_at_address = ""
         self._dialogs = Dialogs()
         self._chromium.call(self._start())
 
     async def _start(self) -> None:
         await self._traffic.start()
+        await self._open_tab()
+
+    async def _open_tab(self) -> None:
         await self._adopt(await self._chromium.context.new_page())
+        if self._chromium.is_unseen:
+            await self._tab.draw_only_a_corner()
 
     async def _adopt(self, page: Page) -> None:
-        self._pages.append(page)
+        self._tabs.append(tab := Tab(page))
         self._turned_to = None
         page.on("dialog", self._dialogs.answer)
         page.on("popup", self._adopt)
@@ -82,14 +86,18 @@ class BrowserSurface:
         with contextlib.suppress(Error):
             await page.expose_binding(BINDING, self._traffic.from_page)
             await page.add_init_script(self._script)
-            await self._traffic.claim(page)
+            tab.session, _ = await self._traffic.claim(page)
+
+    @property
+    def _tab(self) -> Tab:
+        for tab in (self._turned_to, *reversed(self._tabs)):
+            if tab and not tab.page.is_closed():
+                return tab
+        raise Lost("The browser has crashed, or was closed.")
 
     @property
     def _page(self) -> Page:
-        for page in (self._turned_to, *reversed(self._pages)):
-            if page and not page.is_closed():
-                return page
-        raise Lost("The browser has crashed, or was closed.")
+        return self._tab.page
 
     def observe(self, hints: Hints) -> Screen:
         try:
@@ -102,7 +110,7 @@ class BrowserSurface:
         if self._traffic.refused:
             raise SurefootError("The app refused the user name and password. Check `http_user` and the secret.")
         known = {"background": [*self._idle, *self._endless], "charset": self._traffic.form_charset}
-        asked = json.dumps(asdict(hints) | known | {"polls": self._polls})
+        asked = asdict(hints) | known | {"polls": self._polls}
         looks = await asyncio.gather(*(self._look(frame, asked) for frame in frames))
         self._frames = {look.document: frame for frame, look in zip(frames, looks, strict=True) if look}
         self._document = looks[0].document if looks[0] else ""
@@ -114,11 +122,11 @@ class BrowserSurface:
         top, *inner = (look.screen if look else Screen(loading=True) for look in looks)
         return joined(top, [*inner, Screen(elements=tuple(self._dialogs.alerts))])
 
-    async def _look(self, frame: Frame, asked: str) -> _Look | None:
+    async def _look(self, frame: Frame, asked: object) -> _Look | None:
         try:
             if not frame.url and not await _is_written_by_script(frame):  # a call into it would wait for ever
                 return _Look(document="", screen=Screen(), lingering=[], idle=[], answered=[])
-            found = await frame.evaluate("hints => window.__surefoot?.observe(JSON.parse(hints))", asked)
+            found = await self._tab.call(frame, "observe", asked)
             if found is not None:
                 return _Look.model_validate_json(found)
             await frame.evaluate(self._script)
@@ -132,7 +140,7 @@ class BrowserSurface:
     def act(self, action: Action, guard: Guard) -> None:
         self._dialogs.expect(action)
         self._downloads = asyncio.Queue()
-        self._acted_at_address, self._traffic.first_asked = self._traffic.last_load.address, None
+        self._traffic.note_action()
         self._acted_in = [] if action.verb == "open" else [*self._acted_in[:1], self._document]
         try:
             if action.verb == "open":
@@ -140,7 +148,7 @@ class BrowserSurface:
             elif action.verb == "to_window":
                 self._chromium.call(self._turn_to(int(action.value)))
             else:
-                self._chromium.call(Actor(self._page, self._frames, self._timeout).act(action, guard))
+                self._chromium.call(Actor(self._tab, self._frames, self._timeout).act(action, guard))
         finally:
             self._acted_at = time.monotonic()
         self._dialogs.check()
@@ -151,37 +159,38 @@ class BrowserSurface:
         The next would then send back what this page holds, which may be from before the last write landed.
         """
         load, has_left_first_page = self._traffic.last_load, len(set(self._acted_in)) > 1
-        is_untouched = self._document not in ("", *self._acted_in) and len(self._pages) == 1
+        is_untouched = self._document not in ("", *self._acted_in) and len(self._tabs) == 1
         is_new = time.monotonic() - load.at < _FRESH_SECONDS and self._traffic.loads < _LOADS_A_TAB
-        if not (load.address == address == self._pages[0].url and is_new and is_untouched and has_left_first_page):
+        if not (load.address == address == self._tabs[0].page.url and is_new and is_untouched and has_left_first_page):
             return False
         self._traffic.forget_earlier_pages()
         self._acted_in = []
         return True
 
     def last_page_change(self) -> PageChange | None:
-        if not (self._acted_at_address and self._traffic.first_asked):
+        if not (self._traffic.acted_at and self._traffic.only_asked):
             return None
         try:
             stored = self._chromium.call(self._page.evaluate(_STORED), self._timeout)
         except (Error, TimeoutError):
             return None
-        return PageChange(self._acted_at_address, self._traffic.first_asked, stored)
+        return PageChange(self._traffic.acted_at, self._traffic.only_asked, stored)
 
     async def _turn_to(self, number: int) -> None:
-        pages = [page for page in self._pages if not page.is_closed()]
-        if number > len(pages):
+        tabs = [tab for tab in self._tabs if not tab.page.is_closed()]
+        if number > len(tabs):
             raise NotSent(f"There is no window {number}.")
-        self._turned_to = pages[number - 1]
-        await self._turned_to.bring_to_front()
+        self._turned_to = tabs[number - 1]
+        await self._turned_to.page.bring_to_front()
 
     async def _open(self, url: str, referrer: str, tries: int = 2) -> None:
         if self._traffic.loads >= _LOADS_A_TAB:
             await self._take_new_tab()
-        for page in self._pages[1:]:
+        await self._tabs[0].free_old_pages(self._traffic.loads)
+        for tab in self._tabs[1:]:
             with contextlib.suppress(Error):
-                await page.close()
-        del self._pages[1:]
+                await tab.page.close()
+        del self._tabs[1:]
         self._traffic.kept.clear()
         try:
             if "#" in url:  # the browser would keep the document, and whatever the last row left in it
@@ -200,10 +209,10 @@ class BrowserSurface:
         self._traffic.loads = 0
         with contextlib.suppress(Error, TimeoutError):
             async with asyncio.timeout(self._timeout):
-                if not await self._pages[0].evaluate("sessionStorage.length"):
-                    await self._pages[0].goto("about:blank")  # what it sends as it is left still meets the gate
-                    await self._adopt(await self._chromium.context.new_page())
-                    self._pages.reverse()
+                if not await self._tabs[0].page.evaluate("sessionStorage.length"):
+                    await self._tabs[0].page.goto("about:blank")  # what it sends as it is left still meets the gate
+                    await self._open_tab()
+                    self._tabs.reverse()
 
     def downloaded(self) -> Downloaded | None:
         try:
@@ -248,11 +257,11 @@ class BrowserSurface:
 
     def close(self) -> None:
         # The tabs go while the gate still stands, since a page may try to save as it is left.
-        for page in self._pages if self._chromium.attached else ():
+        for tab in self._tabs if self._chromium.attached else ():
             with contextlib.suppress(Error, TimeoutError):
-                self._chromium.call(page.goto("about:blank"), 5)
+                self._chromium.call(tab.page.goto("about:blank"), 5)
             with contextlib.suppress(Error, TimeoutError):
-                self._chromium.call(page.close(), 5)
+                self._chromium.call(tab.page.close(), 5)
         self._chromium.close()
 
 

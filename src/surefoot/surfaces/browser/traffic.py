@@ -85,8 +85,10 @@ class Traffic:
         """Of the form that was used last."""
         self._agent = self._languages = ""
         self.last_load, self.loads = PageLoad("", 0, ()), 0
-        self.first_asked: str | None = None
-        """Set by the next request: to its address if it is a tab's GET for a page, else to the empty text."""
+        self.acted_at = ""
+        """The address of the page on which the last action was taken."""
+        self.only_asked: str | None = None
+        """The address of the next page, if that is all that the action asked for. Empty if it asked for more."""
 
     async def start(self) -> None:
         listeners = {"Fetch.requestPaused": self._paused, "Fetch.authRequired": self._asked_to_log_in}
@@ -175,14 +177,19 @@ class Traffic:
         earlier = set(map(id, self.last_load.kept_before))
         self.kept = deque((each for each in self.kept if id(each) not in earlier), _MOST_KEPT)
 
+    def note_action(self) -> None:
+        self.acted_at, self.only_asked = self.last_load.address, None
+
     def _note_load(self, paused: dict[str, Any], *, is_blocked: bool) -> None:
         is_load = paused["resourceType"] == "Document" and paused["frameId"] in self._tabs and not is_blocked
         address = paused["request"]["url"] if is_load and paused["request"]["method"] == "GET" else ""
         if is_load:
             self.last_load = PageLoad(address, time.monotonic(), tuple(self.kept))
             self.loads += 1
-        if self.first_asked is None:
-            self.first_asked = address
+        if self.only_asked is None:
+            self.only_asked = address
+        elif not (is_load or is_blocked) and paused["request"]["headers"].get("Referer") == self.acted_at:
+            self.only_asked = ""  # a call of the page that is leaving may arrive after the request for the next
 
     async def _as_attachment(self, paused: dict[str, Any]) -> dict[str, Any] | None:
         """The status and the headers that have the browser save a PDF. None for any other reply, or one for a frame."""

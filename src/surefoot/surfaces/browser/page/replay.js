@@ -28,8 +28,8 @@ async function observe(hints) {
   });
 }
 
-/** Texts pass through Playwright in half the time that objects do. @param {string} action */
-const armFromJson = (action) => serialise(arm(JSON.parse(action)));
+/** Texts pass through Playwright in half the time that objects do. @param {Parameters<typeof arm>[0]} action */
+const armAsJson = (action) => serialise(arm(action));
 
 watchRequests();
 watchTimers();
@@ -37,5 +37,5 @@ watchSlices();
 watchLoading();
 guardEvents();
 Object.defineProperty(window, "__surefoot", {
-  value: { observe, arm: armFromJson, disarm, focusSegment, aimDrop, nextPaint, release },
+  value: { observe, arm: armAsJson, disarm, focusSegment, aimDrop, nextPaint, release },
 });
