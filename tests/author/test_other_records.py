@@ -61,11 +61,11 @@ def test_the_sheets_column_may_be_spelt_otherwise():
     assert other_records.rows_for(draft, draft.workflow, [{"NAME ": "Cy Diaz"}]) == [{**draft.row, "name": "Cy Diaz"}]
 
 
-def test_with_no_sheet_a_click_that_may_unfold_is_tried_again_and_leaves_the_result_alone():
+def test_with_no_sheet_a_click_that_may_unfold_is_tried_again_and_a_failure_then_is_reported():
     draft = draft_opening_with("GET", "/people/1", fold=True)
     assert further_rows(draft, draft.workflow, [], RAN) == [draft.row]
     twice = replace(RAN, row=draft.row, others=[replace(stopped(4), row=draft.row)])
-    assert judged(draft.workflow, twice, draft, lambda _: RAN).result == "same"
+    assert "not a second time" in judged(draft.workflow, twice, draft, lambda _: RAN).reason
 
 
 @pytest.mark.parametrize("opening", [("GET", "/people/1/claim"), ("GET", "/people/1", 302)])
@@ -98,6 +98,18 @@ def test_a_fold_that_is_still_open_for_the_next_record_is_left_open():
 
     assert not draft.workflow.steps[2].unfolds
     assert repaired(draft, play)[0].steps[2].unfolds
+
+
+@pytest.mark.parametrize("is_same_row", [True, False])
+def test_a_read_that_only_a_second_visit_needs_is_let_out_and_not_one_that_another_record_may_lack(is_same_row):
+    draft, lookup = draft_opening_with("GET", "/people/1"), Request("POST", "/teams")
+    call = replace(draft.calls[0], sent=Sent(lookup, Reply(200, fields=(("teams.0.name", "Sales"),)), 200))
+    draft = replace(draft, maybe_reads=[(Read("POST /teams"), call)])
+    first = replace(RAN, row=draft.row, held=[lookup])
+    second = replace(stopped(1), row=draft.row if is_same_row else RAN.row, held=[lookup])
+    assert further_rows(draft, draft.workflow, SHEET, first)[-1] == draft.row
+    workflow, _ = repaired(draft, lambda workflow: replace(first, others=[first if workflow.reads else second]))
+    assert bool(workflow.reads) == is_same_row
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from surefoot.author.compile.calls import Call
 from surefoot.author.compile.compiler import Draft
 from surefoot.match.harmless import is_named_to_read, reads_by_protocol
 from surefoot.match.requests import called, on_route
+from surefoot.screen import Request
 from surefoot.sheets.sheet import title
 from surefoot.text import template
 from surefoot.text.dates import dates
@@ -34,11 +35,12 @@ def rows_for(draft: Draft, workflow: Workflow, sheet: Iterable[Mapping[str, str]
     return [{**draft.row, **key} for key in others.values()][:_MOST]
 
 
-def again(draft: Draft, workflow: Workflow) -> list[dict[str, str]]:
-    """The demonstrated row once more, if a click may unfold something that the app then keeps open."""
+def again(draft: Draft, workflow: Workflow, held: Iterable[Request]) -> list[dict[str, str]]:
+    """The demonstrated row once more, if the app may keep open what a click unfolds, or may miss what was held."""
     clicks = (step for step in workflow.steps if isinstance(step, Click) and not (step.commit or step.row))
     may_unfold = any(not step.unfolds for step in clicks)
-    return [dict(draft.row)] if may_unfold and _only_looks(draft, workflow) else []
+    may_miss = any(request.kind != "beacon" for request in held)
+    return [dict(draft.row)] if (may_unfold or may_miss) and _only_looks(draft, workflow) else []
 
 
 def with_another_text(draft: Draft) -> list[dict[str, str]]:

@@ -44,11 +44,13 @@ def repaired(draft: Draft, play: Play) -> tuple[Workflow, Replay]:
     workflow, replay = _signed_in(draft, draft.workflow, play)
     for round_ in range(_MOST_REPAIRS):
         failed = [other for other in replay.others if not other.came_to_the_write]
-        if replay.ending.finished and not _differences(draft, replay):  # so it has all the reads that it needs
+        all_reads = round_ >= _READS_ONE_BY_ONE
+        if replay.ending.finished and not _differences(draft, replay):
             mended = [_without_passing_checks(workflow, each) for each in failed]
             mended += (_with_fold(workflow, each, draft) for each in failed)
+            # Signing in may have brought the first screen its data. Another record may fail for reasons of its own.
+            mended += (_mended(workflow, each, draft, all_reads=all_reads) for each in failed if each.row == replay.row)
         else:
-            all_reads = round_ >= _READS_ONE_BY_ONE
             mended = [_mended(workflow, each, draft, all_reads=all_reads) for each in (replay, *failed)]
         if not (better := next((each for each in mended if each != workflow), None)):
             break
@@ -77,11 +79,10 @@ def further_rows(
     if _cause(replay) == "control_missing" and not step.commit and draft.acts[_acts_done(workflow, replay)].sent:
         return []  # to press it may be what used the record up
     has_nothing_new = step.writes and not replay.came_to_the_write and _cause(replay) in _NOTHING_TO_SAVE
+    again = other_records.again(draft, workflow, replay.held) if replay.ending.finished else []
     if others := other_records.rows_for(draft, workflow, sheet):
-        return others
-    if has_nothing_new:
-        return other_records.with_another_text(draft)
-    return other_records.again(draft, workflow) if replay.ending.finished else []
+        return [*others, *again]
+    return other_records.with_another_text(draft) if has_nothing_new else again
 
 
 def _signed_in(draft: Draft, workflow: Workflow, play: Play) -> tuple[Workflow, Replay]:
@@ -174,16 +175,21 @@ def _without_passing_checks(workflow: Workflow, replay: Replay) -> Workflow:
 def judged(workflow: Workflow, replay: Replay, draft: Draft | None, play: Play) -> Rehearsal:
     """With a `draft`, the row is the demonstrated one, and the held writes are compared with the demonstrated ones."""
     first = _judged_alone(workflow, replay, draft, play)
-    if not replay.others or replay.others[0].row == replay.row or first.result == "differs":
+    if not replay.others or first.result == "differs":
         return first
-    is_same_record = all(replay.others[0].row.get(key) == replay.row.get(key) for key in workflow.keys)
+    if not (others := [each for each in replay.others if each.row != replay.row]):
+        if replay.others[-1].came_to_the_write or not (reason := replay.others[-1].ending.reason):
+            return first
+        why = "The steps ran once, but not a second time in the same session. Rows after the first may halt."
+        return Rehearsal("partial", f"{why}\n{reason.finding()}")
+    is_same_record = all(others[0].row.get(key) == replay.row.get(key) for key in workflow.keys)
     other = "with another text" if is_same_record else "on another record of the sheet"
-    if replay.others[-1].came_to_the_write:
+    if others[-1].came_to_the_write:
         if replay.came_to_the_write:
             return replace(first, reason=f"{first.reason} The steps ran {other} too.")
         ran = f"{other.capitalize()}, every step ran up to the write, which was held back."
         return Rehearsal("partial", f"The demonstration has used its record up. {ran}")
-    reasons = [each.ending.reason for each in replay.others if each.ending.reason]
+    reasons = [each.ending.reason for each in others if each.ending.reason]
     if replay.came_to_the_write:
         why = "The steps ran on the demonstrated record, but not on another of the sheet. Rows like that one will halt."
     elif len(reasons) > 1 and len({reason.step for reason in reasons}) == 1:
