@@ -138,6 +138,23 @@ def test_buttons_that_show_only_under_the_pointer(site, by_hand, finishes):
     assert flagged(site) == [2]
 
 
+def test_one_strip_of_buttons_that_is_laid_over_the_row_under_the_pointer(site, by_hand, finishes):
+    strip = """<div id=strip hidden style="position: absolute; left: 120px"><button>Flag</button></div><script>
+      const under = () => [...document.querySelectorAll("tbody tr")].find((row) => top_(row) === top_(strip));
+      const top_ = (el) => el.getBoundingClientRect().top;
+      document.querySelector("tbody").onmouseover = ({target}) => {
+        const {top, height} = target.closest("tr").getBoundingClientRect();
+        Object.assign(strip.style, {top: `${top}px`, height: `${height}px`});
+        strip.hidden = false;
+      };
+      strip.onclick = () => flag(Number(under().id));
+      strip.addEventListener("mouseover", () => under().before(under().nextElementSibling), {once: true});</script>"""
+    lines = "".join(f"<tr id={key} height=30><td>{name}<td>" for key, name in enumerate(["Bo Ek", "Ann Lee", "Li Wei"]))
+    site["/"] = f"<table width=300><thead><tr><th>Name<th>Town<tbody>{lines}</table>{strip}{SCRIPT}"
+    finishes(by_hand(FLAG), {"name": "Ann Lee"})  # though another row slips under the strip at the first try
+    assert flagged(site) == [1]
+
+
 def cards(columns, classes, header=False):
     people = [(1, "Ann Lee", "Omar Ito"), (2, "Omar Ito", "Li Wei"), (3, "Li Wei", "Rosa Eze")]
     html = "<style>div div {display: flex} div div * {width: 9em}</style><div>"

@@ -49,6 +49,7 @@ class Locator:
             self._check_spelling(screen, match)
         if not match.element.enabled:
             raise Blocked("It is disabled.")
+        self._hovers = 0  # the row may yet move from under the pointer
         return match, (*(cell.ref for cell in match.cells), *self._remember(match, screen))
 
     def _check_spelling(self, screen: Screen, found: Found) -> None:

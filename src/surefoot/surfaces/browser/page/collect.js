@@ -24,7 +24,7 @@ const serialise = (value) =>
 const notePart = (part) => note(part.el, part.direct ? "o" : "t", () => readPart(part));
 
 /** What makes a control the one that was found, whatever its state. @param {Element} el */
-const identityOf = (el) => [givenName(el), effectOf(el), ...chainOf(el).map(refOf)].join("\n");
+const identityOf = (el) => [givenName(el), effectOf(el), ...chainOf(el).map(withRowUnder)].join("\n");
 
 /** @param {Candidate} candidate */
 const isListed = ({ kind }) => kind === "row" || kind === "card";

@@ -146,7 +146,7 @@ const candidatesOf = cached(
     const parent = parentOf(el);
     if (!parent || el === document.body) return [];
     const outer = candidatesOf(parent);
-    const leading = halvesOf(el).find(columnsOf);
+    const leading = halvesOf(el).find(columnsOf) ?? rowUnder(el);
     if (leading) return leading === el ? [{ el, kind: "row" }, ...outer] : candidatesOf(leading);
     const above = el.previousElementSibling;
     if (isRow(el) && cellsOf(el).length === 1 && above && columnsOf(above) && (touched.has(above) || isForm(el))) {

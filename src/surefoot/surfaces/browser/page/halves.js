@@ -1,4 +1,5 @@
 // A grid with frozen columns draws each record as two or three rows, side by side in lists of their own.
+// Other grids have one strip of buttons, which they lay over the row that the pointer is on.
 
 const WIDEST_SEAM = 12; // in pixels
 
@@ -51,3 +52,19 @@ const halvesOf = cached((/** @type {Element} */ row) => {
   );
   return titles.length && new Set(titles).size === titles.length ? rows : [row];
 });
+
+/** Whatever has been seen to lie over a row. @type {WeakSet<Element>} */
+const strips = new WeakSet();
+
+/** The row that this strip of buttons is laid over, and is level with. */
+const rowUnder = cached((/** @type {Element} */ el) => {
+  if (styleOf(el).position !== "absolute" || !el.parentElement || isRow(el) || closest(el, CELL)) return null;
+  if (!controlsIn(el).length || isForm(el) || el.querySelector(CELL)) return null;
+  const rows = [...el.parentElement.querySelectorAll("tr,[role=row]")];
+  const row = rows.find((each) => areLevel(each, el) && touchSideways(each, el) && columnsOf(each)) ?? null;
+  if (row) strips.add(el);
+  return row;
+});
+
+/** A strip is another control on each row that it moves to. @param {Element} el */
+const withRowUnder = (el) => (strips.has(el) ? `${refOf(el)} ${refOf(rowUnder(el) ?? el)}` : refOf(el));
