@@ -218,6 +218,11 @@ def test_a_page_size_above_a_footer_is_no_page_number():
     assert App(lambda _: ["Items per page: 50\nCopyright 2026"]).choose("Ann Lee") == 0
 
 
+def test_a_page_size_after_a_whole_count_is_no_total():
+    app = App(lambda _: ["Showing 1 - 1 of 1 results; 20 per page"], [PAGES[0][:1]])
+    assert app.choose("Ann Lee") == 0
+
+
 def test_the_count_of_a_search_is_no_sign_of_more():
     assert App(lambda _: ["3 of 143"]).choose("Ann Lee", searched=True) == 0
 

@@ -63,7 +63,10 @@ def _ranges(listings: Sequence[Listing]) -> Iterator[tuple[int, int, int, str]]:
     """The first, the last and the total of each range that is as long as the list, and its text."""
     sizes = {sum(listing.size for listing in listings), *(listing.size for listing in listings)}
     for text in _texts(listings):
+        end = 0
         for found in _RANGE.finditer(text):
+            if found.start() < end:  # in `1–1 of 1; 20 per page`, the `1 of 1` is no range
+                continue
             first, last = _value(found[1]), _value(found[2])
             # A row of sums or a group's title may have been counted as a record.
             if not last or not any(0 <= size - (last - first + 1) <= size // 5 for size in sizes):
