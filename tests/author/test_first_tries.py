@@ -18,6 +18,7 @@ from surefoot.author.rehearse.looks import looks_in
 from surefoot.author.rehearse.places import entered_in, places_of
 from surefoot.author.rehearse.rehearsal import judged
 from surefoot.author.rehearse.replaying import Replay
+from surefoot.batch.app_check import best_read
 from surefoot.effects.app.judge import judge
 from surefoot.effects.app.shown import shown_in
 from surefoot.errors import SurefootError
@@ -149,6 +150,14 @@ def test_an_item_of_a_menu_is_told_from_a_namesake_but_never_renamed():
     other = control("button", "Comment", ref="other", sections=("History",))
     assert find(Screen(elements=(other, item)), Target("Comment"), CLICKABLE, evidence).element == item
     assert isinstance(find(buttons("Comment now"), Target("Comment"), CLICKABLE, evidence), Missing)
+
+
+def test_a_button_of_a_toolbar_may_gain_a_count():
+    bar = table([{"span 1": "200 users"}, {"span 1": "Sorted by name"}], (), "card")
+    button = control("button", "Filter", groups=("row 0",))
+    clicks = [act("click", replace(bar, elements=(button,)), button.ref)]
+    (evidence,) = Phrasing(clicks, NOBODY, "", Notation()).evidence.values()
+    assert find(buttons("Filter\n1"), Target("Filter"), CLICKABLE, evidence).element.name == "Filter\n1"
 
 
 @pytest.mark.parametrize(("path", "is_read"), [("/host/edit", True), ("/host/lock-for-edit", False)])
@@ -314,9 +323,12 @@ def test_an_address_is_made_of_the_links_key_and_not_of_a_cell_that_equals_it():
     assert step.remember == {"link": "/orders/$orders_id/"}
 
 
-@pytest.mark.parametrize("names", [("Title", "Email", "Phone"), ("Email",) * 3], ids=["a form", "a list"])
-def test_the_lines_of_a_form_say_which_record_is_open_though_each_has_the_same_button(names):
-    boxes = tuple(Element(f"b{n}", "textbox", name, "a", place=name, groups=(f"g{n}",)) for n, name in enumerate(names))
+@pytest.mark.parametrize("in_cards", ["012", "001"], ids=["lines", "sections"])
+@pytest.mark.parametrize("names", [("Title", "Email", "Phone"), ("Email",) * 3, ("Email 1", "Email 2", "Email 3")])
+def test_the_parts_of_a_form_say_which_record_is_open_though_they_look_like_cards(names, in_cards):
+    boxes = tuple(
+        Element(f"b{n}", "textbox", name, "a", place=name, groups=(f"g{in_cards[n]}",)) for n, name in enumerate(names)
+    )
     cards = tuple(Group(f"g{number}", "card", (), "lines") for number in range(3))
     places = [fact.place for fact in records.facts(Screen(elements=boxes, groups=cards))[1:]]
     assert places == (list(names) if "Title" in names else [])
@@ -370,9 +382,53 @@ def test_a_layout_that_is_saved_at_each_click_is_held_unless_it_may_hold_the_sea
     assert routes == {"POST /people/save", *["POST /settings/store"] * searched} and not workflow.reads
 
 
+@pytest.mark.parametrize("again", [True, False])
+def test_a_call_that_notes_each_visited_page_is_held_and_one_that_may_claim_the_record_is_a_write(again):
+    people = table([{"Name": "Ann Lee"}, {"Name": "Bo Chan"}])
+    form = Screen(elements=(control("textbox", "Note"), control("button", "Save")))
+    visit = Sent(Request("PATCH", "/me/last-page"), Reply(204), 204, at=1)
+    save = Sent(Request("PATCH", "/people/1", (("note", "Called"),)), Reply(200), 200, at=2)
+    acts = [
+        act("click", people, "0:Open", sent=[Sent(Request("GET", "/people/1")), visit]),
+        act("type", form, "page:Note", "Called"),
+        act("click", form, "page:Save", sent=[save, *[replace(visit, at=3)] * again]),
+    ]
+    workflow = compiled(Recording("http://app.example/", {"name": "Ann Lee", "note": "Called"}, acts, [])).workflow
+    assert (len(workflow.commits), workflow.reads) == (1 if again else 2, ())
+
+
+@pytest.mark.parametrize(("name", "verbs"), [("Search", ["click", "fill"]), ("Find", ["fill"])])
+def test_a_click_in_a_box_is_a_step_if_it_calls_up_another_box_and_not_the_same_one_anew(name, verbs):
+    page, palette = Screen(elements=(control("textbox", "Find"),)), Screen(elements=(Element("new", "textbox", name),))
+    made = steps(act("click", page, "page:Find"), act("type", palette, "new", "Ann Lee"), name="Ann Lee")
+    assert [step.verb for step in made] == verbs
+
+
+@pytest.mark.parametrize("note", ["", "Called"])
+def test_a_forms_call_for_its_options_is_not_the_read_that_proves_it(note):
+    look = Look("GET /people/1", shows=tuple(Shows(place, Value("x"), False) for place in ("box note", "box town")))
+    page = f"<input name=note value='{note}'><input name=town>".encode()
+    form = Exchange(Request("GET", "/people/1"), "", media="text/html", answer=page)
+    options = Exchange(Request("GET", "/people/1", (("choices", "team"),)), "", answer=b"[]")
+    assert best_read(look, [form, options]) is form
+
+
 def test_a_generated_id_is_a_key_even_with_no_digit():
     assert [binding.Known(text, "").like_a_key for text in ("kNexYsAlHu", "McAllister", "Customer")] == [
         True,
         False,
         False,
     ]
+
+
+def test_a_key_in_the_lines_that_an_edit_kept_still_names_the_record():
+    search = Screen(elements=(control("textbox", "Id"),))
+    text = Element("text", "textbox", "Item", "id: 1011\ncity: Ely")
+    item = Screen(elements=(Element("title", "text", "1011", "1011", place="heading 1"), text))
+    acts = [
+        act("fill", search, "page:Id", "1011"),
+        act("press", search, "page:Id", "Enter"),
+        act("fill", item, "text", "id: 1011\ncity: Harwell", edits=True),
+    ]
+    subject = find_subject(acts, binding.of_inputs({"id": "1011", "city": "Harwell"}))
+    assert [name.about for name in subject.names] == ["id"]

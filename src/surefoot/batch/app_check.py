@@ -44,7 +44,8 @@ class AppChecker:
         if not all(listed.values()):
             return None
         spelling = spelling_for(self._workflow.notation, {**(codes or {}), **listed})
-        self._exchanges = [self._kept(look) or self._session.fetch(self._made_anew(look)) for look in looks]
+        kept = self._session.kept()
+        self._exchanges = [best_read(look, kept) or self._session.fetch(self._made_anew(look)) for look in looks]
         keys = {normal(values[name]) for name in self._workflow.keys & self._workflow.own(values).keys()}
         views = []
         for look, exchange in zip(looks, self._exchanges, strict=True):
@@ -76,17 +77,6 @@ class AppChecker:
         }
         return codes if len(codes) == 1 else set()
 
-    def _kept(self, look: Look) -> Exchange | None:
-        """The page's latest read of this kind. Of several, one whose answer has the look's places comes first."""
-        like = [each for each in reversed(self._session.kept()) if is_look(look, each.request)]
-        places = {shows.place for shows in look.shows}
-        telling = (
-            each
-            for each in like
-            if len(like) > 1 and places <= {shown.place for shown in shown_in(each.media, each.answer)}
-        )
-        return next(telling, like[0] if like else None)
-
     def _made_anew(self, look: Look) -> Exchange:
         """For a GET whose whole address is known, as that of a page which the steps do not open."""
         method, _, path = look.route.partition(" ")
@@ -101,7 +91,8 @@ class AppChecker:
                 return self._verdict(intent)
         self._open_for = None
         self._session.open_record(intent.row, self._workflow)
-        self._exchanges = [self._kept(view.look) or self._made_anew(view.look) for view in intent.views]
+        kept = self._session.kept()
+        self._exchanges = [best_read(view.look, kept) or self._made_anew(view.look) for view in intent.views]
         self._open_for = intent
         return self._verdict(intent)
 
@@ -129,6 +120,21 @@ class AppChecker:
     def late_duplicates(self, intent: Intent, others: Others) -> Iterator[Difference]:
         """No record is opened a second time for the closing sweep."""
         return iter(())
+
+
+def best_read(look: Look, kept: Sequence[Exchange]) -> Exchange | None:
+    """The page's latest read of this kind. A form may fetch its options from its own path, with more in the query.
+
+    So of several, that with the most of the look's places comes first, and then one with no other query.
+    """
+    like = [each for each in reversed(kept) if is_look(look, each.request)]
+    places = {shows.place for shows in look.shows}
+
+    def likeness(read: Exchange) -> tuple[int, bool]:
+        shown = {shown.place for shown in shown_in(read.media, read.answer)}
+        return len(places & shown), {name for name, _ in read.request.fields} <= look.marked.keys()
+
+    return max(like, key=likeness) if len(like) > 1 else next(iter(like), None)
 
 
 def findings_in(view: View, answer: Sequence[Shown], spelling: Notation) -> list[judge.Finding]:

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from surefoot.batch.app_check import AppChecker, findings_in, verdict_of
+from surefoot.batch.app_check import AppChecker, best_read, findings_in, verdict_of
 from surefoot.effects.agreement import spelling_for
 from surefoot.effects.app import judge
 from surefoot.effects.app.shown import Shown, shown_in
@@ -63,7 +63,7 @@ class NewRecordChecker(AppChecker):
         for look in self._looks(values):
             if template.names_in(look.templates()):
                 raise Unreadable("The new record's address is not known.")
-            fetched = self._session.fetch(self._kept(look) or self._made_anew(look))
+            fetched = self._session.fetch(best_read(look, self._session.kept()) or self._made_anew(look))
             answer = _of_record(look, shown_in(fetched.media, fetched.answer))
             findings += findings_in(_of_nothing(look), answer, spelling)
             for shows in (shows for shows in look.shows if shows.beside and not (shows.adds or shows.line)):

@@ -1,6 +1,7 @@
 """Which record? The whole cell, in its own column, exactly. Nothing here heals."""
 
 import difflib
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from urllib.parse import unquote, urlsplit
@@ -103,18 +104,24 @@ def facts(screen: Screen, picked_list: str = "") -> list[Element]:
     found = [Element("", "text", "", unquote(address), place=ADDRESS)]
     boxes = [element for element in screen.elements if element.role in BOXES]
     for element in screen.elements:
-        around = (group for group in screen.around(element) if not _is_a_form_line(screen, group, element, boxes))
+        around = (group for group in screen.around(element) if not _is_part_of_a_form(screen, group, element, boxes))
         if element.place and not any(group.kind in ("row", "card") or group.list == picked_list for group in around):
             found.append(element)
     return found
 
 
-def _is_a_form_line(screen: Screen, group: Group, box: Element, boxes: Sequence[Element]) -> bool:
-    """The lines of a form look like cards if each has the same button. But each holds one box, of a name of its own."""
+def _is_part_of_a_form(screen: Screen, group: Group, box: Element, boxes: Sequence[Element]) -> bool:
+    """The lines and the sections of a form may look like cards. But their boxes all have names of their own."""
     if group.kind != "card" or box.role not in BOXES or screen.optical:
         return False
-    is_alone = all(other is box or (group.ref not in other.groups and other.name != box.name) for other in boxes)
-    return is_alone and len({other.name for other in boxes if _lies_in(screen, other, group.list)}) > 2
+    if any(other is not box and _unnumbered(other.name) == _unnumbered(box.name) for other in boxes):
+        return False
+    in_list = [other for other in boxes if _lies_in(screen, other, group.list)]
+    return len({other.name for other in in_list}) > 2 and any(group.ref not in other.groups for other in in_list)
+
+
+def _unnumbered(name: str) -> str:
+    return re.sub(r"\d+", "", name)
 
 
 def _lies_in(screen: Screen, element: Element, list_name: str) -> bool:

@@ -73,13 +73,19 @@ def _checkbox_drawn_as(act: Act, button: Element) -> Element | None:
 
 
 def _click_in_box(act: Act, box: Element, outline: Outline) -> None:
-    """A click in a box is a step only if it opened something that is clicked next."""
+    """A click in a box is a step only if it opened something that is clicked next, or another box that is typed in."""
     following = outline.following
     clicked = following.element if following and following.verb == "click" else None
     if box.format == "slider" and changes.explain(act, outline):
         return
     has_opened = clicked and clicked.name and not act.screen.element(clicked.ref)
-    if box.role == "textbox" and clicked and has_opened and (clicked.role == "option" or not act.sent):
+    typed_in = following.element if following and following.verb == "type" else None
+    leads_to_a_box = typed_in and not act.screen.optical and not act.screen.element(typed_in.ref)
+    is_replaced = typed_in and any(
+        (old.role, old.name) == (typed_in.role, typed_in.name) for old in act.screen.elements
+    )
+    opens_a_list = clicked and has_opened and (clicked.role == "option" or not act.sent)
+    if box.role == "textbox" and (opens_a_list or (leads_to_a_box and not is_replaced)):
         outline.keep(act)
     else:
         outline.skip(act)

@@ -88,7 +88,7 @@ def _mentioned(texts: Iterable[str], inputs: Sequence[Known]) -> list[Known]:
 
 
 def _entered(acts: Sequence[Act], inputs: Sequence[Known]) -> list[Known]:
-    by_value = _mentioned((act.entered for act in acts if not act.input), inputs)
+    by_value = _mentioned((text for act in acts if not act.input for text in act.newly_entered), inputs)
     return [given for given in inputs if given in by_value or any(act.input == given.about for act in acts)]
 
 

@@ -179,7 +179,7 @@ def _cell(element: Element, group: Group, row: Mapping[str, str]) -> Target:
 def evidence_for(act: Act, step: ControlStep, pick: identity.Pick | None, record: Sequence[Known]) -> Evidence | None:
     """None for whatever must never heal: cells, suggestions, items of a list, and names that hold a value.
 
-    An item of a menu is never renamed, but may be told from a namesake.
+    An item of a menu or a toolbar is never renamed, but may gain a count, or be told from a namesake.
     """
     element, target = act.box or act.element, step.target
     if not element or target.role in ("cell", "text") or element.role == "option":
@@ -193,8 +193,10 @@ def evidence_for(act: Act, step: ControlStep, pick: identity.Pick | None, record
         return None
     if not is_choice and items and element.role in ("link", "button"):
         is_in_a_menu = all(field.hidden or field.value == element.name for group in items for field in group.fields)
+        is_its_title = any(field.value == element.name for group in items for field in group.fields)
         likeness_alone = _with_likeness(Evidence(element.role, ()), act, element, target, record)
-        return replace(likeness_alone, adds_or_edits=False) if is_in_a_menu else None
+        is_tool = element.role == "button" and not is_its_title
+        return replace(likeness_alone, adds_or_edits=False) if is_in_a_menu or is_tool else None
     same_role = [control for control in act.screen.elements if control.role == element.role]
     if pick:
         data = {normal(field.value) for field in pick.group.fields if element.role == "link"} - {normal(element.name)}

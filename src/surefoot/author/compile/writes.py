@@ -77,7 +77,7 @@ class _Evidence:
             return "read" if like[0] == "read if needed" and call.leads_on else like[0]
         is_unprompted = call.after_page_load or call.index < self.picked_at
         if self._is_marked_as_write() and not self._fetches_the_form():
-            return "held" if call.after_page_load or self._is_about_no_row() else "write"
+            return "held" if call.after_page_load or self._is_about_no_row() or self._notes_the_visit() else "write"
         if any(other.act is call.act and role == "write" for other, role in earlier.items()):
             return "read after the write" if call.returns_data else "read if needed" if is_unprompted else "write"
         if is_unprompted:
@@ -89,6 +89,15 @@ class _Evidence:
         call = self.call
         is_early = call.index < self.picked_at and not call.follows_an_entry
         return is_early and call.request.kind == "call" and not call.leads_on
+
+    def _notes_the_visit(self) -> bool:
+        """An app may keep the last page that was seen. It sends that as the record opens, and again as it is left."""
+        call = self.call
+        with_a_read = any(other.act is call.act and other not in self.posts for other in self.calls)
+        saves = [other.sent.at for other in self.posts if other.carried and other.kind != call.kind]
+        again = [other for other in self.posts if other.request.route == call.request.route and other is not call]
+        is_sent_later = saves and any(other.sent.at > saves[-1] and not other.carried for other in again)
+        return call.index == self.picked_at and with_a_read and not call.returns_data and bool(is_sent_later)
 
     def _only_brings_the_list(self) -> bool:
         """A form of filters is posted with its choices, and its answer is where the person goes on to the record."""

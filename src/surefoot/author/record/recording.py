@@ -93,6 +93,12 @@ class Act:
             return self.element.name
         return self.value or "" if self.verb in ("fill", "choose", "upload", "pick_day", "drag") else self.answer or ""
 
+    @property
+    def newly_entered(self) -> list[str]:
+        """What was entered, less the lines that the box held already. Those may name the record."""
+        kept = self.element.value.splitlines() if self.element and self.edits else []
+        return [line for line in self.entered.splitlines() if line not in kept] if kept else [self.entered]
+
 
 @dataclass(frozen=True)
 class Moment:
