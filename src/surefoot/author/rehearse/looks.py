@@ -14,7 +14,7 @@ from surefoot.author.rehearse.places import Entered, entered_in, places_of
 from surefoot.author.rehearse.replaying import Replay
 from surefoot.batch.app_check import BY_SCRIPT, exchange_for
 from surefoot.effects.app import judge, optical
-from surefoot.effects.app.shown import Shown, shown_in
+from surefoot.effects.app.shown import Shown, is_in_json_list, shown_in
 from surefoot.match.requests import called, has_marks
 from surefoot.screen import Exchange
 from surefoot.text import template
@@ -115,7 +115,7 @@ def _option(
         return None
     exact = not any(template.has_wildcard(shows.value.text) for shows in found)
     is_raw = all(shown.is_box for shows in found for shown in judge.at_its_place(shows, answer))
-    is_current = not any(".*" in shows.place for shows in found)  # a list may be a history, with earlier values too
+    is_current = not any(is_in_json_list(shows.place) for shows in found)  # a list may be a history, with earlier values too
     keys = [known for known in draft.subject.known if known.is_telling]  # JSON may be keyed by the record
     found = [replace(shows, place=binding.exact(shows.place, keys)) for shows in found]
     return replace(look, shows=tuple(found)), covered, (exact, is_raw, not of_list, is_current, bool(exchange.headers))
@@ -125,8 +125,8 @@ def _lists_other_records(draft: Draft, look: Look, answer: Sequence[Shown], foun
     """A search that is made again after the write has the record's key in one entry, and may have near misses too."""
     keys = {known.stand_in for known in draft.subject.names}
     by_id = template.names(look.route) or {*map(template.hole, template.names_in(look.marked.values()))} - keys
-    is_hit = any("*" in each.place.split(".") and binding.whole(each.text, draft.subject.names) for each in answer)
-    return not by_id and is_hit and any("*" in shows.place.split(".") for shows in found)
+    is_hit = any(is_in_json_list(each.place) and binding.whole(each.text, draft.subject.names) for each in answer)
+    return not by_id and is_hit and any(is_in_json_list(shows.place) for shows in found)
 
 
 def _within_new_record(draft: Draft, answer: Sequence[Shown]) -> list[Shown]:

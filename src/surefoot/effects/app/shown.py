@@ -57,6 +57,10 @@ def is_in_form(place: str) -> bool:
     return place.startswith("box ")
 
 
+def is_in_json_list(place: str) -> bool:
+    return "*" in place.split(".")
+
+
 def shown_in(content_type: str, answer: bytes) -> list[Shown]:
     try:
         start = answer.lstrip()[:1]  # some apps give one type to all their answers
