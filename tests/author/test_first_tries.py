@@ -413,6 +413,23 @@ def test_a_forms_call_for_its_options_is_not_the_read_that_proves_it(note):
     assert best_read(look, [form, options]) is form
 
 
+def test_a_drop_down_that_is_named_by_its_label_and_its_choice_is_known_by_the_label():
+    def closed(name):
+        return Screen(elements=(Element("face", "button", name), Element("other", "button", "Plan\nBasic")))
+
+    opened = Screen(elements=(*closed("Tier\nBasic").elements, control("option", "Gold")))
+    chosen = act("click", opened, "page:Gold", after=closed("Tier\nGold"))
+    opening, _ = steps(act("click", closed("Tier\nBasic"), "face"), chosen, tier="Gold")
+    for name in "Tier\nSilver", "Tier":
+        assert find(closed(name), opening.target, CLICKABLE).element.ref == "face"
+
+
+def test_a_custom_element_shows_its_value_before_it_is_drawn():
+    page = b"<x-input name=note value=Called label=Note></x-input><x-checkbox name=vip></x-checkbox><x-icon name=pen>"
+    found = {(shown.place, shown.text, shown.label) for shown in shown_in("text/html", page)}
+    assert found == {("box note", "Called", "Note"), ("box vip", "no", "")}
+
+
 def test_a_generated_id_is_a_key_even_with_no_digit():
     assert [binding.Known(text, "").like_a_key for text in ("kNexYsAlHu", "McAllister", "Customer")] == [
         True,

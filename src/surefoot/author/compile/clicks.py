@@ -188,3 +188,6 @@ def _note_opener(act: Act, item: Element, outline: Outline) -> None:
     now = act.after.element(opening.element.ref)
     if came_and_went and now and normal(item.name) in map(normal, now.name.splitlines()):
         opening.shows_choice = True
+        first = now.name.partition("\n")[0]
+        if first == opening.element.name.partition("\n")[0] and first not in item.name.splitlines():
+            opening.label = first

@@ -193,7 +193,7 @@ class Phrasing:
         """The control's name as a template."""
         act = self._acts[index]
         if act.shows_choice:
-            return template.ANY_TEXT
+            return template.escape(act.label) + template.ANY_TEXT
         if act.input and isinstance(step, steps.Setter) and not step.given:  # its name is the input
             return self._chosen(act, control.name)
         usable = [value for value in known if len(value.value) >= _SHORTEST or value.value in control.name.split()]

@@ -71,7 +71,7 @@ def _candidates(
         (picked_row, pick.group if pick else None),
         *([(unnamed.row, unnamed.group)] if unnamed else []),
     ]:
-        plain = Target(name, row=row)
+        plain = Target(name, row=row, also=(act.label,) if act.label else ())  # with nothing chosen
         is_steady = not act.under_pointer or element.role == "spot"  # a row may be drawn just as the pointer comes
         if clicked and group and is_steady and _is_data(act, element, group, name, row):
             plain = _cell(element, group, row)
@@ -93,7 +93,7 @@ def _candidates(
         if act.under_pointer and group and not plain.role:
             holding = (field for field in group.fields if element.ref in field.controls and not field.hidden)
             yield from (replace(plain, within=template.escape(field.names[0])) for field in holding)
-        if not act.shows_choice or row:
+        if not act.shows_choice or act.label or row:
             yield plain
         yield from under
         if clicked and not plain.role:

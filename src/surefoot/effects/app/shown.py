@@ -152,7 +152,7 @@ class _Page:
             entry = listed if listed is not None else self._entry(near, place, inside)
             if entry not in entries:
                 entries[entry] = tuple(self._found[index][2] for index in inside[entry])
-            is_box = element.tag in _BOXES
+            is_box = element.tag in _BOXES or _is_custom_box(element)
             shown.append(
                 Shown(place, text, entries[entry], self._label(element) if is_box else "", is_box, listed is not None)
             )
@@ -175,7 +175,7 @@ class _Page:
                 if next(box.iterancestors("template"), None) is None:
                     self._note_box(box)
             return "", False
-        if element.tag in _BOXES:
+        if element.tag in _BOXES or _is_custom_box(element):
             self._note_box(element)
             return "", True
         direct = whole = element.text or ""
@@ -208,7 +208,7 @@ class _Page:
                 self._found.append((box, f"{places[0]} {ALL_CHOSEN}", "\n".join(texts)))
         elif box.tag == "textarea":
             texts = [box.text_content().removeprefix("\r").removeprefix("\n")]
-        elif kind == "checkbox":
+        elif kind == "checkbox" or (_is_custom_box(box) and _is_custom_checkbox(box)):
             places = [f"{place} {box.get('value', '')}".rstrip() for place in places]
             texts = ["no" if box.get("checked") is None else "yes"]
         elif kind == "radio":
@@ -230,7 +230,18 @@ class _Page:
     def _label(self, box: HtmlElement) -> str:
         label = self._labels.get(box.get("id") or "\0")
         label = next(box.iterancestors("label"), None) if label is None else label
-        return "" if label is None else " ".join(label.text_content().split()).strip(":* ")
+        return " ".join((box.get("label", "") if label is None else label.text_content()).split()).strip(":* ")
+
+
+def _is_custom_box(element: HtmlElement) -> bool:
+    """A custom element that a script will draw as a box. Until then its value is an attribute."""
+    if "-" not in str(element.tag) or not element.get("name") or next(element.iter(*_BOXES), None) is not None:
+        return False
+    return (element.get("value") is not None and not element.text_content().strip()) or _is_custom_checkbox(element)
+
+
+def _is_custom_checkbox(element: HtmlElement) -> bool:
+    return str(element.tag).endswith(("-checkbox", "-switch"))
 
 
 def _of_editor(value: str) -> list[tuple[str, str]]:
