@@ -8,7 +8,7 @@ from demonstrations import control
 from screens import buttons, table
 
 from surefoot.author.compile import binding, intent, writes
-from surefoot.author.compile.calls import calls_of
+from surefoot.author.compile.calls import calls_of, polled_paths
 from surefoot.author.compile.compiler import compiled
 from surefoot.author.compile.entries import Entry, entries_of
 from surefoot.author.compile.phrasing import Phrasing
@@ -428,6 +428,12 @@ def test_a_custom_element_shows_its_value_before_it_is_drawn():
     page = b"<x-input name=note value=Called label=Note></x-input><x-checkbox name=vip></x-checkbox><x-icon name=pen>"
     found = {(shown.place, shown.text, shown.label) for shown in shown_in("text/html", page)}
     assert found == {("box note", "Called", "Note"), ("box vip", "no", "")}
+
+
+@pytest.mark.parametrize(("picked_at", "polls"), [(0, ("/news",)), (1, ())])
+def test_a_poll_may_have_ended_just_before_the_save_unless_the_record_was_chosen_meanwhile(picked_at, polls):
+    acts = [Act("click", Screen()), Act("fill", Screen(), waiting={"/news": 9000}), Act("click", Screen())]
+    assert polled_paths(acts, picked_at) == polls
 
 
 def test_a_generated_id_is_a_key_even_with_no_digit():

@@ -123,10 +123,14 @@ def calls_of(acts: Sequence[Act], unprompted: Sequence[Sent], entries: Sequence[
     return calls
 
 
-def polled_paths(acts: Sequence[Act]) -> tuple[str, ...]:
-    """Those on which the person went on while a call had long been waiting, and one still waited at the last act."""
+def polled_paths(acts: Sequence[Act], picked_at: int) -> tuple[str, ...]:
+    """Those on which the person went on while a call had long been waiting, and one still waited at the end.
+
+    The last act may fall between two polls, so the last entry on the record counts too.
+    """
     left_waiting = {path for act in acts for path, waited in act.waiting.items() if waited > _LONG_WAIT}
-    return tuple(sorted(path for path in left_waiting if path in acts[-1].waiting))
+    ending = [*acts[-1:], *(act for act in acts[picked_at + 1 :][-2:-1] if act.is_setter)]
+    return tuple(sorted(path for path in left_waiting if any(path in act.waiting for act in ending)))
 
 
 def _data_on(act: Act) -> set[str]:

@@ -190,4 +190,4 @@ def _note_opener(act: Act, item: Element, outline: Outline) -> None:
         opening.shows_choice = True
         first = now.name.partition("\n")[0]
         if first == opening.element.name.partition("\n")[0] and first not in item.name.splitlines():
-            opening.label = first
+            opening.label, opening.other_names = first, (first,)  # its whole name while nothing is chosen

@@ -137,7 +137,7 @@ def compiled(recorded: Recording) -> Draft:
         window_width=USUAL_WIDTH if recorded.pixels else recorded.width or USUAL_WIDTH,
         source=recorded.source if task.writing else None,
         reads=commits.distinct(commits.read(call, subject) for call in verdicts.reads),
-        polls=polled_paths(acts[: task.written or None]),
+        polls=polled_paths(acts[: task.written or None], subject.index),
         signed_in="" if recorded.pixels else signing_in.user_shown(setup, (acts or [last])[0]),
         dates=notation.dates,
         column_dates={rows.input_of(name): order for name, order in column_orders(recorded).items()},

@@ -71,7 +71,7 @@ def _candidates(
         (picked_row, pick.group if pick else None),
         *([(unnamed.row, unnamed.group)] if unnamed else []),
     ]:
-        plain = Target(name, row=row, also=(act.label,) if act.label else ())  # with nothing chosen
+        plain = Target(name, row=row, also=act.other_names if act.label else ())
         is_steady = not act.under_pointer or element.role == "spot"  # a row may be drawn just as the pointer comes
         if clicked and group and is_steady and _is_data(act, element, group, name, row):
             plain = _cell(element, group, row)

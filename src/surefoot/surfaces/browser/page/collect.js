@@ -56,6 +56,12 @@ function describeControl(el, withSecrets) {
   };
 }
 
+/** A number in a field's name is its row's, and so is a long id that is its value too. @param {{name: string, value: string}} key */
+function namesOfKey({ name, value }) {
+  const withoutId = value.length >= 12 ? name.replace(value, "*") : name;
+  return [...new Set([withoutId.replace(/\d+/g, "*"), name.replace(/\d+/g, "*"), name])];
+}
+
 /** @param {Candidate} candidate @param {Element | null} acted */
 function describeFields({ el, kind }, acted) {
   const parts = [...(kind === "row" ? fieldsOfRow(el) : fieldsOfCard(el)), ...(kind === "lone" ? [] : iconsOf(el))];
@@ -71,7 +77,7 @@ function describeFields({ el, kind }, acted) {
   }));
   const hidden = hiddenKeys(el).map((key, index) => ({
     ref: note(el, `h${index}`, () => (key.el.isConnected ? attr(key.el, key.attribute) : "")),
-    names: [...new Set([key.name.replace(/\d+/g, "*"), key.name])], // a number in a field's name is its row's
+    names: namesOfKey(key),
     value: key.value,
     controls: [key.el, ...controlsIn(key.el)].map(refOf),
     hidden: true,
