@@ -436,6 +436,22 @@ def test_a_poll_may_have_ended_just_before_the_save_unless_the_record_was_chosen
     assert polled_paths(acts, picked_at) == polls
 
 
+@pytest.mark.parametrize(
+    ("name", "held", "label", "target"),
+    [
+        ("555 0101", "555 0101", "Phone", "$*"),
+        ("Not set", "", "Phone", "$*"),
+        ("Add", "", "Phone", "Add"),
+        ("555 0101", "555 0101", "Calls", "555 0101"),
+    ],
+)
+def test_only_a_value_under_the_label_of_the_box_that_it_opens_may_be_any(name, held, label, target):
+    shown = Screen(elements=(control("button", name, sections=(label,)),))
+    opened = Screen(elements=(control("textbox", "Phone", held),))
+    opening, _ = steps(act("click", shown, f"page:{name}"), act("type", opened, "page:Phone", "777"), phone="777")
+    assert opening.target.name == target
+
+
 def test_a_generated_id_is_a_key_even_with_no_digit():
     assert [binding.Known(text, "").like_a_key for text in ("kNexYsAlHu", "McAllister", "Customer")] == [
         True,

@@ -614,3 +614,33 @@ def test_a_twin_that_the_search_brings_late_is_waited_for(site, by_hand, halts):
             <script>const show = () => list.append(list.rows[0].cloneNode(true));
             search.oninput = () => {{ {late} }}</script>"""
         halts(workflow, {"name": "Ann Lee"}, "2 rows match")
+
+
+def test_a_value_that_turns_into_a_box_when_it_is_clicked(site, demonstrate, replay):
+    phones = {1001: "", 10011: "555 0101"}
+    script = """<script>phone.addEventListener("click", () => {
+        const box = document.createElement("input");
+        box.value = phone.innerText.replace("Not set", "");
+        box.onkeydown = ({key}) => key !== "Enter" ||
+          fetch(location, {method: "POST", body: JSON.stringify({phone: box.value})}).then(() => box.after("Saved"));
+        phone.replaceWith(box);
+        box.focus();
+      })</script>"""
+    site["/"] = "<table><tr><th>Name<th>Kind" + "".join(
+        f"<tr><td><a href=/p/{key}>{PEOPLE[key]}</a><td>Guest" for key in phones
+    )
+    site["/p/*"] = lambda call: (
+        f"""<h1>{PEOPLE[int(call.path[3:])]}</h1><dl><dt>Phone<dd>
+        <span id=phone>{phones[int(call.path[3:])] or "Not set"}</span><dt>Town<dd>Ely</dl>{script}"""
+    )
+    site["POST /p/*"] = lambda call: phones.update({int(call.path[3:]): call.data["phone"]}) or {}
+
+    def task(page):
+        page.click("a[href='/p/1001']")
+        page.click("#phone")
+        page.keyboard.type("555 0199\n")
+        page.get_by_text("Saved").wait_for()
+
+    workflow = demonstrate(task, rehearse=True, name="Ann Lee", phone="555 0199")
+    assert verdicts(replay(workflow, {"name": "Bo Chan", "phone": "555 0102"})) == [("verified", "")]
+    assert phones == {1001: "555 0199", 10011: "555 0102"}

@@ -93,7 +93,7 @@ def _candidates(
         if act.under_pointer and group and not plain.role:
             holding = (field for field in group.fields if element.ref in field.controls and not field.hidden)
             yield from (replace(plain, within=template.escape(field.names[0])) for field in holding)
-        if not act.shows_choice or act.label or row:
+        if not act.shows_choice or act.label or row or plain.within:
             yield plain
         yield from under
         if clicked and not plain.role:

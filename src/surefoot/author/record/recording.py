@@ -56,7 +56,7 @@ class Act:
     day: str = ""  # that the click picked in a calendar
     by_keys: bool = False
     under_pointer: bool = False  # its row shows the control only while the pointer is on it
-    shows_choice: bool = False  # the control opens a list, and is named by whatever is chosen in it
+    shows_choice: bool = False  # the control opens a list or a box, and is named by whatever is chosen or typed there
     label: str = ""  # the first line of such a control's name, if that is no part of the choice
     next_page: str = ""  # the name of the pager that led to the record
     other_names: tuple[str, ...] = ()  # of a box that is called otherwise once it has the focus or a text

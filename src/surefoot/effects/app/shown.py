@@ -23,6 +23,10 @@ _INLINE_TAGS = "a abbr b bdi cite code data em font i label mark q s small span 
 _INLINE = frozenset(_INLINE_TAGS.split())
 _ENTRIES = ("tr", "li", "article")
 _LEVELS = 3
+_NO_PLAIN_VALUE = (
+    "count(.//*) > 4 or ancestor-or-self::*[@hidden or self::template or self::select or self::noscript]"
+    " or descendant-or-self::*[self::input or self::select or self::textarea or self::script or self::style]"
+)
 CAPTIONED = "after "
 """Begins the place of a text that follows its caption, as in `after Status`."""
 ALL_CHOSEN = "together"
@@ -38,7 +42,7 @@ class Shown:
     place: str
     text: str
     entry: tuple[str, ...] = ()  # the texts that stand with it in one line of a list, or in one object
-    label: str = ""  # of a box
+    label: str = ""  # of a box, or the words before a text that nothing else marks as its caption
     is_box: bool = False  # it holds a value as it was entered, as JSON does too
     is_listed: bool = False  # its markup is that of a list's entry
     is_number: bool = False
@@ -156,7 +160,8 @@ class _Page:
             shown.append(
                 Shown(place, text, entries[entry], self._label(element) if is_box else "", is_box, listed is not None)
             )
-        return shown
+        known = {(each.place, each.text) for each in shown}
+        return [*shown, *(each for each in _labelled(self._root) if (each.place, each.text) not in known)]
 
     def _entry(self, near: list[HtmlElement], place: str, inside: dict[HtmlElement, list[int]]) -> HtmlElement:
         """With no markup to say so: the largest small element around it that has no other text of its place."""
@@ -231,6 +236,16 @@ class _Page:
         label = self._labels.get(box.get("id") or "\0")
         label = next(box.iterancestors("label"), None) if label is None else label
         return " ".join((box.get("label", "") if label is None else label.text_content()).split()).strip(":* ")
+
+
+def _labelled(root: HtmlElement) -> Iterator[Shown]:
+    """Each text that stands alone after a few words. Those may be its label, though no markup or colon says so."""
+    for label in root.xpath("//dt | //*[count(*) = 2]/*[1][count(.//*) < 3][not(self::a or self::button)]"):
+        words, value = " ".join(label.text_content().split()).rstrip(":： "), label.getnext()
+        if not re.fullmatch(r"\D{1,40}", words) or value is None or not isinstance(value.tag, str):
+            continue
+        if not value.xpath(_NO_PLAIN_VALUE) and (text := " ".join(value.text_content().split())):
+            yield Shown(f"{CAPTIONED}{words}", text, label=words)
 
 
 def _is_custom_box(element: HtmlElement) -> bool:

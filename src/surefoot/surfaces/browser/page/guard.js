@@ -84,7 +84,10 @@ function pointOn(el) {
   // A list may open with an option under the pointer, and ignore a release where the pointer has not moved.
   const isOption = declaredRole(el) === "option";
   const first = isOption ? 0.25 : 0.5;
-  const faces = isOption ? descendantsOf(el).filter((kid) => invitesClicks(kid) && textOf(kid) === textOf(el)) : [];
+  // A plain text may fill only a part of its line, and take clicks only there.
+  const isPlainText = !roleOf(el) && !invitesClicks(el) && candidatesOf(el)[0]?.kind !== "row";
+  const isFace = (/** @type {Element} */ kid) => textOf(kid) === textOf(el) && (isPlainText || invitesClicks(kid));
+  const faces = (isOption || isPlainText) && textOf(el) ? descendantsOf(el).filter(isFace) : [];
   for (const surface of [...faces, ...surfacesOf(el)]) {
     for (const box of surface.getClientRects()) {
       for (const [across, down] of [

@@ -11,6 +11,7 @@ function titleBefore(el, parent) {
   if (term instanceof Element) return textOf(term);
   const heading = before.findLast((node) => node instanceof Element && is(node, `${HEADING},legend,caption`));
   if (heading instanceof Element) return textOf(heading);
+  if (el.localName === "dt" && !controlsIn(el).length) return ""; // the first term is no title of the others
   const first = before.find((node) => hasWord(node instanceof Text ? node.data : textOf(node)));
   if (first instanceof Text) return tidy(first.data);
   return first &&
