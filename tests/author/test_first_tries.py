@@ -7,7 +7,7 @@ import pytest
 from demonstrations import control
 from screens import buttons, table
 
-from surefoot.author.compile import binding, intent, writes
+from surefoot.author.compile import binding, in_place, intent, writes
 from surefoot.author.compile.calls import calls_of, polled_paths
 from surefoot.author.compile.compiler import compiled
 from surefoot.author.compile.entries import Entry, entries_of
@@ -437,19 +437,46 @@ def test_a_poll_may_have_ended_just_before_the_save_unless_the_record_was_chosen
 
 
 @pytest.mark.parametrize(
-    ("name", "held", "label", "target"),
+    ("name", "held", "label", "varies"),
     [
-        ("555 0101", "555 0101", "Phone", "$*"),
-        ("Not set", "", "Phone", "$*"),
-        ("Add", "", "Phone", "Add"),
-        ("555 0101", "555 0101", "Calls", "555 0101"),
+        ("555 0101", "555 0101", "Contact", True),
+        ("Not set", "", "Phone", True),
+        ("Not set", "", "Contact", False),
+        ("Add", "", "Phone", False),
+        ("Ann Lee", "Ann Lee", "Phone", False),
     ],
 )
-def test_only_a_value_under_the_label_of_the_box_that_it_opens_may_be_any(name, held, label, target):
+def test_a_value_that_opens_its_own_box_may_be_any_unless_it_is_the_key(name, held, label, varies):
     shown = Screen(elements=(control("button", name, sections=(label,)),))
     opened = Screen(elements=(control("textbox", "Phone", held),))
-    opening, _ = steps(act("click", shown, f"page:{name}"), act("type", opened, "page:Phone", "777"), phone="777")
-    assert opening.target.name == target
+    acts = [act("click", shown, f"page:{name}"), act("fill", opened, "page:Phone", "777")]
+    in_place.mark(acts, binding.of_inputs({"name": "Ann Lee", "phone": "777"}))
+    assert acts[0].shows_choice == varies
+
+
+def test_the_value_that_is_pointed_at_to_show_its_pencil_may_be_any():
+    value = Element("value", "spot", "555 0101", sections=("Phone",))
+    shown, opened = Screen(elements=(value, control("button", "Edit"))), (control("textbox", "Phone", "555 0101"),)
+    acts = [act("hover", shown, "value"), act("click", shown, "page:Edit")]
+    in_place.mark([*acts, act("fill", Screen(elements=opened), "page:Phone", "777")], [])
+    assert [each.shows_choice for each in acts] == [True, False]
+
+
+@pytest.mark.parametrize(("face", "others"), [("Open", ("Won", "Lost")), ("Change", ())])
+def test_a_button_that_reads_as_an_item_of_its_own_menu_may_read_as_any(face, others):
+    closed = Screen(elements=(Element("face", "button", face),))
+    opened = Screen(elements=(*closed.elements, *(control("menuitem", name) for name in ("Open", "Won", "Lost"))))
+    acts = [act("click", closed, "face"), act("click", opened, "page:Won")]
+    in_place.mark(acts, binding.of_inputs({"status": "Won"}))
+    assert acts[0].other_names == others
+
+
+def test_a_name_that_is_typed_to_confirm_does_not_choose_the_record():
+    people = table([{"Name": "Ann Lee"}, {"Name": "Bo Chan"}])
+    dialog = table([{"text": "Type Ann Lee to confirm"}], ("Confirm",), "lone")
+    dialog = replace(dialog, elements=(*dialog.elements, control("textbox", "Name")))
+    acts = [act("click", people, "0:Open"), act("fill", dialog, "page:Name", "Ann Lee")]
+    assert find_subject([*acts, act("click", dialog, "0:Confirm")], binding.of_inputs({"name": "Ann Lee"})).index == 0
 
 
 def test_a_generated_id_is_a_key_even_with_no_digit():

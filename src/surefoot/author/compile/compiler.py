@@ -13,6 +13,7 @@ from surefoot.author.compile import (
     commits,
     declarations,
     expectations,
+    in_place,
     intent,
     lines,
     signing_in,
@@ -109,6 +110,7 @@ def compiled(recorded: Recording) -> Draft:
 
     last = Act("look", (acts or opened)[-1].after, at=recorded.ended * 1000)
     acts = without_paging(acts, inputs, left_out)
+    in_place.mark(acts, inputs)
     lines.assign(acts, inputs)
     acts = assignment.assigned(acts, [known for known in inputs if not rows.line_of(known.about)])
     notation = notation_of(recorded)

@@ -6,7 +6,7 @@
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 
-from surefoot.author.compile import changes, clicks, dropdowns, in_place
+from surefoot.author.compile import changes, clicks, dropdowns
 from surefoot.author.compile.outline import Outline, described
 from surefoot.author.record.recording import Act
 from surefoot.errors import SurefootError
@@ -31,7 +31,6 @@ def meant(acts: Sequence[Act], left_out: list[str]) -> list[Act]:
             _INTERPRETERS[act.verb](act, act.element, outline)
         outline.seen.append(act)
     left_out += outline.left_out
-    in_place.mark(outline.kept)
     return list(_with_windows(outline.kept))
 
 

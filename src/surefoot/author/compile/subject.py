@@ -126,22 +126,37 @@ def _by_inputs(acts: Sequence[Act], inputs: Sequence[Known], typed_in: Collectio
     Records of real lists are preferred to lone boxes. An input that is entered later is probably a value to write, so
     it names the record only if no other input does.
     """
-    for kinds, reused in (_LISTED, False), (("block", "lone"), False), (_LISTED, True):
-        for index, act in enumerate(acts):
-            written = [given for given in _entered(acts[index:], inputs) if given not in _entered(acts[:index], inputs)]
-            usable = [
-                given
-                for given in inputs
-                if given not in written or (reused and (given.like_a_key or " " in given.value))
-            ]
-            if kinds != _LISTED:  # a form that shows what was chosen in it is no record of that name
-                chosen = _entered([earlier for earlier in acts[: index + 1] if earlier.verb == "choose"], inputs)
-                usable = [given for given in usable if given not in chosen]
-            pick = None if act.is_suggestion else identity.by_inputs(act, usable, kinds, typed_in)
-            if pick and kinds != _LISTED and _is_in_open_form(acts[: index + 1], pick, inputs):
-                continue
-            if pick and (kinds == _LISTED or _is_like_an_item(acts, index, pick)):
-                return index, _only_hit(acts[: index + 1], pick, typed_in) or pick
+    if listed := _first_pick(acts, inputs, typed_in, _LISTED):
+        return listed
+    lone = _first_pick(acts, inputs, typed_in, ("block", "lone"))
+    reused = _first_pick(acts, inputs, typed_in, _LISTED, reused=True)
+    # An app may have the name of the open record typed again, to confirm.
+    is_confirmed = lone and reused and reused[0] < lone[0] and all(given in reused[1].by for given in lone[1].by)
+    return reused if is_confirmed else lone or reused
+
+
+def _first_pick(
+    acts: Sequence[Act],
+    inputs: Sequence[Known],
+    typed_in: Collection[str],
+    kinds: Collection[str],
+    *,
+    reused: bool = False,
+) -> tuple[int, Pick] | None:
+    """With `reused`, also by an input that is entered later."""
+    for index, act in enumerate(acts):
+        written = [given for given in _entered(acts[index:], inputs) if given not in _entered(acts[:index], inputs)]
+        usable = [
+            given for given in inputs if given not in written or (reused and (given.like_a_key or " " in given.value))
+        ]
+        if kinds != _LISTED:  # a form that shows what was chosen in it is no record of that name
+            chosen = _entered([earlier for earlier in acts[: index + 1] if earlier.verb == "choose"], inputs)
+            usable = [given for given in usable if given not in chosen]
+        pick = None if act.is_suggestion else identity.by_inputs(act, usable, kinds, typed_in)
+        if pick and kinds != _LISTED and _is_in_open_form(acts[: index + 1], pick, inputs):
+            continue
+        if pick and (kinds == _LISTED or _is_like_an_item(acts, index, pick)):
+            return index, _only_hit(acts[: index + 1], pick, typed_in) or pick
     return None
 
 
