@@ -7,7 +7,7 @@ import pytest
 from demonstrations import control
 from screens import buttons, table
 
-from surefoot.author.compile import binding, in_place, intent, writes
+from surefoot.author.compile import binding, in_place, intent, varying, writes
 from surefoot.author.compile.calls import calls_of, polled_paths
 from surefoot.author.compile.compiler import compiled
 from surefoot.author.compile.entries import Entry, entries_of
@@ -477,6 +477,22 @@ def test_a_name_that_is_typed_to_confirm_does_not_choose_the_record():
     dialog = replace(dialog, elements=(*dialog.elements, control("textbox", "Name")))
     acts = [act("click", people, "0:Open"), act("fill", dialog, "page:Name", "Ann Lee")]
     assert find_subject([*acts, act("click", dialog, "0:Confirm")], binding.of_inputs({"name": "Ann Lee"})).index == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "later", "others", "pattern"),
+    [
+        ("Note 0/500", "Note 6/500", (), "Note $#/$#"),
+        ("Note 2", "Note 2", (), ""),
+        ("Add a note about Mark", "", (), "Add a note about $*"),
+        ("Add a note about Mark", "", ("Add a note about the firm",), ""),
+        ("Mark as read", "", (), ""),
+    ],
+)
+def test_a_counter_or_a_first_name_in_a_label_may_be_any(name, later, others, pattern):
+    form = Screen(elements=(Element("box", "textbox", name), *(control("textbox", other) for other in others)))
+    typing = act("fill", form, "box", "Called", after=Screen(elements=(Element("box", "textbox", later),)))
+    assert varying.widened(typing.element, typing, binding.of_inputs({"name": "Mark Lee"})) == pattern
 
 
 def test_a_generated_id_is_a_key_even_with_no_digit():

@@ -181,6 +181,24 @@ def test_a_count_in_a_name_may_come_and_go():
     assert on_another_record([tab("Notes")], tab("Notes (2)", "Trash"), tab("Notes 2")) is None
 
 
+@pytest.mark.parametrize(
+    ("role", "shown", "name", "is_found"),
+    [
+        ("tab", ["Contacts 2"], "Contacts 14", True),
+        ("link", ["1 contact"], "3 contacts", True),
+        ("link", ["Room 2"], "Room 14", False),
+        ("link", ["1 contact"], "1 contract", False),
+        ("tab", ["Day 1", "Day 2"], "Day 2", False),
+        ("tab", ["Budget 2025"], "Budget 2024", False),
+    ],
+)
+def test_a_count_may_differ_and_a_number_that_names_something_may_not(role, shown, name, is_found):
+    def control(text):
+        return Element(text, role, text, sections=("Sections",))
+
+    assert (on_another_record([*map(control, shown)], control(name)) == name) == is_found
+
+
 def test_like_controls_in_two_records_are_never_told_apart_by_where_they_stand():
     screen = table([{"Name": "Ann Lee"}, {"Name": "Bo Ek"}], kind="card")
     titled = (replace(button, sections=(title,)) for button, title in zip(screen.elements, "AB", strict=True))

@@ -89,6 +89,13 @@ def test_no_success_is_reported_unless_the_app_answers_as_demonstrated(site, wor
     assert result.outcome == "unknown" and because in result.reason
 
 
+def test_a_heading_may_gain_a_badge_but_no_word(site, workflow, finishes, halts):
+    serve(site, lambda key, name: f"<h1>{name} <span style='background: gold; padding: 3px'>VIP</span></h1>{form(key)}")
+    finishes(workflow, ROW)
+    serve(site, lambda key, name: f"<h1>{name} <span>Jr</span></h1>{form(key)}")
+    halts(workflow, ROW, 'It shows "Omar Ito Jr"')
+
+
 def test_the_name_must_stand_where_it_stood(site, demonstrate, finishes, halts):
     def page(chosen, shown):
         banner = f"<div><div>{shown}</div><div>{chosen * (chosen != shown)}</div></div>"

@@ -68,6 +68,7 @@ def test_a_name_that_is_also_a_month_is_no_date():
         ("Salvar", ["Gravar", "Salvar as alterações"], ["Salvar como", "Salvar tudo"]),
         ("保存", ["保存する", "変更を保存"], ["保存しない", "一時保存", "下書きを保存", "削除"]),
         ("表示", ["開く", "詳細を表示"], ["非表示"]),
+        ("Phone", ["Phone (optional)"], ["Phone (work)", "Phone (optional) 2"]),
         ("Triage", ["Triage Assessment"], ["Triage A", "Triage la"]),
     ],
 )

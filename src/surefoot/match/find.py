@@ -277,6 +277,9 @@ def _recounted(screen: Screen, target: Target, evidence: Evidence) -> Found | No
     """`Notes` is `Notes (2)` on a record that has some, and the other way round."""
     bare = likeness.without_count(target.name.replace(ANY_NUMBER, "0"))
     named = [element for element in screen.elements if likeness.without_count(escape(element.name)) == bare]
+    old, known = plain(target.name), {*evidence.beside, *evidence.elsewhere}
+    if not any(likeness.is_recount(old, name, evidence.role) for name in known - {old}):  # as `Day 1` and `Day 2` are
+        named += (each for each in screen.elements if likeness.is_recount(old, each.name, evidence.role))
     control = None if target.row else likeness.as_demonstrated(screen, named, evidence)
     return Found(control) if control else None
 

@@ -16,16 +16,17 @@ class _Wording:
         self._trailing, self._leading, self._joining, self._endings = (
             set(language.get(name, ())) for name in ("neutral_nouns", "leading_nouns", "joining_words", "endings")
         )
+        self._marks = {f"({word})" for word in language.get("need_marks", ())}
         self._adding_and_editing = set(map(self._plainest, language["add_and_edit"]))
         known = [*self._synonyms, *self._leading, *self._joining, *self._endings]
         unspaced = sorted((word for word in known if re.match(f"[{UNSPACED}]", word)), key=len, reverse=True)
         self._divider = re.compile("|".join([r"\s+", r"(?<=\bl)['’]", *(f"({word})" for word in unspaced)]))
 
     def _words(self, name: str) -> list[str]:
-        """The words of a name, less decoration such as `+` or `…`."""
+        """The words of a name, less decoration such as `+`, `…` or `(optional)`."""
         pieces = filter(None, self._divider.split(normal(name).replace("login", "log in")))
         bare = (piece.strip("+＋…→›»>✓✔✎✏\ufe0f.:*") for piece in pieces)
-        return [word for word in bare if word and word not in self._endings]
+        return [word for word in bare if word and word not in self._endings and word not in self._marks]
 
     def same_meaning(self, old: str, new: str) -> bool:
         """The new name has synonyms for the old one's words, or else neutral nouns beside them, but never both."""

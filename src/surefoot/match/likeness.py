@@ -17,6 +17,16 @@ def without_count(name: str) -> str:
     return normal(COUNTER.sub("", name).removesuffix("()"))
 
 
+def is_recount(old: str, new: str, role: str) -> bool:
+    """Whether two names differ only in a count, as `1 contact` and `3 contacts` do. A tab may end in its count."""
+    shape = r"\d{1,3} (?P<noun>[^\W\dA-Z]+)" if role != "tab" else r"(\d{1,3} )?(?P<noun>\D+)(?(1)| \d{1,3})"
+    one, other = (re.fullmatch(shape, name) for name in (old, new))
+    if not (one and other):
+        return False
+    short, long = sorted((one["noun"], other["noun"]), key=len)
+    return long.startswith(short) and len(long) - len(short) <= (0 if old[-1].isdigit() else 2)
+
+
 def path_of(control: Element) -> str:
     """Where a link leads, without its query. Empty for any other control."""
     return urlsplit(control.does).path if "://" in control.does else ""

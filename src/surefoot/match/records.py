@@ -15,6 +15,8 @@ from surefoot.workflow.parts import BOXES
 ALTERNATIVES = " | "
 JOINED = " + "
 """Between two columns or places whose texts are read as one, with a space between them."""
+WITHOUT_BADGES = " > without badges"
+"""Ends the place of a heading's text less its coloured tags, which some records have and others lack."""
 ADDRESS = "page address"
 """The place of the page's own address, for a screen that shows the record nowhere else."""
 
@@ -130,7 +132,7 @@ def _lies_in(screen: Screen, element: Element, list_name: str) -> bool:
 
 def on_record(known: list[Element], place: str, pattern: str) -> list[Element]:
     """The facts that show the wanted record at this place. None do if a box there shows another."""
-    there = at(known, place)
+    there = [*at(known, place), *(fact for fact in known if fact.place == place + WITHOUT_BADGES)]
     if place != ANYWHERE and any(fact.role in BOXES and not fits(pattern, fact.value) for fact in there):
         return []
     showing = [fact for fact in there if fits(pattern, fact.value) and not fact.doubt and not fact.cut]
@@ -148,7 +150,8 @@ def at(known: list[Element], place: str) -> list[Element]:
         value = " ".join(half.value for half in halves).strip()
         doubt = " ".join(half.doubt for half in halves).strip()
         return [replace(halves[0], value=value, doubt=doubt, cut=any(half.cut for half in halves))]
-    return [fact for fact in known if place == ANYWHERE or normal(fact.place) == normal(place)]
+    found = [fact for fact in known if place == ANYWHERE or normal(fact.place) == normal(place)]
+    return found or (at(known, place.removesuffix(WITHOUT_BADGES)) if place.endswith(WITHOUT_BADGES) else [])
 
 
 def _halves(known: list[Element], place: str) -> list[Element]:

@@ -1,4 +1,4 @@
-"""Values that are changed where they stand. Another record shows another value there, so no step may keep this one's."""
+"""Values that are changed where they stand. Another record shows another there, so no step may keep this one's."""
 
 import itertools
 from collections.abc import Sequence

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from urllib.parse import urlsplit
 
-from surefoot.author.compile import binding, targets
+from surefoot.author.compile import binding, targets, varying
 from surefoot.author.compile.binding import Known
 from surefoot.author.compile.notation import date_spelling, shown_as
 from surefoot.author.compile.subject import Subject
@@ -207,7 +207,8 @@ class Phrasing:
             chosen = self._chosen(act, control.name)
             if template.names(chosen):
                 return chosen
-        name = template.escape(control.name)
+        keys = self._subject.names if index > self._subject.index >= 0 else ()
+        name = varying.widened(control, act, keys) or template.escape(control.name)
         if isinstance(step, steps.Fill):  # a box with no label may be named by a heading that has the record's id
             name = OPAQUE.sub(lambda _: template.ANY_TEXT, name)
         return COUNTER.sub(template.ANY_NUMBER, name)

@@ -147,7 +147,10 @@ function collect(hints, recording) {
     if (listed && !isMeant() && (hints.records || recording || !holdsAnyWord(fold(readPart(part))))) return false;
     return readPart(part).length <= LONGEST_TEXT;
   });
-  const texts = loose.slice(0, MOST_TEXTS).map((part) => describeText(part, notePart(part)));
+  const texts = loose.slice(0, MOST_TEXTS).flatMap((part) => {
+    const [text, place] = [describeText(part, notePart(part)), placeWithoutBadges(part)];
+    return place ? [{ ...text, place }, text] : [text];
+  });
   if (acted && !isControl(acted))
     texts.push({ ...describeText({ el: acted, direct: false }, refOf(acted)), role: "spot" });
   if (acted) noteLabelsAround(acted);

@@ -1,0 +1,34 @@
+"""The parts of a control's name that belong to the demonstrated record, and are no whole input or cell."""
+
+import re
+from collections.abc import Sequence
+
+from surefoot.author.compile.binding import Known
+from surefoot.author.record.recording import Act
+from surefoot.screen import Element
+from surefoot.text import template
+from surefoot.text.normal import fits, words
+
+
+def widened(control: Element, act: Act, keys: Sequence[Known]) -> str:
+    """The name as a template, with wildcards for those parts. Empty if it has none, or if others would then fit too."""
+    name = template.escape(control.name)
+    pattern = _without_part_of_a_key(_without_counter(name, control, act), keys)
+    others = (each for each in act.screen.elements if each.role == control.role and each.ref != control.ref)
+    return "" if pattern == name or any(fits(pattern, each.name) for each in others) else pattern
+
+
+def _without_counter(name: str, control: Element, act: Act) -> str:
+    """A label may count the letters in its box, as in `Note 12/500`. Its numbers then change as the person types."""
+    pattern, later = re.sub(r"\d+", lambda _: template.ANY_NUMBER, name), act.after.element(control.ref)
+    has_counted = act.verb == "fill" and later and later.name != control.name and fits(pattern, later.name)
+    return pattern if has_counted else name
+
+
+def _without_part_of_a_key(name: str, keys: Sequence[Known]) -> str:
+    """As in `Add a note about Ann`. A name such as Mark may also be a verb, so the first word stays."""
+    parts = {part for key in keys for part in key.value.split() if part.istitle() and len(part) > 2}
+    for part in sorted(parts):
+        pattern = re.sub(rf"(?<=\S )\b{re.escape(part)}\b", lambda _: template.ANY_TEXT, name)
+        name = pattern if len(words(template.known_text(pattern))) > 1 else name
+    return name
