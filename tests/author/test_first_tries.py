@@ -495,6 +495,25 @@ def test_a_counter_or_a_first_name_in_a_label_may_be_any(name, later, others, pa
     assert varying.widened(typing.element, typing, binding.of_inputs({"name": "Mark Lee"})) == pattern
 
 
+def test_a_search_with_a_choice_leaves_no_trace_in_the_records_own_steps():
+    search = Screen(elements=(control("select", "Column", "name"),))
+    people = table([{"Name": "Ann Lee"}, {"Name": "Bo Chan"}])
+    page = Screen(elements=(control("button", "Edit"),))
+    form = Screen(elements=(control("textbox", "Note"), control("button", "Save")))
+    form = replace(form, address="http://app.example/people/Ann Lee?filter=is(Ann Lee)")
+    opening = Sent(Request("POST", "/people/open", kind="page"), Reply(200, fields=(("text", "Note"),)), 200)
+    acts = [
+        act("select", search, "page:Column", "name", sent=[Sent(Request("GET", "/", (("column", "name"),)))]),
+        act("click", people, "0:Open"),
+        act("click", page, "page:Edit", sent=[opening]),
+        act("type", form, "page:Note", "Called"),
+        act("click", form, "page:Save", sent=[Sent(Request("POST", "/save", (("note", "Called"),)), Reply(200), 200)]),
+    ]
+    workflow = compiled(Recording("http://app.example/", {"name": "Ann Lee", "note": "Called"}, acts, [])).workflow
+    checks = [step.places for step in workflow.steps if isinstance(step, OnRecord)]
+    assert (len(workflow.commits), checks) == (1, [{"page address": "/people/$name?filter=$*"}])
+
+
 def test_a_generated_id_is_a_key_even_with_no_digit():
     assert [binding.Known(text, "").like_a_key for text in ("kNexYsAlHu", "McAllister", "Customer")] == [
         True,

@@ -146,10 +146,15 @@ def _places(
     if chosen:
         return {shown.fact.place: shown.sighting.pattern for shown in chosen}
     keys = [key for key in subject.known if len(key.value) >= 3 or key.is_about(address.value)]
-    pieces = re.split("([?&=])", binding.address(address.value, keys))  # a long code belongs to one search or session
-    steady = (template.ANY_TEXT if OPAQUE.fullmatch(piece) and "/" not in piece else piece for piece in pieces)
+    pieces = re.split("([?&=])", binding.address(address.value, keys))
+    steady = (template.ANY_TEXT if _is_of_one_search(piece, subject) else piece for piece in pieces)
     places = {address.place: "".join(steady)}
     return places if template.names(places[address.place]) and _hold(places, facts, subject.values) else {}
+
+
+def _is_of_one_search(piece: str, subject: Subject) -> bool:
+    """A long code in a query belongs to one search or session, and so does a longer text around the key."""
+    return "/" not in piece and bool(OPAQUE.fullmatch(piece) or binding.loose(piece, subject.names).of)
 
 
 def _without_coincidences(showing: list[_Seen], name: Known) -> list[_Seen]:

@@ -123,7 +123,7 @@ class _Evidence:
         """The person's act on the record sent it, with none of the entered values."""
         call = self.call
         later = [other for other in self.calls if other.index > call.index]
-        entered = {act for other in self.calls if other.index < call.index for act in other.carried}
+        entered = {act for other in self.calls if self.picked_at <= other.index < call.index for act in other.carried}
         if not any(other in self.posts for other in later) or call.sent.status // 100 == 3:
             return "write"
         opens = call.index == self.picked_at and (call.is_shown or call.echoes_the_click or not call.sent.reply)
