@@ -36,6 +36,15 @@ def test_a_long_list_is_searched_to_its_end(site, by_hand, finishes, halts):
     halts(by_hand(FLAG), {"name": "Ann Lee"}, "2 rows match", timeout=10)
 
 
+def test_a_name_may_have_a_badge_a_star_or_a_fainter_line_beside_it_but_no_other_word(site, by_hand, finishes, halts):
+    badge = "<span style='background: gold; padding: 3px'>New</span>"
+    names = [f"Ann Lee {badge}", "★ Bo Ek", "Cy Ott<br><small>Acme</small>", "Bo Ek<br>Jr", "Cy Ott <span>Jr</span>"]
+    site["/"] = table(enumerate([*names, "Li Wei", f"Li Wei {badge}"]))
+    finishes(by_hand(FLAG), *({"name": name} for name in ("Ann Lee", "Bo Ek", "Cy Ott")))
+    assert flagged(site) == [0, 1, 2]
+    halts(by_hand(FLAG), {"name": "Li Wei"}, "2 rows match")
+
+
 def test_a_step_that_need_not_be_shown_is_left_out_when_the_list_is_there_already(site, by_hand, finishes):
     site["/"] = table([(1, "Bo Chan"), (2, "Ann Lee")])
     finishes(by_hand(FLAG.replace("steps:\n", "steps:\n  - click: Unfold\n    if_shown: true\n")), {"name": "Ann Lee"})

@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from urllib.parse import unquote, urlsplit
 
 from surefoot.match import optical
@@ -15,8 +16,8 @@ from surefoot.workflow.parts import BOXES
 ALTERNATIVES = " | "
 JOINED = " + "
 """Between two columns or places whose texts are read as one, with a space between them."""
-WITHOUT_BADGES = " > without badges"
-"""Ends the place of a heading's text less its coloured tags, which some records have and others lack."""
+MAIN = " > main text"
+"""Ends the name of a cell's or a heading's text less its badges and fainter lines. With none, that is all its text."""
 ADDRESS = "page address"
 """The place of the page's own address, for a screen that shows the record nowhere else."""
 
@@ -34,7 +35,8 @@ def column(screen: Screen, key: str) -> str:
 
 def named(group: Group, name: str) -> list[Field]:
     """The group's fields of this name, which comes from `column`."""
-    return [field for field in group.fields if any(normal(alias) == name for alias in field.names)]
+    found = [field for field in group.fields if any(normal(alias) == name for alias in field.names)]
+    return found or (named(group, name.removesuffix(MAIN)) if name.endswith(MAIN) else [])
 
 
 def cell(group: Group, name: str) -> Field | None:
@@ -72,9 +74,14 @@ def matching(screen: Screen, row: Mapping[str, str]) -> list[tuple[Group, tuple[
         groups = [group for group, _, doubt in possible(screen, row) if not doubt]
     else:
         keyed = _keyed(screen, row)
-        groups = [group for group, cells in keyed if all(map(fits, row.values(), (field.value for field in cells)))]
+        groups = [group for group, cells in keyed if all(map(partial(_shows, group), row.values(), cells))]
     names = [column(screen, key) for key in row]
     return [(group, tuple(piece for name in names for piece in _pieces(group, name))) for group in groups]
+
+
+def _shows(group: Group, pattern: str, field: Field) -> bool:
+    mains = (other for other in group.fields if field.names[0] + MAIN in other.names)
+    return any(fits(pattern, each.value) for each in (field, *mains))
 
 
 def possible(screen: Screen, row: Mapping[str, str]) -> list[tuple[Group, tuple[Field, ...], str]]:
@@ -132,7 +139,7 @@ def _lies_in(screen: Screen, element: Element, list_name: str) -> bool:
 
 def on_record(known: list[Element], place: str, pattern: str) -> list[Element]:
     """The facts that show the wanted record at this place. None do if a box there shows another."""
-    there = [*at(known, place), *(fact for fact in known if fact.place == place + WITHOUT_BADGES)]
+    there = [*at(known, place), *(fact for fact in known if fact.place == place + MAIN)]
     if place != ANYWHERE and any(fact.role in BOXES and not fits(pattern, fact.value) for fact in there):
         return []
     showing = [fact for fact in there if fits(pattern, fact.value) and not fact.doubt and not fact.cut]
@@ -151,7 +158,7 @@ def at(known: list[Element], place: str) -> list[Element]:
         doubt = " ".join(half.doubt for half in halves).strip()
         return [replace(halves[0], value=value, doubt=doubt, cut=any(half.cut for half in halves))]
     found = [fact for fact in known if place == ANYWHERE or normal(fact.place) == normal(place)]
-    return found or (at(known, place.removesuffix(WITHOUT_BADGES)) if place.endswith(WITHOUT_BADGES) else [])
+    return found or (at(known, place.removesuffix(MAIN)) if place.endswith(MAIN) else [])
 
 
 def _halves(known: list[Element], place: str) -> list[Element]:

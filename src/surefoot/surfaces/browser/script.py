@@ -14,6 +14,7 @@ _SEEING = (
     "tables",
     "halves",
     "groups",
+    "badges",
     "places",
     "calendar",
     "pending",

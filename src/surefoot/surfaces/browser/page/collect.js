@@ -21,7 +21,7 @@ const serialise = (value) =>
   );
 
 /** @param {Part} part */
-const notePart = (part) => note(part.el, part.direct ? "o" : "t", () => readPart(part));
+const notePart = (part) => note(part.el, part.main ? "m" : part.direct ? "o" : "t", () => readPart(part));
 
 /** What makes a control the one that was found, whatever its state. @param {Element} el */
 const identityOf = (el) => [givenName(el), effectOf(el), ...chainOf(el).map(withRowUnder)].join("\n");
@@ -147,10 +147,9 @@ function collect(hints, recording) {
     if (listed && !isMeant() && (hints.records || recording || !holdsAnyWord(fold(readPart(part))))) return false;
     return readPart(part).length <= LONGEST_TEXT;
   });
-  const texts = loose.slice(0, MOST_TEXTS).flatMap((part) => {
-    const [text, place] = [describeText(part, notePart(part)), placeWithoutBadges(part)];
-    return place ? [{ ...text, place }, text] : [text];
-  });
+  const headings = new Set(loose.flatMap((part) => closest(part.el, HEADING) ?? []));
+  const mains = [...headings].flatMap(mainPartOf);
+  const texts = [...mains, ...loose.slice(0, MOST_TEXTS)].map((part) => describeText(part, notePart(part)));
   if (acted && !isControl(acted))
     texts.push({ ...describeText({ el: acted, direct: false }, refOf(acted)), role: "spot" });
   if (acted) noteLabelsAround(acted);

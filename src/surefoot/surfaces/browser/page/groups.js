@@ -2,7 +2,10 @@
 
 const LARGEST_CARD = 150;
 
-/** @typedef {{el: Element, direct: boolean}} Part  A piece of text: all of `el`, or only what stands directly in it. */
+/**
+ * A piece of text: all of `el`, only what stands directly in it, or only its main text.
+ * @typedef {{el: Element, direct: boolean, main?: boolean}} Part
+ */
 
 /** @param {Element} el */
 const isHighlight = (el) => el.localName === "mark" || HIGHLIGHT_CLASS.test(attr(el, "class")) || splitsAWord(el);
@@ -54,7 +57,7 @@ function readingOf(el) {
 }
 
 /** @param {Part} part */
-const readPart = ({ el, direct }) => (direct ? ownText(el) : readingOf(el));
+const readPart = ({ el, direct, main }) => (main ? mainTextOf(el) : direct ? ownText(el) : readingOf(el));
 
 /** The lines and the marked-up pieces of lines that this element itself stands for. @param {Element} el @returns {Part[]} */
 function partsAt(el) {
@@ -89,7 +92,8 @@ function labelOfPart({ el, direct }) {
 }
 
 /** "div 1 > b 1", from just below `root` down to the part. @param {Part} part @param {Element} root */
-function pathOf({ el, direct }, root) {
+function pathOf({ el, direct, main }, root) {
+  if (main) return "main text";
   const chain = chainOf(el);
   const steps = chain.slice(0, chain.indexOf(root)).map((step) => ordinal(step));
   return [...steps.reverse(), ...(direct ? ["own text"] : [])].join(" > ") || "text";
@@ -166,7 +170,7 @@ function fieldsOfRow(row) {
   const columns = halvesOf(row).flatMap((half) => columnsOf(half) ?? []);
   return columns.flatMap(({ cell, title }, index) => {
     const name = title || `column ${index + 1}`;
-    const pieces = partsIn(cell).filter((part) => readPart(part) !== readingOf(cell));
+    const pieces = [...mainPartOfCell(cell), ...partsIn(cell)].filter((part) => readPart(part) !== readingOf(cell));
     return [
       { part: { el: cell, direct: false }, names: [name] },
       ...pieces.map((part) => ({ part, names: [`${name} > ${pathOf(part, cell)}`] })),
@@ -201,10 +205,11 @@ function fieldsOfCard(card) {
     return { part, names: boldTextMoves(parentOf(card) ?? card) ? ["bold text", ...names] : [...names, "bold text"] };
   });
   const all = fields.flatMap(({ names }) => names);
-  return fields.map(({ part, names }) => ({
-    part,
-    names: names.filter((name) => all.indexOf(name) === all.lastIndexOf(name)),
-  }));
+  return fields.flatMap(({ part, names: found }) => {
+    const names = found.filter((name) => all.indexOf(name) === all.lastIndexOf(name));
+    const [main] = part.direct ? [] : mainPartOfCell(part.el);
+    return [{ part, names }, ...(main ? [{ part: main, names: names.map((name) => `${name} > main text`) }] : [])];
+  });
 }
 
 const LARGEST_ICON = 48; // in pixels

@@ -58,22 +58,6 @@ function placeOf(part) {
   return dialog + (labelOfPart(part) || path.filter(Boolean).join(" > "));
 }
 
-/** A short text on a colour of its own. A search's highlight is a part of the text around it. @param {Element} el */
-const isBadge = (el) =>
-  styleOf(el).backgroundColor !== "rgba(0, 0, 0, 0)" &&
-  Number.parseFloat(styleOf(el).paddingLeft) > 1 &&
-  textOf(el).length <= 30 &&
-  !isHighlight(el);
-
-const withoutBadges = textReader((kid) => isBadge(kid) || roleOf(kid) === "button");
-
-/** A second place for the part of a heading that is all of it but its badges. @param {Part} part */
-function placeWithoutBadges(part) {
-  const heading = closest(part.el, HEADING);
-  if (!heading || readPart(part) === proseOf(heading) || readPart(part) !== withoutBadges(heading)) return "";
-  return `${placeOf({ el: heading, direct: false })} > without badges`;
-}
-
 /** @param {Element} el */
 const isNotice = (el) =>
   chainOf(el)
