@@ -39,9 +39,10 @@ def test_a_long_list_is_searched_to_its_end(site, by_hand, finishes, halts):
 def test_a_name_may_have_a_badge_a_star_or_a_fainter_line_beside_it_but_no_other_word(site, by_hand, finishes, halts):
     badge = "<span style='background: gold; padding: 3px'>New</span>"
     names = [f"Ann Lee {badge}", "★ Bo Ek", "Cy Ott<br><small>Acme</small>", "Bo Ek<br>Jr", "Cy Ott <span>Jr</span>"]
-    site["/"] = table(enumerate([*names, "Li Wei", f"Li Wei {badge}"]))
-    finishes(by_hand(FLAG), *({"name": name} for name in ("Ann Lee", "Bo Ek", "Cy Ott")))
-    assert flagged(site) == [0, 1, 2]
+    cut = [f"<span title='Omar {name}'>Omar It…</span>" for name in ("Ito Jr", "Ito")]
+    site["/"] = table(enumerate([*names, *cut, "Li Wei", f"Li Wei {badge}"]))
+    finishes(by_hand(FLAG), *({"name": name} for name in ("Ann Lee", "Bo Ek", "Cy Ott", "Omar Ito")))
+    assert flagged(site) == [0, 1, 2, 6]
     halts(by_hand(FLAG), {"name": "Li Wei"}, "2 rows match")
 
 

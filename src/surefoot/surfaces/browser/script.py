@@ -14,7 +14,7 @@ _SEEING = (
     "tables",
     "halves",
     "groups",
-    "badges",
+    "maintext",
     "places",
     "calendar",
     "pending",

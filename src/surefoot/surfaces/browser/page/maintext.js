@@ -25,7 +25,15 @@ function mainTextOf(el) {
   const types = new Set(rest.length ? nodes(first).map(typeOf) : []);
   const later = rest.flatMap(nodes);
   const isApart = later.length > 0 && later.every((node) => !types.has(typeOf(node)));
-  return [first ?? "", ...(isApart ? [] : rest)].join("\n").replace(SYMBOLS_AT_AN_END, "");
+  return uncut([first ?? "", ...(isApart ? [] : rest)].join("\n").replace(SYMBOLS_AT_AN_END, ""), el);
+}
+
+/** An app that cuts a long text short may keep all of it in the tooltip. @param {string} text @param {Element} el */
+function uncut(text, el) {
+  const start = text.replace(/\s*(…|\.\.\.)$/, "");
+  if (start === text || !hasWord(start)) return text;
+  const titles = [el, ...descendantsOf(el)].map((holder) => tidy(tooltipOf(holder)));
+  return titles.find((title) => title.startsWith(start) && title.length > start.length) ?? text;
 }
 
 /** None if that is all its text. @param {Element} el @returns {Part[]} */
