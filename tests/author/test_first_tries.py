@@ -23,7 +23,7 @@ from surefoot.effects.app.judge import judge
 from surefoot.effects.app.shown import shown_in
 from surefoot.errors import SurefootError
 from surefoot.match import records
-from surefoot.match.find import Missing, find
+from surefoot.match.find import Found, Missing, find
 from surefoot.reasons import Reason
 from surefoot.replay.gate import RequestGate
 from surefoot.replay.row import Ending
@@ -452,6 +452,18 @@ def test_a_value_that_opens_its_own_box_may_be_any_unless_it_is_the_key(name, he
     acts = [act("click", shown, f"page:{name}"), act("fill", opened, "page:Phone", "777")]
     in_place.mark(acts, binding.of_inputs({"name": "Ann Lee", "phone": "777"}))
     assert acts[0].shows_choice == varies
+
+
+def test_a_link_to_another_page_is_never_taken_for_a_value_that_opens_a_box():
+    shown = Screen(elements=(control("link", "Not set", sections=("Phone",)),))
+    opened = Screen(elements=(control("textbox", "Phone"),))
+    acts = [act("click", shown, "page:Not set"), act("fill", opened, "page:Phone", "777")]
+    in_place.mark(acts, [])
+    phrasing = Phrasing(acts, NOBODY, "", Notation())
+    evidence = next(iter(phrasing.evidence.values()))
+    for address, is_found in ("", True), ("http://app.example/phone/1/weg", False):
+        other = Screen(elements=(control("link", "Entfernen", sections=("Phone",), does=address),))
+        assert isinstance(find(other, phrasing.steps[0].target, CLICKABLE, evidence), Found) == is_found
 
 
 def test_the_value_that_is_pointed_at_to_show_its_pencil_may_be_any():

@@ -125,14 +125,15 @@ class AppChecker:
 def best_read(look: Look, kept: Sequence[Exchange]) -> Exchange | None:
     """The page's latest read of this kind. A form may fetch its options from its own path, with more in the query.
 
-    So of several, that with the most of the look's places comes first, and then one with no other query.
+    So of several, that with the most of the look's places comes first. An empty form has none, so then one with no
+    other query does.
     """
     like = [each for each in reversed(kept) if is_look(look, each.request)]
     places = {shows.place for shows in look.shows}
 
     def likeness(read: Exchange) -> tuple[int, bool]:
-        shown = {shown.place for shown in shown_in(read.media, read.answer)}
-        return len(places & shown), {name for name, _ in read.request.fields} <= look.marked.keys()
+        count = len(places & {shown.place for shown in shown_in(read.media, read.answer)})
+        return count, not count and {name for name, _ in read.request.fields} <= look.marked.keys()
 
     return max(like, key=likeness) if len(like) > 1 else next(iter(like), None)
 

@@ -12,7 +12,7 @@ from surefoot.reasons import Cause
 from surefoot.screen import Element, Field, Group, Ref, Screen
 from surefoot.text.normal import fits, normal
 from surefoot.text.quoting import listed, quoted
-from surefoot.text.template import ANY_NUMBER, escape, plain
+from surefoot.text.template import ANY_NUMBER, ANY_TEXT, escape, plain
 from surefoot.workflow.model import Evidence
 from surefoot.workflow.parts import BOXES, Target
 
@@ -95,6 +95,8 @@ def _find(screen: Screen, target: Target, roles: Collection[str], evidence: Evid
     controls = [element for element in screen.elements if element.role in roles]
     controls = [element for element in controls if element.ref in in_column or _under(element, target.within)]
     named = [element for element in controls if fits(target.name, element.name)]
+    if evidence and target.name == ANY_TEXT:  # where a value stood, this record may have a link that deletes it
+        named = [element for element in named if not likeness.path_of(element)]
     if not target.row:
         return _one(screen, named, target, controls, evidence)
 

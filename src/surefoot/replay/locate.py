@@ -26,7 +26,7 @@ class Locator:
         self._context = context
         self._step = step
         self._paging = paging
-        self._hovers = 0
+        self._hovers, self._has_shown = 0, False
         self._scrolls = 0
         self.target = step.target.bind(context.values)
 
@@ -49,7 +49,8 @@ class Locator:
             self._check_spelling(screen, match)
         if not match.element.enabled:
             raise Blocked("It is disabled.")
-        self._hovers = 0  # the row may yet move from under the pointer
+        if self._hovers and not self._has_shown:  # the row may yet move from under the pointer
+            self._hovers, self._has_shown = 0, True
         return match, (*(cell.ref for cell in match.cells), *self._remember(match, screen))
 
     def _check_spelling(self, screen: Screen, found: Found) -> None:

@@ -79,16 +79,19 @@ def _click_in_box(act: Act, box: Element, outline: Outline) -> None:
     if box.format == "slider" and changes.explain(act, outline):
         return
     has_opened = clicked and clicked.name and not act.screen.element(clicked.ref)
-    typed_in = following.element if following and following.verb == "type" else None
-    leads_to_a_box = typed_in and not act.screen.optical and not act.screen.element(typed_in.ref)
-    is_replaced = typed_in and any(
-        (old.role, old.name) == (typed_in.role, typed_in.name) for old in act.screen.elements
-    )
     opens_a_list = clicked and has_opened and (clicked.role == "option" or not act.sent)
-    if box.role == "textbox" and (opens_a_list or (leads_to_a_box and not is_replaced)):
+    if box.role == "textbox" and (opens_a_list or (following and _calls_up_a_box(act, following))):
         outline.keep(act)
     else:
         outline.skip(act)
+
+
+def _calls_up_a_box(click: Act, following: Act) -> bool:
+    """A box that has only been drawn anew has the same name."""
+    box, screen = following.element, click.screen
+    if not box or following.verb != "type" or screen.optical or screen.element(box.ref):
+        return False
+    return all((old.role, old.name) != (box.role, box.name) for old in screen.elements)
 
 
 def _box_given_the_day(act: Act, day: Element, changed_boxes: list[Element]) -> Element | None:

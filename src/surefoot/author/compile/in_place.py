@@ -11,22 +11,22 @@ from surefoot.text.normal import normal, words
 
 
 def mark(acts: Sequence[Act], inputs: Sequence[binding.Known]) -> None:
-    """Marks each act that lands on such a value."""
+    """Marks each act that lands on such a value. Not on pixels, where no gate would hold back a wrong button."""
     for index, (opening, entry) in enumerate(itertools.pairwise(acts)):
-        control = entry.box or entry.element
+        control = None if entry.screen.optical else entry.box or entry.element
         if not control or opening.verb not in ("click", "double_click") or opening.screen.element(control.ref):
             continue
         if entry.verb == "fill" or entry.box:
             hovers = [act for act in acts[index - 1 : index] if act.verb == "hover"]  # to show the value's pencil
             for act in (*hovers, opening):
                 act.shows_choice |= _may_be_a_value(act, inputs) and _turns_into(act, control)
-        elif binding.whole(control.name, inputs) and _may_be_a_value(opening, inputs) and not entry.screen.optical:
+        elif binding.whole(control.name, inputs) and _may_be_a_value(opening, inputs):
             _mark_if_offered(opening, entry.screen, control)
 
 
 def _may_be_a_value(act: Act, inputs: Sequence[binding.Known]) -> bool:
     """In a row of a table, a value is known by its column instead. A text that has an input may be the record's key."""
-    if not act.element or binding.loose(act.element.name, inputs).of:
+    if not act.element or "://" in act.element.does or binding.loose(act.element.name, inputs).of:
         return False
     return all(group.kind != "row" for group in act.screen.around(act.element))
 

@@ -184,8 +184,8 @@ def evidence_for(act: Act, step: ControlStep, pick: identity.Pick | None, record
     element, target = act.box or act.element, step.target
     if not element or target.role in ("cell", "text") or element.role == "option":
         return None
-    if act.shows_choice:
-        return None
+    if act.shows_choice:  # this says only that it leads to no other page
+        return None if likeness.path_of(element) else Evidence(element.role, ())
     items = [group for group in act.screen.around(element) if group.kind in ("row", "card") and not target.row]
     is_choice = isinstance(step, Choose) and element.role in ("radio", "button")
     is_choice = is_choice and not binding.loose(element.name, record).of

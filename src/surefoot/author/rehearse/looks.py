@@ -115,9 +115,8 @@ def _option(
         return None
     exact = not any(template.has_wildcard(shows.value.text) for shows in found)
     is_raw = all(shown.is_box for shows in found for shown in judge.at_its_place(shows, answer))
-    is_current = not any(
-        is_in_json_list(shows.place) for shows in found
-    )  # a list may be a history, with earlier values too
+    # A list may be a history, with earlier values too.
+    is_current = not any(is_in_json_list(shows.place) for shows in found)
     keys = [known for known in draft.subject.known if known.is_telling]  # JSON may be keyed by the record
     found = [replace(shows, place=binding.exact(shows.place, keys)) for shows in found]
     return replace(look, shows=tuple(found)), covered, (exact, is_raw, not of_list, is_current, bool(exchange.headers))

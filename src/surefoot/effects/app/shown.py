@@ -160,8 +160,8 @@ class _Page:
             shown.append(
                 Shown(place, text, entries[entry], self._label(element) if is_box else "", is_box, listed is not None)
             )
-        known = {(each.place, each.text) for each in shown}
-        return [*shown, *(each for each in _labelled(self._root) if (each.place, each.text) not in known)]
+        known = {each.place for each in shown}
+        return [*shown, *(each for each in _labelled(self._root) if each.place not in known)]
 
     def _entry(self, near: list[HtmlElement], place: str, inside: dict[HtmlElement, list[int]]) -> HtmlElement:
         """With no markup to say so: the largest small element around it that has no other text of its place."""

@@ -34,7 +34,7 @@ class Tab:
 
     async def free_old_pages(self, loads: int) -> None:
         """`loads` counts the pages so far. Left to itself, a busy tab keeps some 100 MB of those that are gone."""
-        if self.session and loads >= self._freed_at + _LOADS_KEPT:
+        if self.session and abs(loads - self._freed_at) >= _LOADS_KEPT:
             self._freed_at = loads
             with contextlib.suppress(Error, TimeoutError):
                 await asyncio.wait_for(self.session.send("HeapProfiler.collectGarbage"), 1)
