@@ -7,7 +7,7 @@ import pytest
 from demonstrations import control
 from screens import buttons, table
 
-from surefoot.author.compile import binding, in_place, intent, varying, writes
+from surefoot.author.compile import binding, in_place, intent, sightings, varying, writes
 from surefoot.author.compile.calls import calls_of, polled_paths
 from surefoot.author.compile.compiler import compiled
 from surefoot.author.compile.entries import Entry, entries_of
@@ -524,6 +524,17 @@ def test_a_search_with_a_choice_leaves_no_trace_in_the_records_own_steps():
     workflow = compiled(Recording("http://app.example/", {"name": "Ann Lee", "note": "Called"}, acts, [])).workflow
     checks = [step.places for step in workflow.steps if isinstance(step, OnRecord)]
     assert (len(workflow.commits), checks) == (1, [{"page address": "/people/$name?filter=$*"}])
+
+
+@pytest.mark.parametrize(("kind", "place"), [("page", "page address"), ("call", "nav > ul 1 > li 3")])
+def test_a_loaded_pages_address_is_preferred_to_a_link_in_a_trail(kind, place):
+    trail = control("link", "Ann Lee"), Element("text", "text", "Ann Lee", "Ann Lee", place="nav > ul 1 > li 3")
+    page = Screen(address="http://app.example/Ann Lee", elements=(*trail, control("button", "Save")))
+    opening = Sent(Request("GET", "/Ann Lee", kind=kind))
+    acts = [act("click", table([{"Name": "Ann Lee"}, {"Name": "Bo Chan"}]), "0:Open", sent=[opening])]
+    acts.append(act("click", page, "page:Save"))
+    (places,) = sightings.checks(acts, find_subject(acts, binding.of_inputs({"name": "Ann Lee"}))).values()
+    assert list(places) == [place]
 
 
 def test_a_generated_id_is_a_key_even_with_no_digit():

@@ -37,10 +37,19 @@ def checks(acts: Sequence[Act], subject: Subject, searches: Iterable[Act] = ()) 
         pick = subject.pick_at(act)
         in_own_row = pick and subject.pick and pick.row == subject.pick.row
         places = {} if in_own_row else _places(facts, subject, stale, states)
+        if _are_in_a_list_of_links(places, act) and any(sent.request.kind == "page" for sent in acts[index - 1].sent):
+            places = _places(facts[:1], subject, stale, states) or places
         arrived = places.keys() - held.keys() - {text.place for text in acts[index - 1].screen.elements}
         if places != held and not (held and _hold(held, facts, subject.values) and not arrived):
             found[index] = held = places
     return found
+
+
+def _are_in_a_list_of_links(places: Collection[str], act: Act) -> bool:
+    """That may be a trail of visited pages, in which the name moves. A loaded page's own address is steadier."""
+    links = {each.name for each in act.screen.elements if each.role == "link"}
+    listed = {each.place for each in act.screen.elements if each.value in links and re.search(r"> li \d", each.place)}
+    return bool(places) and listed.issuperset(places)
 
 
 def _states(acts: Sequence[Act], subject: Subject) -> list[Known]:
