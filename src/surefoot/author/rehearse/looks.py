@@ -57,8 +57,8 @@ def also_asked(draft: Draft) -> list[Exchange]:
 
 def looks_in(draft: Draft, replay: Replay) -> list[Look]:
     """As few as show all that any answer shows."""
-    answers = [(exchange, shown_in(exchange.media, exchange.answer)) for exchange in replay.answers]
     left = [entered for entered in entered_in(draft, replay) if not (draft.workflow.pixels and line_in(entered))]
+    answers = [(exchange, _usable(exchange, left)) for exchange in replay.answers]
     left = [entered if draft.workflow.creates else with_code(draft, entered, answers) for entered in left]
     looks = []
     if replay.record_screen and not draft.workflow.creates and not replay.record_screen.truncated:
@@ -87,6 +87,12 @@ def looks_in(draft: Draft, replay: Replay) -> list[Look]:
     # Constants alone would be there after any row, so they prove nothing about this one.
     telling = any(shows.adds or template.names(shows.value.text) for look in looks for shows in look.shows)
     return [look for look in looks if look.shows and (telling or set(draft.workflow.inputs) <= draft.workflow.keys)]
+
+
+def _usable(exchange: Exchange, entered: Sequence[Entered]) -> list[Shown]:
+    """Plain words before a text are its label only if the box that held the text had that label too."""
+    labels = {"", *(normal(each.control) for each in entered if each.is_stored)}
+    return [each for each in shown_in(exchange.media, exchange.answer) if each.is_box or normal(each.label) in labels]
 
 
 def _option(

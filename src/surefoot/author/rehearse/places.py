@@ -184,12 +184,9 @@ def _is_in_new_box(entered: Entered, shown: Shown) -> bool:
 
 
 def _has_steady_place(entered: Entered, shown: Shown, answer: Sequence[Shown]) -> bool:
-    """A box is known by the number in its name only if that tells it from others, and it has kept the value.
-
-    Plain words before a text are its label only if its box had that label too.
-    """
+    """A box is known by the number in its name only if that tells it from others, and it has kept the value."""
     if not shown.is_in_form:
-        return shown.is_box or not shown.label or (entered.is_stored and normal(shown.label) == normal(entered.control))
+        return True
     places = [" ".join(other.place.split()[:2]) for other in answer]
     name, exact = " ".join(shown.place.split()[:2]), f"box {entered.field}"
     is_same_box = without_numbers(name) == without_numbers(exact) or normal(shown.label) == normal(entered.control)
