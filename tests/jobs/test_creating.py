@@ -16,7 +16,7 @@ def add_eve(page):
     save(page)
 
 
-@pytest.fixture(params=["database", "app"])
+@pytest.fixture(params=[pytest.param("database", marks=pytest.mark.long), "app"])
 def workflow(request, shop, show):
     source = shop.source if request.param == "database" else None
     return show("/customers", add_eve, EVE, source, key=("name",), optional=("city",), outputs={"number": "C-1047"})

@@ -30,7 +30,7 @@ def one_by_one(page):
         save(page, "Add")
 
 
-@pytest.fixture(params=["database", "app"])
+@pytest.fixture(params=[pytest.param("database", marks=pytest.mark.long), "app"])
 def source(request, shop):
     return shop.source if request.param == "database" else None
 
