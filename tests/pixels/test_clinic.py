@@ -21,6 +21,7 @@ HEALS = {
 @pytest.fixture(scope="module")
 def running(person, spare_browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("clinic")
+    person.context.cookies()  # as `earlier_tabs_are_known` does, which runs only after a module's fixture
     with Clinic(folder) as clinic:
         task = clinic_task(**DEMONSTRATED)
         workflow = person.demonstrate(clinic.url, folder / "triage", DEMONSTRATED, task, pixels=True)
