@@ -24,29 +24,35 @@ PACKAGES = "icingaweb2", "icingaweb2-common", "php-icinga", "icinga-php-library"
 MODULES = "director", "incubator"
 
 
+def set_up(app, settings):
+    """Installs Icinga Web with its database, these settings and a user. Returns its folder."""
+    install.system(*PHP)
+    app.copy(install.debian(*PACKAGES, *(f"icingaweb2-module-{name}" for name in MODULES), "icingacli"))
+    home, port = app.folder / "usr/share/icingaweb2", start_mariadb(app)
+    app.edit(home / "public/index.php", "require_once '", f"return require '{app.folder}")
+    for name, text in settings.items():
+        app.write(f"settings/{name}.ini", text.format(home=home, port=port, user=USER, password=PASSWORD) + "\n")
+    app.environment |= {
+        "ICINGAWEB_CONFIGDIR": str(app.folder / "settings"),
+        "ICINGAWEB_STORAGEDIR": str(app.folder),
+        "ICINGAWEB_LIBDIR": str(app.folder / "usr/share/icinga-php"),
+    }
+    load_mariadb(app, (home / "schema/mysql.schema.sql").read_text())
+    digest = app.run("php", "-r", f"echo password_hash('{PASSWORD}', PASSWORD_BCRYPT);")
+    app.sql(f"insert into icingaweb_user (name, active, password_hash) values ('{USER}', 1, :it)", {"it": digest})
+    return home
+
+
 class IcingaDirector(App):
     stack = "PHP, columns loaded by jQuery that refresh themselves"
     words = ("Pager",)
 
     def start(self):
-        install.system(*PHP)
-        self.copy(install.debian(*PACKAGES, *(f"icingaweb2-module-{name}" for name in MODULES), "icingacli"))
-        home, port = self.folder / "usr/share/icingaweb2", start_mariadb(self)
-        self.edit(home / "public/index.php", "require_once '", f"return require '{self.folder}")
-        for name, text in SETTINGS.items():
-            self.write(f"settings/{name}.ini", text.format(home=home, port=port, user=USER, password=PASSWORD))
+        home = set_up(self, SETTINGS)
         (enabled := self.folder / "settings/enabledModules").mkdir()
         for name in MODULES:
             (enabled / name).symlink_to(home / "modules" / name)
-        self.environment |= {
-            "ICINGAWEB_CONFIGDIR": str(self.folder / "settings"),
-            "ICINGAWEB_STORAGEDIR": str(self.folder),
-            "ICINGAWEB_LIBDIR": str(self.folder / "usr/share/icinga-php"),
-        }
-        for script in "schema/mysql.schema.sql", "modules/director/schema/mysql.sql":
-            load_mariadb(self, (home / script).read_text())
-        digest = self.run("php", "-r", f"echo password_hash('{PASSWORD}', PASSWORD_BCRYPT);")
-        self.sql(f"insert into icingaweb_user (name, active, password_hash) values ('{USER}', 1, :it)", {"it": digest})
+        load_mariadb(self, (home / "modules/director/schema/mysql.sql").read_text())
         self.sql(
             """insert into icinga_user (id, uuid, object_name, object_type, display_name, email)
             values (:id, unhex(md5(:id)), :name, 'object', :name, :email)""",

@@ -2,11 +2,10 @@
 
 import configparser
 
-from apps.icinga_director import MODULES, PACKAGES, SETTINGS
-from apps.rig import install
+from apps.icinga_director import SETTINGS, set_up
 from apps.rig.app import App
-from apps.rig.data import PASSWORD, PEOPLE, USER, turn
-from apps.rig.servers import PHP, load_mariadb, serve_php, start_mariadb
+from apps.rig.data import PEOPLE, turn
+from apps.rig.servers import serve_php
 
 
 class IcingaWeb(App):
@@ -15,22 +14,9 @@ class IcingaWeb(App):
     words = ("Roles",)
 
     def start(self):
-        install.system(*PHP)
-        self.copy(install.debian(*PACKAGES, *(f"icingaweb2-module-{name}" for name in MODULES), "icingacli"))
-        home, port = self.folder / "usr/share/icingaweb2", start_mariadb(self)
-        self.edit(home / "public/index.php", "require_once '", f"return require '{self.folder}")
         roles = "".join(f'\n[Team {it["id"]}]\nusers = "p{it["id"]}"' for it in PEOPLE)
-        for name in "config", "authentication", "resources", "roles":
-            text = SETTINGS[name].format(home=home, port=port, user=USER, password=PASSWORD)
-            self.write(f"settings/{name}.ini", text + roles * (name == "roles") + "\n")
-        self.environment |= {
-            "ICINGAWEB_CONFIGDIR": str(self.folder / "settings"),
-            "ICINGAWEB_STORAGEDIR": str(self.folder),
-            "ICINGAWEB_LIBDIR": str(self.folder / "usr/share/icinga-php"),
-        }
-        load_mariadb(self, (home / "schema/mysql.schema.sql").read_text())
-        digest = self.run("php", "-r", f"echo password_hash('{PASSWORD}', PASSWORD_BCRYPT);")
-        self.sql(f"insert into icingaweb_user (name, active, password_hash) values ('{USER}', 1, :it)", {"it": digest})
+        settings = {name: SETTINGS[name] for name in ("config", "authentication", "resources")}
+        home = set_up(self, settings | {"roles": SETTINGS["roles"] + roles})
         self.database = None  # The roles are kept in a file.
         serve_php(self, home / "public", "/role/list", routed=True)
 
