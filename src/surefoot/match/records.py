@@ -123,7 +123,8 @@ def _is_part_of_a_form(screen: Screen, group: Group, box: Element, boxes: Sequen
     """The lines and the sections of a form may look like cards. But their boxes all have names of their own."""
     if group.kind != "card" or box.role not in BOXES or screen.optical:
         return False
-    if any(other is not box and _unnumbered(other.name) == _unnumbered(box.name) for other in boxes):
+    name = _unnumbered(box.name)
+    if any(other is not box and _unnumbered(other.name) == name for other in boxes):
         return False
     in_list = [other for other in boxes if _lies_in(screen, other, group.list)]
     return len({other.name for other in in_list}) > 2 and any(group.ref not in other.groups for other in in_list)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from surefoot.author.compile import binding
 from surefoot.author.record.recording import Act
 from surefoot.match.heal import adds_or_edits
+from surefoot.match.likeness import path_of
 from surefoot.screen import Element, Screen
 from surefoot.text.normal import normal, words
 
@@ -26,7 +27,7 @@ def mark(acts: Sequence[Act], inputs: Sequence[binding.Known]) -> None:
 
 def _may_be_a_value(act: Act, inputs: Sequence[binding.Known]) -> bool:
     """In a row of a table, a value is known by its column instead. A text that has an input may be the record's key."""
-    if not act.element or "://" in act.element.does or binding.loose(act.element.name, inputs).of:
+    if not act.element or path_of(act.element) or binding.loose(act.element.name, inputs).of:
         return False
     return all(group.kind != "row" for group in act.screen.around(act.element))
 
