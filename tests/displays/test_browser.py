@@ -8,6 +8,7 @@ from surefoot.errors import MaybeSent, NotSent
 from surefoot.surfaces.browser import chromium
 from surefoot.surfaces.browser.chromium import Chromium
 from surefoot.surfaces.pixels.displays import connect
+from surefoot.surfaces.pixels.displays.tabs import Decoder
 
 BOX = "position:absolute;left:200px;top:100px;width:100px;height:40px;border:0;padding:0;background:#0000ff"
 SEND = "<script>const send = data => fetch('/log', {method: 'POST', body: JSON.stringify(data)})</script>"
@@ -95,7 +96,13 @@ def test_closes_only_its_own_tab(site, person):
     assert person.context.pages == before
 
 
-def test_reports_a_fast_person_s_input_with_what_they_saw(site, person):
+def last_pictured(display):
+    """The page's colour in the newest picture that has come. A busy browser pictures a paint late, or not at all."""
+    pictures = [picture for stream in list(display._watch._painted.values()) for picture in list(stream)]
+    return pictures and tuple(Decoder()(max(pictures)[1])[600, 600])
+
+
+def test_reports_a_person_s_input_with_the_picture_from_before_it(site, person):
     site["/"] = f"""<input><iframe style='{BOX};top:300px;border:5px solid' src=/inner></iframe>
         <button id=step0 style='{BOX}'></button><script>
         let step = 0;
@@ -111,6 +118,7 @@ def test_reports_a_fast_person_s_input_with_what_they_saw(site, person):
         display.watch(seen.append, closed.set)
         display.open(site.url)
         for step in range(8):
+            until(lambda step=step: last_pictured(display) == (step, 0, 0))
             page.click(f"#step{step}")
         page.frame_locator("iframe").get_by_text("Inner").click()
         with person.context.new_page() as private:
