@@ -42,14 +42,14 @@ class NzbGet(App):
         categories = "".join(f"Category{number}.Name={name}\n" for number, name in enumerate(CATEGORIES, 1))
         settings = self.write("nzbget.conf", SETTINGS.format(app=self, root=root) + categories)
         self.serve(root / "usr/bin/nzbget", "--server", "--configfile", settings)
+        self.api = httpx.Client(base_url=self.origin, trust_env=False, timeout=60)
         for person in PEOPLE:
             content = base64.b64encode(NZB.format(**person).encode()).decode()
             category, name = turn(person["id"], "", "", *CATEGORIES), f"{unique_name(person)}.nzb"
             self.ask("append", name, content, category, 0, False, True, str(person["id"]), 0, "ALL")
 
     def ask(self, method, *params):
-        call = {"method": method, "params": params}
-        return httpx.post(f"{self.origin}/jsonrpc", json=call, trust_env=False, timeout=60).json()["result"]
+        return self.api.post("jsonrpc", json={"method": method, "params": params}).json()["result"]
 
     def values(self, number):
         return {"priority": turn(number, *PRIORITIES), "category": turn(number, *CATEGORIES)}
