@@ -23,6 +23,11 @@ ControlPassword=
 OutputMode=log
 UpdateCheck=none
 DupeCheck=no
+FlushQueue=no
+# With no news server it keeps a core busy. Every download is paused, so it never calls this one.
+Server1.Host=127.0.0.1
+Server1.Port={app.port}
+Server1.Connections=1
 """
 NZB = """<?xml version="1.0" encoding="UTF-8"?>
 <nzb xmlns="http://www.newzbin.com/DTD/2003/nzb"><file poster="{email}" date="1700000000" subject="{id}.bin">
