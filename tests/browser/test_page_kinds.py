@@ -17,6 +17,7 @@ from record_pages import (
     NOTE,
     OMAR,
     PATIENTS,
+    TWIN,
     Patient,
     as_json,
     assert_notes_land,
@@ -35,7 +36,7 @@ from record_pages import (
     type_into,
     write_note,
 )
-from website import redirect
+from website import HALT_TIMEOUT, redirect
 
 import surefoot
 from surefoot.surfaces.browser.chromium import launch_options
@@ -82,6 +83,53 @@ def test_a_grid_that_draws_each_row_as_a_table_of_its_own(site, serves_every_rec
 
     serve(site, PATIENTS, grid)
     assert serves_every_record().steps[0].row == {"Patient": "$patient"}  # also for a row that is not the first
+
+
+CROWD = [Patient(str(number), f"Guest {number} Lee") for number in range(100, 130)]
+BARE_CELLS = '<div>{p.name}</div><span>{p.born}</span><div><a href="/patients/{p.id}" id=p{p.id}>Open</a></div>'
+TWO_ROWS = '<tr><td>{p.name}<td>{p.born}<tr><td colspan=2><a href="/patients/{p.id}" id=p{p.id}>Open</a>'
+
+
+@pytest.mark.parametrize(
+    ("start", "record"),
+    [
+        ("<div style='display: grid; grid: auto / repeat(3, 200px)'><b>Patient</b><b>Born</b><b></b>", BARE_CELLS),
+        ("<table><tr><th>Patient<th>Born", TWO_ROWS),
+    ],
+    ids=["bare cells in a CSS grid", "two rows for each"],
+)
+def test_a_long_list_in_which_no_element_holds_a_whole_record(site, demonstrate, finishes, halts, start, record):
+    def task(page):
+        page.click(f"#p{MARA.id}")
+        write_note(page)
+
+    serve(site, [*CROWD[:15], *PATIENTS, *CROWD[15:]], lambda patients: start + each(record, patients))
+    workflow = demonstrate(task, patient=MARA.name, note=NOTE)
+    assert_notes_land(finishes, site, workflow, ANN)
+    serve(site, [*CROWD[:15], *PATIENTS, TWIN, *CROWD[15:]], lambda patients: start + each(record, patients))
+    halts(workflow, row_for(ANN), because="2 rows match")
+
+
+def test_a_search_that_misses_a_name_with_an_apostrophe_is_given_its_longest_word(site, by_hand, replay):
+    def page(call):
+        text = call.query.get("q", "'")
+        hits = [each for each in people if text in each.name and "'" not in text]
+        return listing(f"<form><label>Search <input name=q></label></form>{table(hits)}")
+
+    people = [Patient("9099", "Al Brien"), Patient("9100", "Sam O'Brien")]
+    serve_charts(site, people)
+    site["/"] = page
+    workflow = by_hand("""
+        inputs: [patient, note]
+        steps:
+          - fill: {Search: $patient}
+          - press: {Search: Enter}
+          - {click: Open, row: {Patient: $patient}}
+          - fill: {Note: $note}
+          - {commit: Save, request: POST /notes}
+    """)
+    replay(workflow, row_for(people[1]), timeout=HALT_TIMEOUT)
+    assert [note["patient_id"] for note in site.written] == ["9100"]
 
 
 def test_an_aria_grid(site, serves_every_record):

@@ -1,12 +1,15 @@
 """The gate's verdict on single requests, with no browser."""
 
+import contextlib
+
 import pytest
 
+from surefoot.errors import NotSent
 from surefoot.match.requests import Carried
 from surefoot.replay.commit import Commits
 from surefoot.replay.context import Context, Environment
 from surefoot.replay.gate import Expected, RequestGate
-from surefoot.screen import Reply, Request
+from surefoot.screen import Reply, Request, Screen
 from surefoot.text.values import Value
 from surefoot.workflow.looks import Look
 from surefoot.workflow.model import NAMED_READS, Workflow
@@ -64,6 +67,29 @@ def test_a_write_may_leave_out_a_value_that_its_box_held_already(already_set, lo
     context = Context(env, {"id": "7", "note": "Called"}, already_set=already_set)
     expected = Commits(context, None)._expectation(WRITE, ())
     assert (expected.objection(post("/people/7/notes", **fields)) is None) == passes
+
+
+@pytest.mark.parametrize(("already_set", "is_accepted"), [({"$tier"}, True), (set(), False)])
+def test_of_one_write_for_each_value_only_that_for_a_value_which_is_there_may_stay_away(already_set, is_accepted):
+    tier = Write("POST /tier", {"tier": Value("$tier")}, 200)
+    workflow = Workflow("http://app.example/", ("note", "tier"), (), looks=(Look("GET /people"),))
+    values = {"id": "7", "note": "Called", "tier": "Gold"}
+    commits = Commits(
+        Context(Environment(workflow, None, gate_of(), {}, 0, False), values, already_set=already_set), None
+    )
+    commits._expected = [commits._expectation(write, ()) for write in (WRITE, tier)]
+    with pytest.raises(NotSent, match="did not send POST /people/7/notes"):
+        commits.accepted(Screen())
+    commits._expected[0].sent, commits._expected[0].reply = SAVE, Reply(200)
+    with contextlib.nullcontext() if is_accepted else pytest.raises(NotSent, match="did not send POST /tier"):
+        commits.accepted(Screen())
+
+
+def test_webdav_reads_pass_and_are_kept_for_the_proof_also_while_signing_in():
+    gate = gate_of()
+    assert [gate.admit(Request(method, "/people")) for method in ("PROPFIND", "PROPPATCH")] == ["pass", "block"]
+    gate.signing_in = gate.keeps_all = True
+    assert [gate.admit(Request("GET", "/people", kind=kind)) for kind in ("call", "page")] == ["keep", "pass"]
 
 
 def test_a_shut_gate_keeps_the_write_that_it_would_have_let_out():

@@ -125,15 +125,20 @@ class AppChecker:
 def best_read(look: Look, kept: Sequence[Exchange]) -> Exchange | None:
     """The page's latest read of this kind. A form may fetch its options from its own path, with more in the query.
 
-    So of several, that with the most of the look's places comes first. An empty form has none, so then one with no
-    other query does.
+    So of several, that with the most of the look's places comes first, and of those one with the record's own line. An
+    empty form has no such place, so then one with no other query does.
     """
     like = [each for each in reversed(kept) if is_look(look, each.request)]
     places = {shows.place for shows in look.shows}
+    in_lines = [shows for shows in look.shows if shows.beside and not shows.adds]
 
-    def likeness(read: Exchange) -> tuple[int, bool]:
-        count = len(places & {shown.place for shown in shown_in(read.media, read.answer)})
-        return count, not count and {name for name, _ in read.request.fields} <= look.marked.keys()
+    def likeness(read: Exchange) -> tuple[int, int, bool]:
+        answer = shown_in(read.media, read.answer)
+        count = len(places & {shown.place for shown in answer})
+        lines = sum(
+            any(judge.is_beside(shows, each) for each in judge.at_its_place(shows, answer)) for shows in in_lines
+        )
+        return count, lines, not count and {name for name, _ in read.request.fields} <= look.marked.keys()
 
     return max(like, key=likeness) if len(like) > 1 else next(iter(like), None)
 

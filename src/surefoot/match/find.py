@@ -95,6 +95,7 @@ def _find(screen: Screen, target: Target, roles: Collection[str], evidence: Evid
     controls = [element for element in screen.elements if element.role in roles]
     controls = [element for element in controls if element.ref in in_column or _under(element, target.within)]
     named = [element for element in controls if fits(target.name, element.name)]
+    named = named or [element for element in controls if _is_its_field(target.name, element)]
     if evidence and target.name == ANY_TEXT:  # where a value stood, this record may have a link that deletes it
         named = [element for element in named if not likeness.path_of(element)]
     if not target.row:
@@ -131,6 +132,16 @@ def _find(screen: Screen, target: Target, roles: Collection[str], evidence: Evid
     if isinstance(match, Found):
         return replace(match, record=record, cells=cells)
     return replace(match, record=record) if isinstance(match, Missing) else match
+
+
+def name_by_field(box: Element) -> str:
+    """What a box with no text before it is called."""
+    return f"[{re.sub(r'[0-9]+', '', box.field)} box]" if box.field and box.role in BOXES else ""
+
+
+def _is_its_field(name: str, box: Element) -> bool:
+    """On another record some text may stand before such a box, and be taken for its label."""
+    return name == name_by_field(box) != ""
 
 
 def cell_within(record: Group, target: Target) -> Field | None:

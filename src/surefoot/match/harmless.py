@@ -15,7 +15,7 @@ _OAUTH_FIELDS = {"grant_type", "refresh_token", "client_id", "client_secret", "s
 
 
 def reads_by_protocol(request: Request) -> bool:
-    """HTTP says so of a GET, and GraphQL of a query."""
+    """HTTP says so of its safe methods, and GraphQL of a query."""
     return request.method in SAFE_METHODS or request.operation.startswith("query ")
 
 

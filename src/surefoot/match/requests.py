@@ -3,18 +3,21 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from surefoot.match.records import ALTERNATIVES
 from surefoot.screen import Request
 from surefoot.text import template
 from surefoot.text.normal import fits, words
 from surefoot.text.quoting import listed, quoted
+from surefoot.text.secrets import LONG_ID
 from surefoot.workflow.looks import Look
 
 ANY_FIELD = "*"
 NAME_OF = "name of "
 """Before a field in `carries`: the value is the number in the field's name, as in `selected[7]`."""
-SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
+SAFE_METHODS = ("GET", "HEAD", "OPTIONS", "PROPFIND", "REPORT", "SEARCH", "QUERY")
+"""Those that the HTTP method registry lists as safe, and that a page can send."""
 
 _INDEX = re.compile(r"(?<![^\W_])\d+(?![^\W_])|(?<=[a-z])\d+(?=[$:])")
 
@@ -28,6 +31,7 @@ class Carried:
     agrees: Callable[[str], bool]
     alone: bool = False  # it names the record, so a field of this name may name no other
     may_be_absent: bool = False  # the record has it already, and an app may send only what has changed
+    names_record: bool = False
 
 
 def on_route(route: str, values: Mapping[str, str], request: Request) -> bool:
@@ -51,15 +55,16 @@ def called(request: Request) -> list[str]:
     return words(name.replace("on_change", "onchange").partition(" ")[0])  # GraphQL: `query` or `mutation`
 
 
+@lru_cache(2**16)  # an app may save its whole state, with thousands of fields
 def field_pattern(name: str) -> str:
     """`note_set-0-text` is `note_set-1-text` on a record that has a note already. `address2` stays."""
-    return _INDEX.sub("*", name)
+    return _INDEX.sub("*", LONG_ID.sub("*", name))
 
 
 def values_of(request: Request, field: str) -> list[str]:
     if field.startswith(NAME_OF):
         names = (name for name, _ in request.fields if field_pattern(name) == field.removeprefix(NAME_OF))
-        return [_INDEX.findall(name)[-1] for name in names]
+        return [(LONG_ID.findall(name) or _INDEX.findall(name))[-1] for name in names]
     numbered = re.compile(r"\d+".join(map(re.escape, field.split("*"))))
     return [
         value

@@ -155,8 +155,9 @@ class Commits:
         shared = field in write.among_others or (workflow.format == 1 and "*" in field.rstrip("*]"))
         # A box may show a value that the record lacks, so only a proof makes it safe to do without one.
         is_there = pattern in context.already_set and not names & workflow.keys and not workflow.creates
-        alone = bool(names) and names <= workflow.keys and not shared
-        return Carried(field, meant, agrees, alone, is_there and bool(workflow.proof or self._gate.shut))
+        is_key = bool(names) and names <= workflow.keys
+        may_be_absent = is_there and bool(workflow.proof or self._gate.shut)
+        return Carried(field, meant, agrees, is_key and not shared, may_be_absent, is_key)
 
     def accepted(self, screen: Screen) -> Screen:
         """Returns once every write has been sent and accepted."""
@@ -176,7 +177,7 @@ class Commits:
                 write.reply = write.reply or Reply(200)
             if write.sent and not write.reply:
                 raise NotSent(f"The app did not answer {write.sent.route}.", "no_reply")
-            if write.sent or write.held:
+            if write.sent or write.held or (write.is_needless and self.has_sent and not screen.ticking):
                 continue
             if self._gate.refusal and not screen.ticking:
                 raise Halt(f"{self._gate.refusal} It was held back.", "write_held")

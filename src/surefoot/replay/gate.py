@@ -39,6 +39,12 @@ class Expected:
         """A 401 says that the app did not carry the write out. The page may renew its token, and send it once more."""
         return self.reply is not None and self.reply.status == 401 and not self.repeated
 
+    @property
+    def is_needless(self) -> bool:
+        """The record has all that it would set. An app may send one write for each value that has changed."""
+        values = [each for each in self.carried if not each.names_record]
+        return bool(values) and all(each.may_be_absent for each in values) and not self.lines
+
     def objection(self, request: Request) -> str | None:
         route = self.write.route
         if route and not on_path(route, self.values, request):
@@ -118,7 +124,8 @@ class RequestGate:
             if request.method == MESSAGE and not self._holds_messages:
                 return "pass"
             if self.signing_in and not self._rules.is_whole_commit(request):
-                return "pass"
+                is_for_the_first_screen = request.kind == "call" and harmless.reads_by_protocol(request)
+                return self._as_read(request) if is_for_the_first_screen else "pass"
             is_read = self._rules.is_read(request)
             like = [
                 each
@@ -128,13 +135,14 @@ class RequestGate:
             if like:
                 return self._as_commit(request, like)
             if (is_read or harmless.reads_by_protocol(request)) and request.method != MESSAGE:
-                return (
-                    "keep" if self.keeps_all or any(on_route(route, {}, request) for route in self._looks) else "pass"
-                )
+                return self._as_read(request)
             if is_read or self._is_harmless(request):
                 return "pass"
             self.held.append(request)
             return "block"
+
+    def _as_read(self, request: Request) -> Verdict:
+        return "keep" if self.keeps_all or any(on_route(route, {}, request) for route in self._looks) else "pass"
 
     def _as_commit(self, request: Request, like: Sequence[Expected]) -> Verdict:
         is_copy = any(request in (each.sent, each.held) and not each.awaits_token for each in like)

@@ -61,7 +61,8 @@ class Locator:
         if context.env.is_rehearsal or workflow.is_looked_up(self._step.row):
             return
         earlier = workflow.steps[: max(context.number(self._step) - 1, 0)]
-        typed = template.names_in(step.value for step in earlier if isinstance(step, Fill))
+        searches = (step.value for step in earlier if isinstance(step, Fill))
+        typed = template.names_in(text for text in searches if not template.is_arranged(text))
         doubt = spelling.doubt(
             screen,
             found,

@@ -234,7 +234,9 @@ class Paging:
 
     def _check_is_whole(self) -> None:
         if sign := self._sign_of_more():
-            raise _partial(f"The page says {quoted(sign)}, and nothing was found that shows the rest.")
+            halt = _partial(f"The page says {quoted(sign)}, and nothing was found that shows the rest.")
+            may_be_unfiltered = self._searched and not self._turns  # the search's hits may still come
+            raise NotSent(str(halt), halt.cause) if may_be_unfiltered else halt
 
 
 def _has_same_frame(before: _View, after: _View) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from surefoot.errors import Lost, StepError, SurefootError
 from surefoot.reasons import Reason
-from surefoot.replay import way_in
+from surefoot.replay import search, way_in
 from surefoot.replay.commit import BeforeCommit, Sent
 from surefoot.replay.context import Context, Environment
 from surefoot.replay.inspecting import ConditionUnmet
@@ -111,6 +111,9 @@ class Replayer:
             self._takes_short_cuts = False
         self._has_just_written = ending.finished and ending.sent == "answered" and not ending.reason
         self._is_at_list = bool(ending.stop and way_in.is_left_at_list(workflow, ending.stop[1].number(ending.stop[0])))
+        is_missed = ending.reason and ending.reason.cause == "record_missing"
+        if is_missed and ending.stop and (wider := search.by_longest_word(workflow, values, ending.stop[0])):
+            return self.run(values, before_commit, only_look=only_look, part=wider)
         return ending
 
     def _by_short_cut(self, steps: Steps, known_pages: dict[int, int]) -> Ending | None:

@@ -1,6 +1,8 @@
-"""A search that finds one record may open it, and one that finds several lists them, whichever was demonstrated."""
+"""A search may open its one hit or list several, whichever was demonstrated, and may miss a key with a mark in it."""
 
 import re
+from collections.abc import Mapping
+from dataclasses import replace
 from urllib.parse import unquote, urlsplit
 
 from surefoot.match import records
@@ -9,8 +11,24 @@ from surefoot.replay.locate import absence
 from surefoot.screen import Screen
 from surefoot.text import template
 from surefoot.text.normal import capture, fits, normal
+from surefoot.workflow.model import Workflow
 from surefoot.workflow.parts import Target
-from surefoot.workflow.steps import Click, DoubleClick, OnRecord, Step
+from surefoot.workflow.steps import Click, DoubleClick, Fill, OnRecord, Step
+
+_MARK_IN_A_NAME = re.compile(r"[^\W\d]['’&-]|['’&-][^\W\d]| & ")
+
+
+def by_longest_word(workflow: Workflow, values: Mapping[str, str], missed: Step) -> Workflow | None:
+    """The same steps, with a search for `Brien` where one for `Sam O'Brien` did not list the step's record."""
+    keys = (name for name in template.names_in(missed.row.values()) if _MARK_IN_A_NAME.search(values.get(name, "")))
+    longest = {template.hole(name): max(re.findall(r"[^\W_]+", values[name]), key=len) for name in keys}
+    before = workflow.steps[: workflow.steps.index(missed)] if missed in workflow.steps else ()
+    if workflow.pixels or any(step.commit or step.row for step in before):
+        return None
+    steps = [
+        replace(step, value=longest.get(step.value, step.value)) if isinstance(step, Fill) else step for step in before
+    ]
+    return replace(workflow, steps=(*steps, *workflow.steps[len(before) :])) if steps != list(before) else None
 
 
 def jumped(context: Context, step: Step, screen: Screen) -> dict[str, str] | None:

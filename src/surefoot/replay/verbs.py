@@ -22,7 +22,7 @@ from surefoot.text.dates import dates
 from surefoot.text.normal import fits, normal
 from surefoot.text.quoting import listed, quoted
 from surefoot.text.secrets import one_time_code
-from surefoot.text.values import items_of, yes_or_no
+from surefoot.text.values import items_of, unindented, yes_or_no
 from surefoot.workflow import steps
 from surefoot.workflow.parts import Target
 
@@ -157,7 +157,7 @@ def _choose_option(step: steps.ChooseOption, at: Situation) -> Move:
         _open(box, at)
         return _suggestion(at.screen, box, pattern)
     wanted, labels = template.plain(pattern), [label for label, _ in box.options]
-    options = [option for option in box.options if fits(pattern, option[0])]
+    options = [option for option in box.options if fits(pattern, option[0]) or fits(pattern, unindented(option[0]))]
     if step.part:
         day = day_of(wanted, at.context.workflow.dates)
         options = [option for option in box.options if is_part(option[0], step.part, day)]

@@ -1,6 +1,11 @@
-"""The other ways in which an app may write a record's name or number. Each is exact: no word is added or lost."""
+"""The other ways in which an app may write a record's name or number, and the parts by which it may be looked for."""
 
 ARRANGEMENTS = ("first last", "last, first", "no comma", "swapped", "no spaces", "underscores", "no #")
+"""Each is exact: no word is added or lost."""
+WORDS = ("first word", "last word")
+INITIALS = ("first letter", "first letter of last word")
+PARTS = (*WORDS, *INITIALS)
+"""Many records share one of these, so they lead to a list and never identify a record."""
 
 
 def arranged(value: str, arrangement: str) -> list[str]:
@@ -27,4 +32,7 @@ def arranged(value: str, arrangement: str) -> list[str]:
             return ["_".join(words)]
         case "no #":
             return [value.removeprefix("#")]
+        case _ if arrangement in PARTS and words:
+            word = words[-1 if arrangement.endswith("last word") else 0].rstrip(",")
+            return [word[:1] if arrangement in INITIALS else word]
     return [value]

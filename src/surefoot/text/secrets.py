@@ -21,6 +21,8 @@ CODE_SECONDS = 30
 
 CREDENTIAL = re.compile(any_of("credential_patterns"), re.IGNORECASE)
 CREDENTIAL_IN_TRANSIT = re.compile(f"{CREDENTIAL.pattern}|{any_of('session_patterns')}", re.IGNORECASE)
+LONG_ID = re.compile(r"(?i)(?<![a-z\d])(?:[a-f\d]{16,}|[a-f\d]{8}(?:-[a-f\d]{4}){3}-[a-f\d]{12})(?![a-z\d])")
+"""A hash or a UUID."""
 OPAQUE = re.compile(r"(?<![\w+/=.-])(?=[\w+/=.-]*\d)(?=[\w+/=.-]*[A-Za-z])[\w+/=.-]{20,}", re.ASCII)
 """A long run of letters and digits, such as a token."""
 _PASSWORD_IN_ADDRESS = re.compile(r"(?P<before>^[\w+]+://[^:/@]*:)(?!\d+/).+(?=@[^@]*$)")

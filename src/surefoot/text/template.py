@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Literal
 from urllib.parse import quote, unquote
 
-from surefoot.text.arrangements import ARRANGEMENTS, arranged
+from surefoot.text.arrangements import ARRANGEMENTS, PARTS, arranged
 
 ANY_TEXT = "$*"
 ANY_NUMBER = "$#"
@@ -44,7 +44,7 @@ def _pieces(template: str) -> Iterator[tuple[Literal["text", "name", "wild", "ei
 
 def _name_and_arrangement(inside: str) -> tuple[str, str]:
     name, _, arrangement = inside.rpartition("|")
-    return (name, arrangement) if name and arrangement in ARRANGEMENTS else (inside, "")
+    return (name, arrangement) if name and arrangement in (*ARRANGEMENTS, *PARTS) else (inside, "")
 
 
 def _choices(either: str) -> list[str]:

@@ -144,7 +144,12 @@ def is_respelled(meant: str, found: str, order: str | None = None, *, is_number:
 def is_choice(sent: str, label: str, codes: Collection[str]) -> bool:
     """Whether a value stands for this option: it is the option's code, or its label written like `in_progress`."""
     bare = [re.sub(r"(?<=[^\W\d_])[\s_-]+(?=\w)", "", normal(text)) for text in (sent, label)]
-    return bool(sent) and (sent in codes or bare[0] == bare[1])
+    return bool(sent) and (sent in codes or bare[1] in (bare[0], unindented(bare[0])))
+
+
+def unindented(label: str) -> str:
+    """An option's label without the dashes that show its depth in a tree, as in `—— Apples`."""
+    return re.sub(r"^[-–—│├└─][-–—│├└─\s]*(?=[^\W\d])", "", label)
 
 
 def is_item(label: str, text: str) -> bool:

@@ -4,6 +4,7 @@ import itertools
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from urllib.parse import unquote, unquote_plus
 
 from surefoot.errors import SurefootError
@@ -83,6 +84,7 @@ def of_inputs(inputs: Mapping[str, str]) -> list[Known]:
     return [Known(value, template.hole(name), name) for name, value in inputs.items() if value.strip()]
 
 
+@lru_cache(2**16)  # each entered value is compared with each field of each request
 def same(meant: str, found: str) -> bool:
     """The same value in any form, whichever way round its day and month are meant."""
     return any(form_of(meant, found, Notation(dates=order)) is not None for order in DATE_ORDERS)

@@ -11,7 +11,7 @@ from surefoot.match.requests import field_pattern
 from surefoot.screen import MESSAGE, Request
 from surefoot.text import template
 from surefoot.text.normal import normal, words
-from surefoot.text.secrets import OPAQUE
+from surefoot.text.secrets import LONG_ID, OPAQUE
 from surefoot.text.words import word_set
 
 _LONGEST_MARK = 120
@@ -119,7 +119,7 @@ def calls_of(acts: Sequence[Act], unprompted: Sequence[Sent], entries: Sequence[
     for call in calls:
         on_route = [other for other in calls if other.shape == call.shape]
         call.marked = _mark(call, on_route, data) or _mark(call, on_route, data - of_forms)
-        call.marked = call.marked or _mark_by_boxes(call, on_route, values, data)
+        call.marked = call.marked or _mark_by_boxes(call, on_route, values, data) or _mark_on_a_list(call, calls, data)
     return calls
 
 
@@ -181,14 +181,20 @@ def _mark_by_boxes(call: Call, on_route: Sequence[Call], entries: Sequence[Entry
     return dict.fromkeys(sorted(names[call] - names[saves[0]])[:1], template.ANY_TEXT) | _tokens(call.request, data)
 
 
+def _mark_on_a_list(call: Call, calls: Sequence[Call], data: set[str]) -> dict[str, str]:
+    """A POST to the path that gives a list would create a record, but for the word that says what else it does."""
+    is_listed = any(other.request.method == "GET" and other.request.path == call.request.path for other in calls)
+    is_bare = call.request.method == "POST" and call.request.kind == "call" and not (call.carried or call.returns_data)
+    return dict(list(_tokens(call.request, data).items())[:1]) if is_listed and is_bare else {}
+
+
 def _tokens(request: Request, data: set[str]) -> dict[str, str]:
     """The fields that hold one word of the app's own, each with its numbers as wildcards."""
     found: dict[str, set[str]] = {}
     for name, value in request.fields:
         is_word = len(value) <= _LONGEST_MARK and re.search(r"[^\W\d_]{3}", value) and not re.search(r"[\[{\n]", value)
-        is_own = (
-            is_word and normal(value) not in data and not OPAQUE.fullmatch(value) and value not in ("true", "false")
-        )
+        is_generated = OPAQUE.fullmatch(value) or LONG_ID.search(value)
+        is_own = is_word and normal(value) not in data and not is_generated and value not in ("true", "false")
         pattern = re.sub(r"\d+", template.ANY_NUMBER, template.escape(value)) if is_own else ""
         found.setdefault(field_pattern(name), set()).add(pattern)
     return {name: next(iter(patterns)) for name, patterns in found.items() if len(patterns) == 1 and "" not in patterns}

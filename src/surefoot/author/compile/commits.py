@@ -123,7 +123,8 @@ def _keys(request: Request, subject: Subject, taken: set[str]) -> Iterator[tuple
         if names := [name for name in keyed or equal if names_record(known, name, alone=len(keyed) == 1)] or listed:
             yield _any_of(names), known
         elif known.hidden or known.like_a_key:
-            numbered = (NAME_OF + field_pattern(name) for name, _ in free if field_pattern(name) != name)
+            holding = (name for name, _ in free if known.value in name and field_pattern(name) != name)
+            numbered = dict.fromkeys(NAME_OF + field_pattern(name) for name in holding)
             yield from (
                 (key, known) for key in numbered if values_of(request, key) == [known.value] and len(known.value) > 1
             )

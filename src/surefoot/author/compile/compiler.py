@@ -248,7 +248,7 @@ def _check_nothing_is_copied(acts: Sequence[Act], steps: Sequence[Step]) -> None
 
 def _as_part_of_a_word(value: str, acts: Sequence[Act]) -> str:
     texts = (text for act in acts for text in (act.entered, act.element.name if act.element else ""))
-    word = next((word for text in texts for word in text.split() if len(value) > 2 and value in word), "")
+    word = next((word for text in texts for word in text.split() if len(value) > 2 and value in word != value), "")
     return f" It is only a part of {quoted(word)}. Give the whole of that, here and in the sheet." if word else ""
 
 

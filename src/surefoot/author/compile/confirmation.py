@@ -16,6 +16,7 @@ from surefoot.text.words import any_of, whole_word
 _SUCCESS = whole_word("success_patterns")
 _IN_PROGRESS = re.compile(rf"(…|\.\.\.)$|{any_of('progress_patterns')}", re.IGNORECASE)
 _ANY_LETTER = re.compile(r"[^\W\d]")
+_LABELLED_NUMBER = re.compile(r"[^:\d]+: \W?[\d.,]+( ?\W)?")
 _LONGEST = 200
 
 
@@ -57,7 +58,7 @@ def _new_texts(acts: Sequence[Act]) -> list[Element]:
 def _is_like_a_message(text: Element) -> bool:
     """A heading, a label or a labelled value is part of the record, and a line with a time in it is its history."""
     is_loose = " > " in text.place and "heading " not in text.place and not text.value.endswith((":", "："))
-    return is_loose and not re.search(any_of("age_patterns"), text.value)
+    return is_loose and not re.search(any_of("age_patterns"), text.value) and not _LABELLED_NUMBER.fullmatch(text.value)
 
 
 def _quotable(act: Act, subject: Subject, known: Sequence[Known]) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from urllib.parse import urlsplit
 
-from surefoot.author.compile import binding, targets, varying
+from surefoot.author.compile import binding, searching, targets, varying
 from surefoot.author.compile.binding import Known
 from surefoot.author.compile.notation import date_spelling, shown_as
 from surefoot.author.compile.subject import Subject
@@ -13,9 +13,9 @@ from surefoot.match.find import Found, Missing, find
 from surefoot.match.likeness import COUNTER
 from surefoot.screen import Element, Screen
 from surefoot.text import edits, template
-from surefoot.text.normal import normal
+from surefoot.text.normal import fits, normal
 from surefoot.text.secrets import OPAQUE
-from surefoot.text.values import DATE_FORMS, Notation, differ_by_number_sign, yes_or_no
+from surefoot.text.values import DATE_FORMS, Notation, differ_by_number_sign, unindented, yes_or_no
 from surefoot.workflow import evidence, steps
 from surefoot.workflow.model import Evidence
 from surefoot.workflow.parts import Question, Target
@@ -109,7 +109,7 @@ class Phrasing:
             return step
         subject, pick = self._subject, self._subject.pick_at(act)
         # A cell of the row is bound in a name only where it is plainly the record's, and not a word like "Open".
-        known = [*subject.names, *(cell for cell in cells if cell.is_telling and not cell.hidden)]
+        known = [*subject.names, *subject.choices, *(cell for cell in cells if cell.is_telling and not cell.hidden)]
         step = targets.aimed(step, act, self._name(index, step, control, known), pick, known, subject.values)
         if proof := targets.evidence_for(act, step, pick, subject.names):
             self.evidence[evidence.key(step)] = proof
@@ -194,6 +194,8 @@ class Phrasing:
         act = self._acts[index]
         if act.shows_choice:
             return template.escape(act.label) + template.ANY_TEXT
+        if letter := searching.letter_clicked(act, self._subject):
+            return letter
         if act.input and isinstance(step, steps.Setter) and not step.given:  # its name is the input
             return self._chosen(act, control.name)
         usable = [value for value in known if len(value.value) >= _SHORTEST or value.value in control.name.split()]
@@ -209,6 +211,7 @@ class Phrasing:
                 return chosen
         keys = self._subject.names if index > self._subject.index >= 0 else ()
         name = varying.widened(control, act, keys) or template.escape(control.name)
+        name = varying.without_row_number(control, act, self._subject.pick_at(act)) or name
         if isinstance(step, steps.Fill):  # a box with no label may be named by a heading that has the record's id
             name = OPAQUE.sub(lambda _: template.ANY_TEXT, name)
         return COUNTER.sub(template.ANY_NUMBER, name)
@@ -222,16 +225,20 @@ class Phrasing:
     def _chosen(self, act: Act, label: str) -> str:
         """The label of what was chosen, as a template."""
         inputs = self._inputs_of(act)
-        if given := binding.whole(label, inputs):
+        if given := binding.whole(label, inputs) or binding.whole(unindented(label), inputs):
             return given.stand_in
         if act.input:  # the label has more words, as in "3 nights", or is a line for each of several options
             return inputs[0].stand_in if act.box and act.box.format == "multiple" else binding.exact(label, inputs)
         seen = binding.loose(label, [given for given in inputs if len(given.value) >= _SHORTEST])
-        return seen.pattern if seen.of and not seen.literal else template.escape(label)
+        others = (other for other, _ in (act.box.options if act.box else ()) if other != label)
+        is_usual = not seen.literal or any(fits(template.widened(seen.pattern), other) for other in others)
+        return seen.pattern if seen.of and is_usual else template.escape(label)
 
     def _typed(self, index: int, act: Act, cells: Sequence[Known]) -> str:
         """The text that was typed, as a template."""
         text = act.value or ""
+        if word := searching.word_among_others(act, self._acts, self._subject):
+            return word
         searched = None if act.input else self._searched_for(index, text)
         if given := binding.whole(text, [*filter(None, [searched]), *self._inputs_of(act)]) or searched:
             return binding.exact(text, [given]) if differ_by_number_sign(text, given.value) else given.stand_in

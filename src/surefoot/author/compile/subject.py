@@ -13,7 +13,7 @@ from surefoot.match import records
 from surefoot.match.find import is_typed
 from surefoot.screen import Group
 from surefoot.text import template
-from surefoot.text.normal import SEPARATOR, normal, words
+from surefoot.text.normal import SEPARATOR, fits, normal, words
 
 _LISTED = ("row", "card")
 _MOST_LINKS = 6
@@ -31,6 +31,7 @@ class Subject:
     cells: Sequence[Known]  # the rest of its row
     inputs: Sequence[Known]
     typed_in: Collection[str]  # names of the boxes that the person typed or chose in
+    choices: Sequence[Known] = ()  # the inputs that say which of several controls is pressed for the record
 
     @property
     def known(self) -> list[Known]:
@@ -96,6 +97,15 @@ def _clicked(act: Act) -> str:
     return act.element.name if act.element and act.is_click else ""
 
 
+def _chosen_among_alike(act: Act, inputs: Sequence[Known]) -> Sequence[Known]:
+    """The inputs that tell a control from others beside it, as `Paused` does in `Move to Paused` or as a column."""
+    if not act.element or act.verb not in ("click", "tick", "untick"):
+        return ()
+    seen = binding.loose(act.element.name, [given for given in inputs if len(given.value) > 1])
+    others = (each for each in act.screen.elements if each.role == act.element.role and each.name != act.element.name)
+    return seen.of if any(fits(template.widened(seen.pattern), other.name) for other in others) else ()
+
+
 def find_subject(acts: Sequence[Act], inputs: Sequence[Known]) -> Subject:
     typed_in = {box.name for act in acts if (box := act.element if act.verb == "fill" else act.box)}
     found = _by_inputs(acts, inputs, typed_in) or _by_itself(acts, inputs, typed_in)
@@ -103,14 +113,16 @@ def find_subject(acts: Sequence[Act], inputs: Sequence[Known]) -> Subject:
     later = acts[index + 1 :]
     entering = acts[index:] if pick else later  # the first act in a record may enter a value already
     written = [*_entered(entering, inputs), *(binding.whole(_clicked(act), inputs) for act in later)]
-    names = [given for given in inputs if (pick and given in pick.by) or given not in written]
+    among = {given for act in entering if pick and pick.by for given in _chosen_among_alike(act, inputs)}
+    choices = [given for given in inputs if pick and given in among and given not in (*pick.by, *written)]
+    names = [given for given in inputs if (pick and given in pick.by) or given not in (*written, *choices)]
     if not pick:
         return Subject(index, None, None, names, (), inputs, typed_in)
     cells = identity.other_cells(acts[index], pick, [given.about for given in inputs])
     names += [cell for cell in cells if not cell.source]
     cells = [cell for cell in cells if cell.source and (not cell.shared or _stands_with_a_name(cell, names, later))]
     names = [identity.look_alikes(acts[index], pick, name) for name in names]
-    return Subject(index, acts[index], pick, names, cells, inputs, typed_in)
+    return Subject(index, acts[index], pick, names, cells, inputs, typed_in, choices)
 
 
 def _stands_with_a_name(cell: Known, names: Sequence[Known], acts: Sequence[Act]) -> bool:

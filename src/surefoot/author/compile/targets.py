@@ -17,7 +17,7 @@ from surefoot.text.quoting import quoted
 from surefoot.text.words import whole_word, word_set
 from surefoot.workflow.describe import conditions
 from surefoot.workflow.model import Evidence
-from surefoot.workflow.parts import CLICKABLE, Target
+from surefoot.workflow.parts import BOXES, CLICKABLE, Target
 from surefoot.workflow.steps import Choose, ControlStep, Fill, PointerStep
 
 
@@ -104,7 +104,7 @@ def _candidates(
     if act.shows_choice:  # with no label to stand under, its old name is all there is
         yield Target(template.escape(element.name), row=picked_row)
     names_record = template.names(name) or element.role == "option"
-    if not names_record and (not listed or pick or not identity.data_cells(act, listed)):
+    if not names_record and (not listed or pick or not _has_data(act, element, listed)):
         twins = [
             other
             for other in act.screen.elements
@@ -113,6 +113,13 @@ def _candidates(
         twins = [other for other in twins if not pick or pick.group.ref in other.groups]
         if element in twins and (pick or not _may_be_rows(act, twins, known)):
             yield Target(name, row=picked_row, which=f"{twins.index(element) + 1} of {len(twins)}")
+
+
+def _has_data(act: Act, control: Element, item: Group) -> bool:
+    """An entry of a menu is only its control. Its namesakes may then be counted, if they are in other menus."""
+    others = (each for each in act.screen.elements if (each.role, each.name) == (control.role, control.name))
+    in_list = [each for each in others if any(group.list == item.list for group in act.screen.around(each))]
+    return any(cell.value != control.name or in_list != [control] for cell in identity.data_cells(act, item))
 
 
 def _steadiest(act: Act, titles: Sequence[str]) -> list[str]:
@@ -212,8 +219,9 @@ def evidence_for(act: Act, step: ControlStep, pick: identity.Pick | None, record
 
 
 def _with_likeness(evidence: Evidence, act: Act, element: Element, target: Target, record: Sequence[Known]) -> Evidence:
-    """Adds what tells a button or link from others that another record's page may have, if it does so on this one."""
-    if element.role not in ("button", "link", "tab", "menuitem") or not act.is_click:
+    """Adds what tells a control from others that another record's page may have, if it does so on this one."""
+    is_clicked = element.role in ("button", "link", "tab", "menuitem") and act.is_click
+    if not (is_clicked or (element.role in BOXES and not target.row and not act.screen.optical)):
         return evidence
     values = {name: known.value for known in record for name in template.names(known.stand_in)}
     segments = likeness.path_of(element).split("/")
@@ -222,7 +230,7 @@ def _with_likeness(evidence: Evidence, act: Act, element: Element, target: Targe
     bound = replace(evidence, leads_to=path, sections=tuple(template.bind(section, values) for section in sections))
     namesakes = [other for other in act.screen.elements if other.name == element.name]
     is_told = (target.row and not target.which) or likeness.as_demonstrated(act.screen, namesakes, bound) is not None
-    alone = heal.adds_or_edits(element.name) and not counterparts(act.screen, target.bind(values))
+    alone = is_clicked and heal.adds_or_edits(element.name) and not counterparts(act.screen, target.bind(values))
     evidence = replace(evidence, leads_to=path, sections=sections) if is_told else evidence
     return replace(evidence, adds_or_edits=alone)
 

@@ -3,19 +3,41 @@
 import re
 from collections.abc import Sequence
 
-from surefoot.author.compile.binding import Known
+from surefoot.author.compile.binding import Known, numbers_wild
+from surefoot.author.compile.identity import Pick
 from surefoot.author.record.recording import Act
 from surefoot.screen import Element
 from surefoot.text import template
-from surefoot.text.normal import fits, words
+from surefoot.text.normal import SEPARATOR, fits, normal, words
+from surefoot.workflow.parts import BOXES
 
 
 def widened(control: Element, act: Act, keys: Sequence[Known]) -> str:
     """The name as a template, with wildcards for those parts. Empty if it has none, or if others would then fit too."""
     name = template.escape(control.name)
     pattern = _without_part_of_a_key(_without_counter(name, control, act), keys)
+    pattern = _without_values(pattern, control, act) if keys else pattern
     others = (each for each in act.screen.elements if each.role == control.role and each.ref != control.ref)
     return "" if pattern == name or any(fits(pattern, each.name) for each in others) else pattern
+
+
+def without_row_number(control: Element, act: Act, pick: Pick | None) -> str:
+    """As in `Edit row 4`, where the list's other records have that name with other numbers."""
+    if not pick:
+        return ""
+    pattern = numbers_wild(control.name)
+    others = {group.ref for group in act.screen.groups if group.list == pick.group.list} - {pick.group.ref}
+    alike = [each for each in act.screen.elements if each.role == control.role and fits(pattern, each.name)]
+    is_alone = [each for each in alike if pick.group.ref in each.groups] == [control]
+    varies = any(each.name != control.name for each in alike if others & {*each.groups})
+    return pattern if is_alone and varies and words(template.known_text(pattern)) else ""
+
+
+def _without_values(name: str, control: Element, act: Act) -> str:
+    """A fold's title may sum up what its boxes hold, as in `Contact · 555 0100`. Its first part stays."""
+    values = {normal(box.value) for box in act.after.elements if box.role in BOXES} - {""} if control.closed else set()
+    first, *parts = SEPARATOR.split(name)
+    return first + "".join(template.ANY_TEXT if normal(part) in values else part for part in parts)
 
 
 def _without_counter(name: str, control: Element, act: Act) -> str:

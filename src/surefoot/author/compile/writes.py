@@ -137,7 +137,8 @@ class _Evidence:
 
     def _is_marked_as_write(self) -> bool:
         call = self.call
-        control = call.act.element if call.act and not call.after_page_load else None
+        is_on_the_way = call.index < self.picked_at and not call.carried  # a filter has an "Apply" too
+        control = call.act.element if call.act and not (call.after_page_load or is_on_the_way) else None
         saves = (
             control
             and control.role == "button"
@@ -221,7 +222,8 @@ def _replaces(later: Call, earlier: Call) -> bool:
             and later.carried >= earlier.carried
         )
     assert later.act and earlier.act
-    drafted = earlier.act.verb in SETTERS and later.act.verb not in SETTERS
+    is_on_a_timer = later.kind != earlier.kind and bool(set(called(earlier.request)) & word_set("drafting_calls"))
+    drafted = (earlier.act.verb in SETTERS or is_on_a_timer) and later.act.verb not in SETTERS
     return (
         drafted
         and bool(earlier.carried or earlier.act.verb == "fill")

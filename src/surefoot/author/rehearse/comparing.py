@@ -1,6 +1,7 @@
 """Pure: whether a rehearsal did what the demonstration did."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from surefoot.author.record.recording import Act
@@ -25,8 +26,11 @@ def write_differences(
     """
     changed = _states(controls_that_differ(act.screen, screen))
     found = {}
-    for name, value in shown.fields:
-        now = [other for field, other in held.fields if field_pattern(field) == field_pattern(name)]
+    unchanged, alike = set(held.fields), defaultdict(list)
+    for name, value in held.fields:
+        alike[field_pattern(name)].append(value)
+    for name, value in (field for field in shown.fields if field not in unchanged):
+        now = alike[field_pattern(name)]
         if not value or any(_is_kept(value, other) for other in now) or _is_token_or_clock(value):
             continue
         is_count = not words(value) and not dates(value)

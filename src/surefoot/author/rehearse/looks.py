@@ -19,7 +19,7 @@ from surefoot.match.requests import called, has_marks
 from surefoot.screen import Exchange
 from surefoot.text import template
 from surefoot.text.normal import normal, words
-from surefoot.text.secrets import CREDENTIAL_IN_TRANSIT, HIDDEN, OPAQUE
+from surefoot.text.secrets import CREDENTIAL_IN_TRANSIT, HIDDEN, LONG_ID, OPAQUE
 from surefoot.text.values import DATE_FORMS
 from surefoot.text.words import word_set
 from surefoot.workflow.looks import SCREEN, Look, Shows
@@ -90,9 +90,19 @@ def looks_in(draft: Draft, replay: Replay) -> list[Look]:
 
 
 def _usable(exchange: Exchange, entered: Sequence[Entered]) -> list[Shown]:
-    """Plain words before a text are its label only if the box that held the text had that label too."""
+    """Plain words before a text are its label only if the box that held it, or its input, is named so too.
+
+    A form that is posted to show another tab comes back with what was posted, and not with what is stored.
+    """
     labels = {"", *(normal(each.control) for each in entered if each.is_stored)}
-    return [each for each in shown_in(exchange.media, exchange.answer) if each.is_box or normal(each.label) in labels]
+    inputs = [words(name) for name in template.names_in(each.pattern for each in entered)]
+
+    def is_label(text: str) -> bool:
+        return normal(text) in labels or any(name and words(text)[: len(name)] == name for name in inputs)
+
+    posted = {name for name, _ in exchange.request.fields if exchange.request.method == "POST"}
+    answer = (each for each in shown_in(exchange.media, exchange.answer) if each.is_box or is_label(each.label))
+    return [each for each in answer if not (each.is_in_form and posted & {*each.place.split()[1:2]})]
 
 
 def _option(
@@ -156,6 +166,7 @@ def _steady(fields: Sequence[tuple[str, str]]) -> dict[str, str]:
         if value
         and not (
             OPAQUE.fullmatch(value)
+            or LONG_ID.search(value)
             or HIDDEN in value
             or re.fullmatch(r"[\d.]{10,}", value)
             or CREDENTIAL_IN_TRANSIT.search(name)

@@ -10,11 +10,21 @@ from surefoot.author.compile.compiler import Draft
 from surefoot.author.rehearse.replaying import Replay
 from surefoot.effects import names
 from surefoot.effects.app import judge
-from surefoot.effects.app.shown import ALL_CHOSEN, CAPTIONED, Shown, is_in_form, without_numbers
+from surefoot.effects.app.shown import (
+    ALL_CHOSEN,
+    CAPTIONED,
+    NOT_TICKED,
+    TICKED,
+    Shown,
+    is_in_form,
+    without_ids,
+    without_numbers,
+)
 from surefoot.screen import Element, Screen
 from surefoot.text import numbers, template
-from surefoot.text.normal import normal, words
-from surefoot.text.values import Value, form_of, is_choice, is_item, same_value, yes_or_no
+from surefoot.text.normal import fits, normal, words
+from surefoot.text.secrets import LONG_ID
+from surefoot.text.values import Value, form_of, is_choice, is_item, same_value, unindented, yes_or_no
 from surefoot.text.words import word_set
 from surefoot.workflow.looks import Options, Shows
 from surefoot.workflow.steps import ChooseOption, Tick, Untick
@@ -38,6 +48,7 @@ class Entered:
     takes_several: bool = False  # options
     code: str = ""  # what the page sent for it, if it was chosen
     shown_before: frozenset[str] = frozenset()  # the page's other texts and values when it was entered, normalised
+    among: str = ""  # for the label of a checkbox: the place of those that are ticked, or of those that are not
     options: Options | None = None  # where `code` was found, if the page does not show it
 
 
@@ -47,8 +58,10 @@ def entered_in(draft: Draft, replay: Replay) -> Iterator[Entered]:
         pattern = entry.pattern.replace(f"${{{template.EXISTING}}}", "").strip()
         meant = template.plain(template.bind(pattern, draft.subject.values))
         sent_as = tuple(name for call in draft.writes for name in entry.fields(call.request))
-        if entry.is_plain_button and not sent_as and not draft.workflow.pixels:
+        is_by_input = set(template.names(pattern)) - draft.workflow.keys
+        if entry.is_plain_button and not (sent_as or is_by_input or draft.workflow.pixels):
             continue
+        meant = entry.text if template.has_wildcard(pattern) and not entry.is_typed else meant
         if entry.index == draft.subject.index and set(template.names(pattern)) & draft.workflow.keys:
             continue  # it chose the record
         old = (control.name if control.checked else control.value) if control and entry.act.verb != "click" else ""
@@ -69,16 +82,33 @@ def entered_in(draft: Draft, replay: Replay) -> Iterator[Entered]:
         if act.element and act.verb == ("tick" if act.element.checked else "untick")
     }
     for step in draft.workflow.steps:
-        if isinstance(step, Tick | Untick) and not step.row and not step.each:
+        if isinstance(step, Tick | Untick) and not (step.row or step.each or step.value) and _is_named_by_input(step):
+            meant = template.plain(template.bind(step.target.name, draft.subject.values))
+            among = TICKED if isinstance(step, Tick) else NOT_TICKED
+            yield Entered(step.target.name, meant, False, meant not in left_alone, True, meant, among=among)
+        elif isinstance(step, Tick | Untick) and not step.row and not step.each:
             pattern = step.value or ("yes" if isinstance(step, Tick) else "no")
             meant = template.plain(template.bind(pattern, draft.subject.values))
             name = template.plain(step.target.name)
             yield Entered(pattern, meant, False, name not in left_alone, True, name, name)
+        elif isinstance(step, Tick) and step.value and not step.each:
+            yield from _ticked_in_row(draft, step, left_alone)
     several = {act.element.name: act.element.field for act in draft.acts if act.element and _takes_several(act.element)}
     for step in draft.workflow.steps:
         if isinstance(step, ChooseOption) and (name := template.plain(step.target.name)) in several and not step.each:
             meant = template.plain(template.bind(step.value, draft.subject.values))
             yield Entered(step.value, meant, False, True, True, name, "", several[name], takes_several=True)
+
+
+def _ticked_in_row(draft: Draft, step: Tick, left_alone: set[str]) -> Iterator[Entered]:
+    meant, name = template.plain(template.bind(step.value, draft.subject.values)), template.plain(step.target.name)
+    fields = [act.element.field for act in draft.acts if act.element and act.element.name == name and act.input]
+    if fields:
+        yield Entered(step.value, meant, False, name not in left_alone, True, name, name, fields[0], is_in_row=True)
+
+
+def _is_named_by_input(step: Tick | Untick) -> bool:
+    return bool(template.names(step.target.name)) and not template.has_wildcard(step.target.name)
 
 
 def _takes_several(control: Element) -> bool:
@@ -113,11 +143,15 @@ def places_of(
 
 def _placed(draft: Draft, entered: Entered, answer: Sequence[Shown], *, needs_key: bool) -> tuple[Shows, Shown] | None:
     """The best place at which the answer shows this value, and how."""
+    if entered.among:
+        labels = (each for each in answer if each.place == entered.among and normal(each.text) == normal(entered.meant))
+        label = next(labels, None) if entered.replaced and not needs_key else None
+        return (Shows(label.place, Value(entered.pattern, "any case"), False), label) if label else None
     keys = [known for known in draft.subject.names if template.names(known.stand_in)]
     seen_before = {normal(text) for act in draft.acts for text in _plain_texts(act.screen)}
     is_new = bool(draft.workflow.creates)
     options = []
-    for shown in answer:
+    for shown in (shown for shown in answer if shown.place not in (TICKED, NOT_TICKED)):
         if not _has_steady_place(entered, shown, answer) or not (value := value_in(draft, entered, shown)):
             continue
         if _is_under_another_key(draft, entered, shown) or (entered.options and shown.place == entered.options.label):
@@ -144,7 +178,7 @@ def _placed(draft: Draft, entered: Entered, answer: Sequence[Shown], *, needs_ke
             else not entered.is_typed and not shown.is_box and normal(shown.text) in seen_before
         )
         # A heading or a search box may have shown a typed text all along, as it does the record's name.
-        must_be_new = not is_one_value or template.has_wildcard(value.text)
+        must_be_new = not is_one_value or judge.is_inside(value)
         by_chance |= must_be_new and not shown.is_listed and normal(shown.text) in entered.shown_before
         is_short = (
             len(entered.meant) < _SHORTEST_TELLING
@@ -159,8 +193,8 @@ def _placed(draft: Draft, entered: Entered, answer: Sequence[Shown], *, needs_ke
             continue  # one of several texts that merely have the same markup
         shows = Shows(shown.place, value, not is_one_value, beside)
         shows = replace(shows, options=entered.options) if value.form == "option" else shows
-        is_own_box = _is_box_that_sent_it(entered, shown)  # and no copy of it
-        is_exact = not template.has_wildcard(value.text)
+        is_own_box = _is_box_that_sent_it(entered, shown) and not shown.is_hidden  # and no copy of it
+        is_exact = not judge.is_inside(value)
         rank = (is_own_box, is_exact, not shown.is_for_scripts, shown.is_box, shows.adds, shown.is_listed, -len(there))
         options.append((rank, _with_what_goes(draft, shows, there, answer) if shows.adds else shows, shown))
     return max(options, key=lambda option: option[0])[1:] if options else None
@@ -187,7 +221,13 @@ def _has_steady_place(entered: Entered, shown: Shown, answer: Sequence[Shown]) -
     """A box is known by the number in its name only if that tells it from others, and it has kept the value."""
     if not shown.is_in_form:
         return True
-    places = [" ".join(other.place.split()[:2]) for other in answer]
+    if shown.is_hidden:  # another hidden field may hold the value by chance, or as the one to compare with
+        own = [entered.field] if entered.field in entered.sent_as else entered.sent_as
+        is_alone = sum(other.place.split()[:2] == shown.place.split()[:2] for other in answer) == 1
+        return len(own) == 1 and shown.place.split()[1] == own[0] == without_numbers(own[0]) and is_alone
+    if entered.is_in_row and LONG_ID.search(entered.field):
+        return " ".join(shown.place.split()[:2]) == without_ids(f"box {entered.field}")
+    places = [" ".join(other.place.split()[:2]) for other in answer if not other.is_hidden]
     name, exact = " ".join(shown.place.split()[:2]), f"box {entered.field}"
     is_same_box = without_numbers(name) == without_numbers(exact) or normal(shown.label) == normal(entered.control)
     is_same_box |= not entered.field and names.stems(name.removeprefix("box ")) == names.stems(entered.control)
@@ -208,6 +248,7 @@ def value_in(draft: Draft, entered: Entered, shown: Shown) -> Value | None:
     """The form in which this text is the entered value, if it is."""
     if entered.checkbox:
         is_named = entered.checkbox == f"[{''.join(shown.place.split()[1:2])} box]"  # it has no label
+        is_named |= entered.is_in_row and " ".join(shown.place.split()[:2]) == without_ids(f"box {entered.field}")
         is_named |= normal(shown.label) == normal(entered.checkbox)
         is_named |= not shown.is_in_form and any(
             names.stems(shown.label) == names.stems(name)
@@ -225,8 +266,8 @@ def value_in(draft: Draft, entered: Entered, shown: Shown) -> Value | None:
         return Value(entered.pattern, "options") if entered.takes_several and is_shown else None
     meant = entered.meant if shown.is_box else " ".join(entered.meant.split())
     if not entered.is_typed:
-        if normal(meant) == normal(shown.text):
-            return Value(entered.pattern, "any case")
+        if value := _as_label(draft, entered, shown):
+            return value
         if _is_box_that_sent_it(entered, shown) and is_item(meant, shown.text):
             return Value(entered.pattern, "item")
         return Value(entered.pattern, "option") if _is_its_code(entered, shown) else None
@@ -240,11 +281,24 @@ def value_in(draft: Draft, entered: Entered, shown: Shown) -> Value | None:
     return Value(f"$*{entered.pattern}$*") if is_inside else None
 
 
+def _as_label(draft: Draft, entered: Entered, shown: Shown) -> Value | None:
+    """A choice is shown by its whole label, or by the input in it, as `Paused` is for `Move to Paused`."""
+    inputs = [template.hole(name) for name in template.names(entered.pattern)]
+    for pattern in (entered.pattern, *(inputs if len(inputs) == 1 else ())):
+        bound = template.bind(pattern, draft.subject.values)
+        if fits(bound, shown.text):
+            return Value(pattern, "any case")
+        if not template.has_wildcard(bound) and fits(bound, unindented(shown.text)):
+            return Value(pattern, "option")
+    return None
+
+
 def _is_its_code(entered: Entered, shown: Shown) -> bool:
-    """JSON has a choice by its code. Any field may be `1`, so it must have the name under which the code was sent."""
-    is_its_field = _field_name(shown.place) in set(map(_field_name, entered.sent_as)) - {""}
-    is_in_json = shown.is_box and not shown.is_in_form
-    return is_in_json and is_its_field and is_choice(shown.text, entered.meant, [entered.code])
+    """JSON has a choice by its code. Any field may be `1`, so it must be named as the code was sent, or chosen."""
+    own_names = (*entered.sent_as, *([entered.control] if entered.sent_as else ()))
+    is_its_field = _field_name(shown.place) in set(map(_field_name, own_names)) - {""}
+    has_codes = shown.is_hidden or (shown.is_box and not shown.is_in_form)
+    return has_codes and is_its_field and is_choice(shown.text, entered.meant, [entered.code])
 
 
 def _field_name(path: str) -> str:

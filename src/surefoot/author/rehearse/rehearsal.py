@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from surefoot.author.compile import binding
+from surefoot.author.compile import binding, searching
 from surefoot.author.compile.compiler import Draft, with_reads
 from surefoot.author.rehearse import comparing, other_records
 from surefoot.author.rehearse.replaying import Replay
 from surefoot.errors import CannotSignIn
 from surefoot.match import records
-from surefoot.match.find import Missing, find
+from surefoot.match.find import Missing, find, name_by_field
 from surefoot.match.harmless import has_fields_of, is_like, is_named_to_read
 from surefoot.match.requests import has_marks, on_route
 from surefoot.screen import Request, Screen
@@ -20,7 +20,7 @@ from surefoot.text.quoting import quoted
 from surefoot.workflow.model import Workflow
 from surefoot.workflow.parts import Read
 from surefoot.workflow.rows import Output
-from surefoot.workflow.steps import Choose, Click, Download, Inspection, OnRecord, ReadTable, See, Step
+from surefoot.workflow.steps import Choose, Click, Download, Fill, Inspection, OnRecord, ReadTable, See, Step
 
 _MOST_REPAIRS = 9
 _FEW_RECORDS = 5
@@ -29,6 +29,8 @@ _READS_ONE_BY_ONE = 2
 """After this many rounds, an app that needs read after read gets all of those that returned data."""
 _NOTHING_TO_SAVE = ("control_blocked", "write_not_sent", "write_held")
 """How a commit may fail when its record holds the values already."""
+_LOOKING = (OnRecord, See, Inspection, ReadTable, Download)
+"""The steps that stand for no act of the person."""
 
 Play = Callable[[Workflow], Replay]
 
@@ -66,6 +68,8 @@ def repaired(draft: Draft, play: Play) -> tuple[Workflow, Replay]:
 def _mended(workflow: Workflow, replay: Replay, draft: Draft, *, all_reads: bool) -> Workflow:
     better = with_reads(workflow, _needed(draft, replay, all_at_once=all_reads))
     better = _with_name_seen(workflow, replay, draft) if better == workflow else better
+    better = _with_box_by_field(workflow, replay, draft) if better == workflow else better
+    better = _with_word_searched(workflow, replay, draft) if better == workflow else better
     return _without_passing_checks(workflow, replay) if better == workflow else better
 
 
@@ -137,6 +141,30 @@ def _with_name_seen(workflow: Workflow, replay: Replay, draft: Draft) -> Workflo
     if len(names) != 1 or names <= set(step.target.also):
         return workflow
     return _replaced(workflow, step, replace(step, target=replace(step.target, also=(*step.target.also, *names))))
+
+
+def _with_box_by_field(workflow: Workflow, replay: Replay, draft: Draft) -> Workflow:
+    """A box with no label was named by the text before it. If that text is gone, it was the record's own data."""
+    step = replay.ending.stop[0] if replay.ending.stop else None
+    if not isinstance(step, Fill) or _cause(replay) != "control_missing" or step.of_line:
+        return workflow
+    shown = draft.acts[_acts_done(workflow, replay)].element
+    name = name_by_field(shown) if shown else ""
+    if [each.name for each in replay.last.elements].count(name) != 1 or not name:
+        return workflow
+    return _replaced(workflow, step, replace(step, target=replace(step.target, name=template.escape(name))))
+
+
+def _with_word_searched(workflow: Workflow, replay: Replay, draft: Draft) -> Workflow:
+    """The whole key gives the fewest hits. An app that finds nothing by it is given the word that the person typed."""
+    if _cause(replay) != "record_missing" or _acts_done(workflow, replay) != draft.subject.index:
+        return workflow
+    acting = [step for step in workflow.steps if not isinstance(step, _LOOKING)]
+    for act, step in zip(draft.acts[: draft.subject.index], acting, strict=False):
+        word = searching.word_typed(act, draft.subject)
+        if word and isinstance(step, Fill) and step.value == template.hole(template.names(word)[0]):
+            return _replaced(workflow, step, replace(step, value=word))
+    return workflow
 
 
 def _with_fold(workflow: Workflow, replay: Replay, draft: Draft) -> Workflow:
@@ -338,5 +366,4 @@ def _cause(replay: Replay) -> str:
 
 
 def _acts_done(workflow: Workflow, replay: Replay) -> int:
-    looking = (OnRecord, See, Inspection, ReadTable, Download)
-    return sum(not isinstance(step, looking) for step in workflow.steps[: _number(replay) - 1])
+    return sum(not isinstance(step, _LOOKING) for step in workflow.steps[: _number(replay) - 1])

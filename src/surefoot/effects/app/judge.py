@@ -25,12 +25,19 @@ class Finding:
     unproven: list[str] = field(default_factory=list)  # the places that show another value, and may never show this one
 
 
+def is_inside(value: Value) -> bool:
+    """Whether it is a text within a longer one, as against the whole label of a choice with words that may vary."""
+    return template.has_wildcard(value.text) and value.form != "any case"
+
+
 def is_shown(value: Value, shown: Shown, notation: Notation) -> bool:
     """`value` is bound. HTML shows all white space as one space."""
-    if template.has_wildcard(value.text):
+    if is_inside(value):
         meant = re.escape(" ".join(template.known_text(value.text).split()))
         texts = (" ".join(shown.text.split()), without_markup(shown.text))
         return any(re.search(rf"(?<![\w.,-]){meant}(?!\w|[.,]\d)", text) for text in texts)
+    if template.has_wildcard(value.text):
+        return fits(value.text, shown.text)
     meant = template.plain(value.text)
     return same_value(meant if shown.is_box else " ".join(meant.split()), shown.text, value.form, notation)
 
@@ -53,11 +60,11 @@ def fitting(shows: Shows, answer: Sequence[Shown], notation: Notation) -> list[S
     return [
         shown
         for shown in at_its_place(shows, answer)
-        if _is_beside(shows, shown) and (is_shown(shows.value, shown, notation) or is_start_of(shows.value, shown))
+        if is_beside(shows, shown) and (is_shown(shows.value, shown, notation) or is_start_of(shows.value, shown))
     ]
 
 
-def _is_beside(shows: Shows, shown: Shown) -> bool:
+def is_beside(shows: Shows, shown: Shown) -> bool:
     return all(any(fits(text, other) for other in shown.entry) for text in shows.beside)
 
 
@@ -80,7 +87,7 @@ def judge(
         finding.differences.append(Difference(kind, f"the app's {shows.place}", expected, found))
         return finding
 
-    must_be_new = shows.adds or template.has_wildcard(shows.value.text)
+    must_be_new = shows.adds or is_inside(shows.value)
     arrived = len(has) - len(had) if shows.adds else int(bool(has) and (not must_be_new or finding.changed))
     if "*" in shows.place:  # one of several boxes or entries, of which a doubled write makes two
         arrived = max(arrived, len(has) - len(had))
@@ -91,7 +98,7 @@ def judge(
         if doubtful := _doubtful(shows, new, answer, notation, seen_elsewhere):
             return note("unclear", meant, doubtful.text)
         nearest = next(
-            (shown for shown in new if _is_beside(shows, shown) or is_shown(shows.value, shown, notation)), None
+            (shown for shown in new if is_beside(shows, shown) or is_shown(shows.value, shown, notation)), None
         )
         if not nearest:
             return note("absent", meant, "no new entry" if shows.adds else "no change")
@@ -110,7 +117,7 @@ def judge(
 
 
 def is_box_of_key(shown: Shown, keys: Set[str]) -> bool:
-    return shown.is_in_form and "*" not in shown.place and normal(shown.text) in keys
+    return shown.is_in_form and not shown.is_hidden and "*" not in shown.place and normal(shown.text) in keys
 
 
 def changed_keys(
@@ -136,7 +143,7 @@ def _doubtful(
 ) -> Shown | None:
     """A text that may be the value: drawn by a wiki's markup, respelled by the page, or at a place that has changed."""
     meant = template.known_text(shows.value.text)
-    for shown in (shown for shown in new if _is_beside(shows, shown)):
+    for shown in (shown for shown in new if is_beside(shows, shown)):
         is_marked_up = not shown.is_box and len(words(meant)) > 2 and _letters(meant) == _letters(shown.text)
         if is_marked_up or (numbers.one_amount(meant, ".") and is_respelled(meant, shown.text, is_number=True)):
             return shown

@@ -1,8 +1,9 @@
-"""The texts in one of the app's answers, HTML or JSON, each with its place and the entry that it belongs to."""
+"""The texts in one of the app's answers, HTML, XML or JSON, each with its place and the entry that it belongs to."""
 
 import contextlib
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +16,7 @@ from lxml.html import HtmlElement
 from surefoot.text import html
 from surefoot.text.normal import normal
 from surefoot.text.numbers import Number
+from surefoot.text.secrets import LONG_ID
 
 # A page may leave <body> out, and the parser then keeps its HTML5 elements in the head.
 _UNSHOWN = ("title", "script", "style", "template", "noscript", "button", "datalist", "svg")
@@ -29,6 +31,10 @@ _NO_PLAIN_VALUE = (
 )
 CAPTIONED = "after "
 """Begins the place of a text that follows its caption, as in `after Status`."""
+TICKED, NOT_TICKED = "ticked", "not ticked"
+"""The places of the labels of checkboxes, for a task in which an input says which one is meant."""
+_HIDDEN = "hidden"
+"""Ends the place of a form's hidden field, in which a widget or a closed tab may keep its value."""
 ALL_CHOSEN = "together"
 """Ends the place of all that is chosen in a select that takes several options."""
 _FOR_SCRIPTS = "script"
@@ -53,6 +59,10 @@ class Shown:
         return is_in_form(self.place)
 
     @property
+    def is_hidden(self) -> bool:
+        return self.is_in_form and self.place.split()[2:] == [_HIDDEN]
+
+    @property
     def is_for_scripts(self) -> bool:
         return self.place.startswith(f"{_FOR_SCRIPTS}.")
 
@@ -71,7 +81,8 @@ def shown_in(content_type: str, answer: bytes) -> list[Shown]:
         if start in (b"{", b"[") or not ("html" in content_type.lower() or start == b"<"):
             return list(_in_json(_parsed(answer), "", ()))
         page = html.parsed(content_type, answer)
-        return [] if page is None else [*_Page(page).shown(), *_for_scripts(page)]
+        is_xml = "xml" in content_type and "html" not in content_type
+        return [] if page is None else [*_Page(page, is_xml=is_xml).shown(), *_for_scripts(page)]
     except (ValueError, ParserError, RecursionError):
         return []
 
@@ -138,8 +149,8 @@ def _scalar(value: object) -> str:
 
 
 class _Page:
-    def __init__(self, root: HtmlElement) -> None:
-        self._root = root
+    def __init__(self, root: HtmlElement, *, is_xml: bool = False) -> None:
+        self._root, self._is_xml = root, is_xml
         self._found: list[tuple[HtmlElement, str, str]] = []  # each element with its place and its text
 
     def shown(self) -> list[Shown]:
@@ -152,7 +163,7 @@ class _Page:
         shown = []
         for element, place, text in self._found:
             near = [element, *element.iterancestors()][: _LEVELS + 3]
-            listed = next((around for around in near if around.tag in _ENTRIES), None)
+            listed = next((around for around in near if self._is_entry(around)), None)
             entry = listed if listed is not None else self._entry(near, place, inside)
             if entry not in entries:
                 entries[entry] = tuple(self._found[index][2] for index in inside[entry])
@@ -161,7 +172,28 @@ class _Page:
                 Shown(place, text, entries[entry], self._label(element) if is_box else "", is_box, listed is not None)
             )
         known = {each.place for each in shown}
-        return [*shown, *(each for each in _labelled(self._root) if each.place not in known)]
+        labelled = (*_labelled(self._root), *_labelled_in_one_text(shown))
+        return [*shown, *(each for each in labelled if each.place not in known), *self._checkboxes(), *self._hidden()]
+
+    def _hidden(self) -> Iterator[Shown]:
+        """These belong to no entry, since they may be tokens."""
+        for box in self._root.iter("input"):
+            if box.get("type", "").lower() == "hidden" and box.get("name") and box.get("value"):
+                yield Shown(f"box {box.get('name')} {_HIDDEN}", box.get("value", ""), is_box=True)
+
+    def _checkboxes(self) -> Iterator[Shown]:
+        """A label that two checkboxes have says nothing of either."""
+        boxes = dict.fromkeys(box for box, _, _ in self._found if box.get("type", "").lower() == "checkbox")
+        labels = [(self._label(box), box.get("checked") is not None) for box in boxes]
+        counts = Counter(normal(label) for label, _ in labels)
+        for label, is_ticked in labels:
+            if label and counts[normal(label)] == 1:
+                yield Shown(TICKED if is_ticked else NOT_TICKED, label)
+
+    def _is_entry(self, element: HtmlElement) -> bool:
+        """XML has no tags for that, so there it is an element with several parts, beside another of its kind."""
+        beside = (element.getprevious(), element.getnext()) if self._is_xml and len(element) > 1 else ()
+        return element.tag in _ENTRIES or any(other is not None and other.tag == element.tag for other in beside)
 
     def _entry(self, near: list[HtmlElement], place: str, inside: dict[HtmlElement, list[int]]) -> HtmlElement:
         """With no markup to say so: the largest small element around it that has no other text of its place."""
@@ -205,7 +237,7 @@ class _Page:
     def _note_box(self, box: HtmlElement) -> None:
         """A number in its name may count a table's lines, or tell one field from another. So it has both places."""
         kind, place = box.get("type", "").lower(), f"box {box.get('name') or box.get('id', '')}"
-        places = list(dict.fromkeys((without_numbers(place), place)))
+        places = list(dict.fromkeys((without_numbers(place), without_ids(place), place)))
         if box.tag == "select":
             options = [option for option in box.iter("option") if option.get("selected") is not None]
             texts = [" ".join(option.text_content().split()) for option in options]
@@ -248,6 +280,13 @@ def _labelled(root: HtmlElement) -> Iterator[Shown]:
             yield Shown(f"{CAPTIONED}{words}", text, label=words)
 
 
+def _labelled_in_one_text(texts: Sequence[Shown]) -> Iterator[Shown]:
+    """As in `Status: Open`."""
+    for each in (each for each in texts if not (each.is_box or each.is_listed)):
+        if found := re.fullmatch(r"([^\d:：]{1,40})(?:: |：)(.+)", each.text):
+            yield Shown(f"{CAPTIONED}{found[1]}", found[2], label=found[1])
+
+
 def _is_custom_box(element: HtmlElement) -> bool:
     """A custom element that a script will draw as a box. Until then its value is an attribute."""
     if "-" not in str(element.tag) or not element.get("name") or next(element.iter(*_BOXES), None) is not None:
@@ -268,6 +307,10 @@ def _of_editor(value: str) -> list[tuple[str, str]]:
 
 def without_numbers(place: str) -> str:
     return re.sub(r"\d+", "*", place)
+
+
+def without_ids(place: str) -> str:
+    return without_numbers(LONG_ID.sub("*", place))
 
 
 def _caption(element: HtmlElement) -> str:

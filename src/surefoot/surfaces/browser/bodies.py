@@ -55,9 +55,8 @@ def request_of(paused: dict[str, Any], form_charset: str) -> Request:
     else:
         fields += _body_fields(body, media, charset)
         operation = _operation(fields) if method == "POST" and kind == "call" else ""
-    return Request(
-        method, unquote(address.path), tuple(fields), operation, kind, _numbers(fields), host(address.geturl())
-    )
+    path = unquote(re.sub(r"(?i);jsessionid=[^/;]*", "", address.path))  # a servlet's session, in place of a cookie
+    return Request(method, path, tuple(fields), operation, kind, _numbers(fields), host(address.geturl()))
 
 
 def message_of(url: str, text: str) -> Request:

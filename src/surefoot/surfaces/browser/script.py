@@ -12,6 +12,7 @@ _SEEING = (
     "lists",
     "controls",
     "tables",
+    "pieces",
     "halves",
     "groups",
     "maintext",

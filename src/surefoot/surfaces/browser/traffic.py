@@ -27,6 +27,8 @@ _HELD = ("Document", "XHR", "Fetch", "Ping", "Other")
 _READABLE = re.compile(r"json|xml|javascript|text/(?!event-stream)|multipart/mixed")
 _OF_THE_CONNECTION = ("content-encoding", "content-length", "transfer-encoding", "connection", "keep-alive")
 _MOST_KEPT = 40
+_WITH_DATA = (200, 207)
+"""WebDAV answers with 207."""
 BINDING = "__surefootTraffic"
 
 
@@ -266,12 +268,12 @@ class Traffic:
             | headers
             | {"Cache-Control": "no-cache"}
         )
-        method = "POST" if exchange.body else request.method  # a batch of GETs is posted
+        method = "POST" if exchange.body and request.method == "GET" else request.method  # a batch of GETs is posted
         try:
             reply = self._direct and await self._direct.send(method, exchange.url, headers, exchange.body)
         except ConnectionError:
             reply = None
-        if not reply or reply.status_code != 200:
+        if not reply or reply.status_code not in _WITH_DATA:
             raise Unreadable(
                 f"The app answered {request.route} with {f'status {reply.status_code}' if reply else 'nothing'}."
             )
@@ -279,7 +281,7 @@ class Traffic:
 
     async def _answered(self, paused: dict[str, Any]) -> None:
         kept = self._keeping.pop(paused["requestId"], None)
-        if kept and paused.get("responseStatusCode") == 200:
+        if kept and paused.get("responseStatusCode") in _WITH_DATA:
             media, answer = await self._body(paused)
             if answer:
                 self.kept.append(replace(kept, media=media, answer=answer))

@@ -56,9 +56,11 @@ function describeControl(el, withSecrets) {
   };
 }
 
-/** A number in a field's name is its row's, and so is a long id that is its value too. @param {{name: string, value: string}} key */
+const LONG_ID = /(?<![a-z\d])([a-f\d]{16,}|[a-f\d]{8}(-[a-f\d]{4}){3}-[a-f\d]{12})(?![a-z\d])/gi;
+
+/** A number in a field's name is its row's, and so is a hash, a UUID, or a long id that is its value too. @param {{name: string, value: string}} key */
 function namesOfKey({ name, value }) {
-  const withoutId = value.length >= 12 ? name.replace(value, "*") : name;
+  const withoutId = (value.length >= 12 ? name.replace(value, "*") : name).replace(LONG_ID, "*");
   return [...new Set([withoutId.replace(/\d+/g, "*"), name.replace(/\d+/g, "*"), name])];
 }
 

@@ -167,6 +167,9 @@ function isChipOf(box, el) {
   return Boolean(frame && contains(frame, el) && controlsIn(frame).filter(isBox).length === 1);
 }
 
+/** In the margin of a code editor. */
+const LINE_NUMBERS = /^\d+(\n\S{1,5})*$/;
+
 /** The nearest text just before (or after) an element, looking past wrappers. @param {Element} el @param {1 | -1} step */
 function neighbourOf(el, step) {
   for (const [depth, inner] of numbered(chainOf(el))) {
@@ -179,6 +182,7 @@ function neighbourOf(el, step) {
         return null;
       if (node instanceof Element && isChipOf(el, node)) continue;
       const text = node instanceof Text ? tidy(node.data) : proseOf(node);
+      if (LINE_NUMBERS.test(text) && /** @type {HTMLElement} */ (el).isContentEditable) continue;
       if (hasWord(text)) return text.length <= 60 ? { node, text } : null;
     }
   }

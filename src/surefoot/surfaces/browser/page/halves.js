@@ -33,8 +33,10 @@ const listsBeside = cached((/** @type {Element} */ list) => {
   return lists.sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
 });
 
-/** The rows that are level with this one in the lists beside it, itself included. @param {Element} row */
+/** The rows that are level with this one in the lists beside it, or its record's other pieces. @param {Element} row */
 function rowsBeside(row) {
+  const pieces = piecesWith(row);
+  if (pieces) return pieces;
   const lists = row.parentElement && isRow(row) ? listsBeside(row.parentElement) : [];
   if (lists.length < 2) return [row];
   const index = indexesIn(/** @type {Element} */ (row.parentElement)).get(row) ?? 0;
@@ -46,6 +48,7 @@ const indexesIn = cached((/** @type {Element} */ list) => new Map([...childrenOf
 /** All the rows that draw one record. Tables that have a column's title in common are lists of their own. */
 const halvesOf = cached((/** @type {Element} */ row) => {
   const rows = rowsBeside(row);
+  if (piecesWith(row)) return rows;
   if (rows.length < 2 || !rows.every((half) => areLevel(half, row))) return [row];
   const titles = rows.flatMap((half) =>
     [...new Set((columnsOf(half) ?? []).map(({ title }) => title))].filter(Boolean),

@@ -90,13 +90,13 @@ const isAPartOfThePage = (item) => item.localName === "div" && item.getElementsB
 function thinned(list, nodes) {
   if (nodes.length <= LONG_LIST) return nodes;
   const items = nodes.filter((node) => node instanceof Element);
-  if (items.length <= LONG_LIST || !areRecords(items)) return nodes;
+  if (items.length <= LONG_LIST || !(piecesIn(list).size || areRecords(items))) return nodes;
   const sample = items[items.length >> 1];
   const deep =
     list.querySelector("textarea,input:not([type=checkbox],[type=radio],[type=hidden],[type=submit])") ||
     [sample, ...sample.querySelectorAll("*")].some((el) => el.shadowRoot);
 
-  const isSplit = listsBeside(list).length > 1;
+  const isSplit = listsBeside(list).length > 1 || piecesIn(list).size > 0;
   /** @param {Element} item */
   const textOfItem = (item) => {
     if (isSplit)
@@ -106,13 +106,14 @@ function thinned(list, nodes) {
     return deep ? deepText(item) : (item.textContent ?? "");
   };
 
-  const kept = new Set([...items.slice(0, ENDS_KEPT), ...items.slice(-ENDS_KEPT)]);
+  const kept = new Set([...items.slice(0, ENDS_KEPT), ...items.slice(-ENDS_KEPT), ...(titledLines(list)[0] ?? [])]);
+  const isOfAnotherKind = (/** @type {Element} */ item) => item.localName !== sample.localName && !piecesWith(item);
   let matches = [];
   let nearMisses = 0;
   for (const item of items) {
     const text = fold(textOfItem(item));
     if (wanted.some((words) => words.every((word) => text.includes(word)))) matches.push(item);
-    else if (touched.has(item) || item.localName !== sample.localName || isAPartOfThePage(item)) kept.add(item);
+    else if (touched.has(item) || isOfAnotherKind(item) || isAPartOfThePage(item)) kept.add(item);
     else if (actedWords && text.length < LONGEST_ENTRY && wordsOf(text).join() === actedWords) kept.add(item);
     else if (nearMisses < NEAR_MISSES_KEPT && holdsAnyWord(text) && ++nearMisses) kept.add(item);
   }
@@ -120,8 +121,10 @@ function thinned(list, nodes) {
   thinning.truncated ||= matches.length > MATCHES_KEPT;
   for (const [index, item] of numbered(matches)) if (index < MATCHES_KEPT || touched.has(item)) kept.add(item);
   // A record's details may unfold in the item after it.
-  const shown = items.filter((item, index) => kept.has(item) || touched.has(items[index - 1]));
+  const isKept = (/** @type {Element} */ item) => piecesWith(item)?.some((piece) => kept.has(piece)) ?? kept.has(item);
+  const shown = items.filter((item, index) => isKept(item) || touched.has(items[index - 1]));
+  const beginsARecord = (/** @type {Element} */ item) => (piecesWith(item)?.[0] ?? item) === item;
   thinnedLists.add(list);
-  thinning.omitted += items.length - shown.length;
+  thinning.omitted += items.filter(beginsARecord).length - shown.filter(beginsARecord).length;
   return shown;
 }

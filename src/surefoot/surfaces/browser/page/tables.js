@@ -112,6 +112,8 @@ const headerOver = cached(
 
 /** The cells of a data row with the titles of their columns, or null if it is no such row. */
 const columnsOf = cached((/** @type {Element} */ row) => {
+  const bare = columnInGrid(row);
+  if (bare) return bare;
   const body = parentOf(row);
   const header = body && cellsOf(row).length ? headerOver(body) : null;
   if (!header || header === row || (isRow(header) && (!isRow(row) || isHeaderRow(row)))) return null;
@@ -144,6 +146,6 @@ function titleAbove(cell, header) {
 /** The title of the column that an element stands in. @param {Element} el */
 function columnOf(el) {
   const chain = chainOf(el).slice(0, 7);
-  const row = chain.find((around) => around !== el && columnsOf(around));
+  const row = chain.find((around) => (around !== el || piecesWith(el)) && columnsOf(around));
   return (row && columnsOf(row)?.find(({ cell }) => chain.includes(cell))?.title) ?? "";
 }

@@ -1,0 +1,111 @@
+"""Where an answer of the app shows what was entered, and that the place tells a right write from a wrong one."""
+
+from dataclasses import replace
+
+import pytest
+from demonstrations import control
+from screens import table
+
+from surefoot.author.compile.compiler import compiled
+from surefoot.author.record.recording import Act, Recording, Sent
+from surefoot.author.rehearse.looks import looks_in
+from surefoot.author.rehearse.replaying import Replay
+from surefoot.batch.app_check import best_read
+from surefoot.effects.app.judge import judge
+from surefoot.effects.app.shown import shown_in
+from surefoot.match.requests import field_pattern
+from surefoot.replay.row import Ending
+from surefoot.screen import Element, Exchange, Reply, Request, Screen
+from surefoot.surfaces.browser.bodies import request_of
+from surefoot.text.values import Notation, Value
+from surefoot.workflow.looks import Look, Shows
+
+PAGE = Request("GET", "/people/ann", kind="page")
+HEADING = Element("h", "text", "Ann Lee", "Ann Lee", place="heading 1")
+
+
+def proof(box, verb, value, sent, answer, read=PAGE, **inputs):
+    """What the answer must show of a task that opens Ann Lee, acts on this control, and saves."""
+    people = table([{"Name": "Ann Lee"}, {"Name": "Bo Chan"}])
+    form = Screen(elements=(HEADING, box, control("button", "Save")))
+    after = replace(form, elements=(HEADING, replace(box, checked=True) if verb == "click" else box, form.elements[-1]))
+    save = Sent(Request("POST", "/save", tuple(sent.items())), Reply(200), 200, at=2)
+    acts = [Act("click", people, people.element("0:Open"), sent=[Sent(read, status=200)])]
+    acts += [Act(verb, form, box, value, at=1), Act("click", after, form.elements[-1], sent=[save], at=2)]
+    draft = compiled(Recording("http://app.example/", {"name": "Ann Lee", **inputs}, acts, []))
+    exchange = Exchange(read, "", media="text/html", answer=answer.encode())
+    looks = looks_in(draft, Replay({}, Ending(True, "nothing"), [], [], form, [exchange], set(), None))
+    return [shows for look in looks for shows in look.shows]
+
+
+def is_proven(shows, before, after, **values):
+    old, new = (shown_in("text/html", page.encode()) for page in (before, after))
+    return not judge(shows.bind(values), old, new, Notation(typed=True), 0).differences
+
+
+def select(label):
+    return f"<select name=room><option selected>{label}</select>"
+
+
+def test_a_choice_is_proven_by_its_whole_label_though_a_count_in_it_varies():
+    box = control("select", "Room", field="room", options=(("Elm (12 free)", "1"), ("Oak (3 free)", "2")))
+    (shows,) = proof(box, "select", "Elm (12 free)", {"room": "1"}, select("Elm (11 free)"), room="Elm")
+    labels = "Oak (2 free)", "Oak Annex (2 free)", "Old Oak (2 free)"
+    assert [is_proven(shows, select(labels[0]), select(label), room="Oak") for label in labels] == [True, False, False]
+
+
+def test_a_choice_is_proven_by_a_line_that_has_the_inputs_name_as_its_label():
+    box = control("select", "Do", options=(("Mark as Paused", "1"), ("Mark as Won", "2")))
+    assert not proof(box, "select", "Mark as Paused", {"do": "1"}, "<p>Tip: Paused</p>", status="Paused")
+    (shows,) = proof(box, "select", "Mark as Paused", {"do": "1"}, "<p>Status: Paused</p>", status="Paused")
+    assert [is_proven(shows, "", f"<p>Status: {now}</p>", status="Won") for now in ("Won", "Open")] == [True, False]
+
+
+def checkboxes(*ticked, labels=("Sales", "Legal")):
+    return "".join(
+        f"<label><input type=checkbox {'checked' * (n in ticked)}>{text}</label>" for n, text in enumerate(labels)
+    )
+
+
+def test_a_checkbox_that_an_input_names_is_proven_by_its_label_if_no_other_has_that():
+    (shows,) = proof(control("checkbox", "Sales", False), "click", None, {"t": "on"}, checkboxes(0), team="Sales")
+    pages = checkboxes(0, 1), checkboxes(0), checkboxes(0, labels=("Legal", "Legal"))
+    assert [is_proven(shows, checkboxes(), page, team="legal") for page in pages] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("page", "read", "places"),
+    [
+        ("<input type=hidden name=days value=365>", PAGE, ["box days hidden"]),
+        ("<input type=hidden name=old_days value=365>", PAGE, []),
+        ("<input name=days value=365>", Request("POST", "/view", (("days", "30"),), "query tab"), []),
+    ],
+    ids=["its own hidden field", "another one", "a form that comes back as it was posted"],
+)
+def test_a_hidden_field_proves_only_the_value_that_it_sends(page, read, places):
+    box, sent = control("textbox", "Days", "30", field="days"), {"days": "365", "old_days": "365"}
+    assert [shows.place for shows in proof(box, "type", "365", sent, page, read, days="365")] == places
+
+
+def test_a_hash_or_a_uuid_in_a_fields_name_stands_for_any():
+    names = "m_5a1ae352b795f65131fe82e3d0", "qty[550e8400-e29b-41d4-a716-446655440000]", "address2"
+    assert [*map(field_pattern, names)] == ["m_*", "qty[*]", "address2"]
+    assert "box m_*" in [shown.place for shown in shown_in("text/html", f"<input name={names[0]} value=a>".encode())]
+
+
+def test_a_list_in_xml_has_an_entry_for_each_record():
+    items = "".join(f"<item><name>{name}</name><town>{town}</town></item>" for name, town in ("AB", "CD"))
+    towns = [each for each in shown_in("text/xml", f"<list>{items}</list>".encode()) if each.place.endswith("town")]
+    assert [(town.is_listed, town.entry) for town in towns] == [(True, ("A", "B")), (True, ("C", "D"))]
+
+
+def test_the_read_with_the_records_own_line_is_preferred_to_a_later_one_without():
+    look = Look("GET /all", shows=(Shows("*.town", Value("Ely"), False, ("Ann Lee",)),))
+    answers = b'[{"name": "Ann Lee", "town": "Rye"}]', b'[{"id": 4, "town": "Rye"}]'
+    whole, changes = (Exchange(Request("GET", "/all"), "", answer=answer) for answer in answers)
+    assert best_read(look, [whole, changes]) is whole
+
+
+def test_a_servlets_session_is_no_part_of_a_path():
+    raw = {"url": "http://app.example/people/7;jsessionid=A1B2", "method": "GET", "headers": {}}
+    assert request_of({"request": raw, "resourceType": "Document"}, "").path == "/people/7"

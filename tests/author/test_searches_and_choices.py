@@ -1,0 +1,142 @@
+"""Records that are looked for by a part of their key, and choices whose labels hold more than the input."""
+
+from dataclasses import replace
+
+import pytest
+from demonstrations import control
+from screens import table
+
+from surefoot.author.compile.compiler import compiled
+from surefoot.author.record.recording import Act, Recording, Sent
+from surefoot.author.rehearse.rehearsal import repaired
+from surefoot.author.rehearse.replaying import Replay
+from surefoot.match.find import Found, find
+from surefoot.reasons import Reason
+from surefoot.replay.row import Ending
+from surefoot.screen import Element, Reply, Request, Screen
+from surefoot.text import template
+from surefoot.text.values import unindented
+from surefoot.workflow.parts import Target
+
+PEOPLE = table([{"Name": "Ann Lee"}, {"Name": "Bo Chan"}])
+HEADING = Element("h", "text", "Ann Lee", "Ann Lee", place="heading 1")
+FORM = Screen(elements=(HEADING, control("textbox", "Note"), control("button", "Save")))
+
+
+def act(verb, screen, ref, value=None, **more):
+    return Act(verb, screen, screen.element(ref), value, **more)
+
+
+def post(path, **fields):
+    return Sent(Request("POST", path, tuple(fields.items())), Reply(200), 200)
+
+
+def draft_of(*acts, **inputs):
+    acts = [replace(each, at=number) for number, each in enumerate(acts)]
+    return compiled(Recording("http://app.example/", {"name": "Ann Lee", **inputs}, acts, []))
+
+
+def noting(*way, form=FORM, box="page:Note", opening=None):
+    """The draft of a task that takes this way to the list, opens Ann Lee and saves a note."""
+    saving = act("click", form, "page:Save", sent=[post("/save", note="Called")])
+    opening = opening or act("click", PEOPLE, "0:Open")
+    return draft_of(*way, opening, act("type", form, box, "Called"), saving, note="Called")
+
+
+def stopped_at(workflow, number, cause, screen=FORM):
+    ending = Ending(False, "nothing", Reason(cause, step=number), stop=(workflow.steps[number - 1], None))
+    return Replay({}, ending, [], [], screen, [], set(), None)
+
+
+def test_a_first_and_a_last_name_in_two_boxes_are_words_of_the_key():
+    search = Screen(elements=(control("textbox", "First"), control("textbox", "Last")))
+    first, last, *_ = noting(
+        act("type", search, "page:First", "Ann"), act("type", search, "page:Last", "Le")
+    ).workflow.steps
+    assert [template.bind(step.value, {"name": "Mary Jo O'Neil"}) for step in (first, last)] == ["Mary", "O'Neil"]
+
+
+def test_a_search_is_given_the_whole_key_unless_that_finds_nothing():
+    draft = noting(act("type", Screen(elements=(control("textbox", "Search"),)), "page:Search", "Lee"))
+    mended, _ = repaired(draft, lambda workflow: stopped_at(workflow, 2, "record_missing"))
+    assert [workflow.steps[0].value for workflow in (draft.workflow, mended)] == ["$name", "${name|last word}"]
+
+
+@pytest.mark.parametrize(("letters", "clicked"), [("ABCDEFGHIJKL", "C"), ("SML", "L")])
+def test_a_letter_of_an_index_follows_the_key(letters, clicked):
+    index = Screen(elements=tuple(control("link", letter) for letter in letters))
+    assert noting(act("click", index, "page:L")).workflow.steps[0].target.bind({"name": "Bo Chan"}).name == clicked
+
+
+def test_a_filters_apply_is_no_commit_and_its_bare_post_is_known_by_its_word():
+    search = Screen(elements=(control("textbox", "Search"), control("button", "Apply")))
+    sent = [post("/people", action="endQuery"), Sent(Request("GET", "/people"))]
+    draft = noting(act("type", search, "page:Search", "Ann Lee"), act("click", search, "page:Apply", sent=sent))
+    assert (len(draft.workflow.commits), [read.marked for read, _ in draft.maybe_reads]) == (
+        1,
+        [{"action": "endQuery"}],
+    )
+
+
+@pytest.mark.parametrize(("path", "commits"), [("/draft", 1), ("/step", 2)])
+def test_a_draft_that_a_timer_sent_after_a_click_is_held(path, commits):
+    form = replace(FORM, elements=(*FORM.elements, control("button", "Next")))
+    acts = [act("click", PEOPLE, "0:Open"), act("type", form, "page:Note", "Called")]
+    acts.append(act("click", form, "page:Next", sent=[post(path, note="Called")]))
+    acts.append(act("click", form, "page:Save", sent=[post("/save", note="Called")]))
+    assert len(draft_of(*acts, note="Called").workflow.commits) == commits
+
+
+def test_a_box_that_was_named_by_the_records_data_is_found_by_its_field():
+    def form(name):
+        return replace(FORM, elements=(HEADING, Element("box", "textbox", name, field="note"), FORM.elements[-1]))
+
+    draft = noting(form=form("None yet"), box="box")
+    mended, _ = repaired(draft, lambda workflow: stopped_at(workflow, 3, "control_missing", form("[note box]")))
+    assert find(form("Called in May"), mended.steps[2].target, ("textbox",)).element.ref == "box"
+    assert not isinstance(find(form("Called in May"), Target("[town box]"), ("textbox",)), Found)
+
+
+@pytest.mark.parametrize(("other", "name"), [("Edit row 9", "Edit row $#"), ("Edit row 4", "Edit row 4")])
+def test_a_number_in_a_rows_button_may_be_any_if_other_rows_have_another(other, name):
+    edits = (replace(each, name=text) for each, text in zip(PEOPLE.elements, ("Edit row 4", other), strict=True))
+    opening = act("click", replace(PEOPLE, elements=tuple(edits)), "0:Open")
+    assert noting(opening=opening).workflow.steps[0].target.name == name
+
+
+def test_a_fold_may_sum_up_what_its_boxes_hold():
+    closed = Screen(elements=(HEADING, Element("fold", "button", "Contact · 555 0100", closed=True)))
+    form = replace(FORM, elements=(*FORM.elements, closed.elements[1], control("textbox", "Phone", "555 0100")))
+    draft = noting(act("click", PEOPLE, "0:Open"), opening=act("click", closed, "fold"), form=form)
+    assert draft.workflow.steps[2].target.name == "Contact · $*"
+
+
+@pytest.mark.parametrize(
+    ("labels", "value"), [(("Mark as Paused", "Mark as Closed"), "Mark as $status"), (("— Paused", "Open"), "$status")]
+)
+def test_an_option_is_chosen_by_the_input_in_its_label(labels, value):
+    form = replace(
+        FORM, elements=(*FORM.elements, control("select", "Do", options=tuple(zip(labels, "12", strict=True))))
+    )
+    saving = act("click", form, "page:Save", sent=[post("/save", do="1")])
+    draft = draft_of(act("click", PEOPLE, "0:Open"), act("select", form, "page:Do", labels[0]), saving, status="Paused")
+    assert draft.workflow.steps[2].value == value
+
+
+def test_only_the_dashes_before_a_word_are_an_indent():
+    assert [unindented(label) for label in ("—— Apples", "-5", "> 50", "Semi-urgent")] == [
+        "Apples",
+        "-5",
+        "> 50",
+        "Semi-urgent",
+    ]
+
+
+def test_an_input_that_chooses_one_of_several_buttons_does_not_name_the_record():
+    page = Screen(elements=(HEADING, control("button", "Move to Paused"), control("button", "Move to Won")))
+    moving = act("click", page, "page:Move to Paused", sent=[post("/move", to="3")])
+    draft = draft_of(act("click", PEOPLE, "0:Open"), moving, status="Paused")
+    assert ([key.about for key in draft.subject.names], draft.workflow.commits[0].target.name) == (
+        ["name"],
+        "Move to $status",
+    )
