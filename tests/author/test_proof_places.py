@@ -99,6 +99,11 @@ def test_a_list_in_xml_has_an_entry_for_each_record():
     assert [(town.is_listed, town.entry) for town in towns] == [(True, ("A", "B")), (True, ("C", "D"))]
 
 
+def test_json_in_a_script_may_have_escapes_that_only_javascript_knows():
+    shown = shown_in("text/html", rb'<script>tags = {"a": "1 \x3C 2", "b": "C:\\x"}</script>')
+    assert [each.text for each in shown] == ["1 < 2", "C:\\x"]
+
+
 def test_the_read_with_the_records_own_line_is_preferred_to_a_later_one_without():
     look = Look("GET /all", shows=(Shows("*.town", Value("Ely"), False, ("Ann Lee",)),))
     answers = b'[{"name": "Ann Lee", "town": "Rye"}]', b'[{"id": 4, "town": "Rye"}]'

@@ -10,6 +10,7 @@ from surefoot.author.compile.compiler import compiled
 from surefoot.author.record.recording import Act, Recording, Sent
 from surefoot.author.rehearse.rehearsal import repaired
 from surefoot.author.rehearse.replaying import Replay
+from surefoot.errors import SurefootError
 from surefoot.match.find import Found, find
 from surefoot.reasons import Reason
 from surefoot.replay.row import Ending
@@ -95,6 +96,26 @@ def test_a_box_that_was_named_by_the_records_data_is_found_by_its_field():
     mended, _ = repaired(draft, lambda workflow: stopped_at(workflow, 3, "control_missing", form("[note box]")))
     assert find(form("Called in May"), mended.steps[2].target, ("textbox",)).element.ref == "box"
     assert not isinstance(find(form("Called in May"), Target("[town box]"), ("textbox",)), Found)
+
+
+def test_a_text_that_is_a_button_only_under_the_pointer_is_clicked_as_a_text():
+    text = Element("t", "text", "People", "People", place="ul > li 2")
+    draft = noting(act("click", Screen(elements=(control("button", "People"), text)), "page:People"))
+    mended, _ = repaired(draft, lambda workflow: stopped_at(workflow, 1, "control_missing", Screen(elements=(text,))))
+    assert (draft.workflow.steps[0].target.role, mended.steps[0].target.role) == ("", "text")
+
+
+def test_the_word_before_an_address_in_an_only_hit_may_be_any():
+    opening = act("click", table([{"Issue": "Timeout: ann@example.org"}]), "0:Open")
+    saving = act("click", FORM, "page:Save", sent=[post("/save")])
+    workflow = compiled(Recording("http://app.example/", {"email": "ann@example.org"}, [opening, saving], [])).workflow
+    assert workflow.steps[0].row == {"Issue": "$*: $email"}
+
+
+def test_a_task_whose_only_write_came_before_its_record_is_refused():
+    syncing = act("click", FORM, "page:Save", sent=[Sent(Request("PUT", "/sync", kind="page"), status=200)])
+    with pytest.raises(SurefootError, match="Nothing was seen to be saved after you chose the record"):
+        draft_of(syncing, act("click", PEOPLE, "0:Open"), act("type", FORM, "page:Note", "Called"), note="Called")
 
 
 @pytest.mark.parametrize(("other", "name"), [("Edit row 9", "Edit row $#"), ("Edit row 4", "Edit row 4")])

@@ -7,7 +7,7 @@ import threading
 import pytest
 from commands import surefoot
 from early_halts import halting_early
-from website import Answer, redirect
+from website import HALT_TIMEOUT, Answer, redirect
 
 from surefoot.service.record import compile_recording
 from surefoot.text.secrets import Secrets
@@ -163,3 +163,30 @@ def test_rehearse_is_a_health_check_that_writes_nothing(site, demonstrate, spare
         (1, "differs"),
     ]
     assert site.writes == []
+
+
+def test_a_task_that_only_presses_a_button_is_proven_by_the_state_that_changes(site, demonstrate, replay):
+    states = {61: "Active", 72: "Active", 83: "Active", 94: "Suspended"}
+    names = PEOPLE | {94: "Di Ek"}
+
+    def suspend(call):
+        key = int(call.path[8:])
+        states[key] = states[key] if key == 83 else "Suspended"
+        return Answer("Try again", 500) if key == 94 else redirect("/")
+
+    def press(page):
+        page.get_by_role("link", name="Ann Lee").click()
+        page.get_by_role("button", name="Suspend").click()
+        page.get_by_role("link", name="Bo Chan").wait_for()
+
+    site["/"] = "<table><tr><th>Name<th>Kind" + "".join(
+        f"<tr><td><a href=/people/{key}>{name}</a><td>Guest" for key, name in names.items()
+    )
+    site["/people/*"] = lambda call: (
+        f"""<h1>{names[int(call.path[8:])]}</h1><dl><dt>State<dd>{states[int(call.path[8:])]}</dl>
+        <form method=post><button>Suspend</button></form>"""
+    )
+    site["POST /people/*"] = suspend
+    workflow = demonstrate(press, rehearse=True, name="Ann Lee")
+    results = replay(workflow, *({"name": names[key]} for key in (72, 83, 94)), timeout=HALT_TIMEOUT)
+    assert [result.outcome for result in results] == ["verified", "refuted", "unknown"]

@@ -163,6 +163,7 @@ def test_a_name_is_the_same_however_it_is_encoded_or_styled(site, workflow, land
         "Max  Roth": "Max Roth",
         "Nina Strauß": '<span style="text-transform: uppercase">Nina Strauß</span>',
         "Hanna Wolf": "H<mark>ann</mark>a Wolf",
+        "Jo Sundermann": "&#x2068;Jo Sunder&shy;mann&#x2069;",
     }
     wanted = [Patient(str(2300 + number), name) for number, name in enumerate(shown_as)]
     serve(site, [replace(patient, name=shown_as[patient.name]) for patient in wanted])

@@ -89,7 +89,7 @@ def test_webdav_reads_pass_and_are_kept_for_the_proof_also_while_signing_in():
     gate = gate_of()
     assert [gate.admit(Request(method, "/people")) for method in ("PROPFIND", "PROPPATCH")] == ["pass", "block"]
     gate.signing_in = gate.keeps_all = True
-    assert [gate.admit(Request("GET", "/people", kind=kind)) for kind in ("call", "page")] == ["keep", "pass"]
+    assert [gate.admit(Request(method, "/people")) for method in ("GET", "POST")] == ["keep", "pass"]
 
 
 def test_a_shut_gate_keeps_the_write_that_it_would_have_let_out():

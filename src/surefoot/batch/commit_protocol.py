@@ -317,6 +317,8 @@ class CommitProtocol:
     def _proof(self, entry: Entry, verdict: Verdict, steps: Steps, sent: Sent) -> Proof:
         if sent == "nothing" and not (verdict.changed and (steps == "finished" or self._may_be_ours(entry, verdict))):
             return "untouched"
+        if not verdict.differences and verdict.unproven and entry.intent and _reads_only_states(entry.intent):
+            return "none"
         if not verdict.differences:
             return "in part" if self._unchecked or verdict.unproven else "whole"
         if all(each.kind == "state" for each in verdict.differences):
@@ -397,6 +399,10 @@ class CommitProtocol:
             return [watch.change for intent in intents if intent for watch in intent.watches]
 
         return changes
+
+
+def _reads_only_states(intent: Intent) -> bool:
+    return all(shows.is_state for view in intent.views for shows in view.look.shows)
 
 
 def _reads_boxes(intent: Intent) -> bool:

@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Mapping
 
 from surefoot.text import template
-from surefoot.text.normal import normal
+from surefoot.text.normal import normal_for_digests
 from surefoot.workflow.model import Workflow
 from surefoot.workflow.steps import GoTo
 
@@ -39,4 +39,6 @@ def _checked(workflow: Workflow) -> set[str]:
 def key(workflow: Workflow) -> Callable[[Mapping[str, str]], str]:
     """Gives equal texts for the rows of one record."""
     names = sorted(naming(workflow))
-    return lambda row: hashlib.sha256(json.dumps([normal(row[name]) for name in names]).encode()).hexdigest()[:32]
+    return lambda row: hashlib.sha256(
+        json.dumps([normal_for_digests(row[name]) for name in names]).encode()
+    ).hexdigest()[:32]

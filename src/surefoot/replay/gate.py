@@ -124,8 +124,8 @@ class RequestGate:
             if request.method == MESSAGE and not self._holds_messages:
                 return "pass"
             if self.signing_in and not self._rules.is_whole_commit(request):
-                is_for_the_first_screen = request.kind == "call" and harmless.reads_by_protocol(request)
-                return self._as_read(request) if is_for_the_first_screen else "pass"
+                # Signing in brings the first screen, whose reads may be the proof.
+                return self._as_read(request) if harmless.reads_by_protocol(request) else "pass"
             is_read = self._rules.is_read(request)
             like = [
                 each

@@ -9,6 +9,8 @@ from surefoot.text import template
 SEPARATOR = re.compile(r"(\n| [-–—|·•/›»] |[,;:] | ?[()\[\]] ?)")
 """What divides a line such as `Jane Sample · born 1980 (F)` into its parts."""
 
+_UNSEEN = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202c\u2060\u2066-\u2069\ufeff]")
+"""Marks that draw nothing, and only say where a line may break or which way a text runs."""
 _NUMBER = r"(?=\S*\d)\S+?"
 
 
@@ -20,7 +22,12 @@ def tidy(text: str) -> str:
 
 @lru_cache(4096)
 def normal(text: str) -> str:
-    """NFC, white space and case. Nothing else: accents, punctuation and word order all tell records apart."""
+    """NFC, white space, unseen marks and case. Accents, punctuation and word order all tell records apart."""
+    return normal_for_digests(_UNSEEN.sub("", text))
+
+
+def normal_for_digests(text: str) -> str:
+    """With the unseen marks. Workflows, ledgers and queues hold digests of this, so it must stay as it is."""
     return " ".join(unicodedata.normalize("NFC", text).split()).lower()
 
 
@@ -38,7 +45,7 @@ def fits(pattern: str, text: str) -> bool:
 
 def capture(pattern: str, text: str) -> dict[str, str] | None:
     """The values that the pattern's unbound names have in this text, or None if the text does not fit."""
-    text = tidy(text)
+    text = tidy(_UNSEEN.sub("", text))
     lowered = text.lower()
     found = next(filter(None, (regex.fullmatch(lowered) for regex in _regexes(pattern))), None)
     if not found:
@@ -54,7 +61,7 @@ def _regexes(pattern: str) -> list[re.Pattern[str]]:
 
 
 def _regex(pattern: str) -> re.Pattern[str]:
-    parts = list(template.parts(unicodedata.normalize("NFC", pattern).strip()))
+    parts = list(template.parts(unicodedata.normalize("NFC", _UNSEEN.sub("", pattern)).strip()))
     wild = template.has_wildcard(pattern)
     # `$*` stops at the separators beside it. Otherwise `Ann Lee, $*` would take `Ann Lee, Jr, 44`.
     stops = {

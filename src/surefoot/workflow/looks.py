@@ -28,10 +28,15 @@ class Shows:
     adds: bool  # it is one more entry in a list, as against the one value of its place
     beside: tuple[str, ...] = ()  # other texts of the same entry: the record's key, or other entered values
     newest: int = 0  # how many entries the list shows at most, if that is known
-    instead_of: tuple[str, ...] = ()  # as plain text: what the list says while it is empty
+    instead_of: tuple[str, ...] = ()  # as plain text: what an empty list says, or the state that a value replaces
     if_kept: bool = False  # the app may not keep it, so where it shows another value that proves nothing either way
     line: int = 0  # once the look is laid out for a row: the line that it is of
     options: Options | None = None  # for a choice that the answer has by a code which the page does not show
+
+    @property
+    def is_state(self) -> bool:
+        """Nobody entered it, so it proves a write only by changing as it did in the demonstration."""
+        return bool(self.instead_of) and not self.adds
 
     def bind(self, values: Mapping[str, str]) -> "Shows":
         """The place becomes plain text."""

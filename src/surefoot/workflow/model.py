@@ -13,7 +13,7 @@ from pathlib import Path, PureWindowsPath
 from surefoot.reasons import ProofKind
 from surefoot.text import template, times
 from surefoot.text.dates import DateOrder, dates, one_day, order_of
-from surefoot.text.normal import normal, tidy
+from surefoot.text.normal import normal_for_digests, tidy
 from surefoot.text.numbers import Mark, are_amounts
 from surefoot.text.secrets import MASK
 from surefoot.text.values import DATE_FORMS, TIME_FORMS, Notation
@@ -271,11 +271,11 @@ class Workflow:
         keys = {*self.keys, *self.creates}
         names = (name for name in row if rows.input_of(name) in self.inputs)
         given = (name for name in names if name not in self.optional or row[name].strip())
-        return sorted((name.lower(), (normal if name in keys else tidy)(row[name])) for name in given)
+        return sorted((name.lower(), (normal_for_digests if name in keys else tidy)(row[name])) for name in given)
 
     def digests(self, row: Mapping[str, str]) -> dict[str, str]:
         """Enough to know the row's values again, without holding them."""
-        salted = {name: f"{self.id} {normal(value)}" for name, value in row.items() if value.strip()}
+        salted = {name: f"{self.id} {normal_for_digests(value)}" for name, value in row.items() if value.strip()}
         return {name: hashlib.sha256(text.encode()).hexdigest()[:12] for name, text in salted.items()}
 
     def is_demonstrated(self, row: Mapping[str, str]) -> bool:

@@ -118,6 +118,11 @@ def compiled(recorded: Recording) -> Draft:
     unprompted = [*recorded.unprompted, *on_opening, *signing_in.side_effects(setup)]
     task = understood(replace(recorded, declared=declared, unprompted=unprompted), acts, last, url, notation)
     subject, verdicts = task.subject, task.verdicts
+    if 0 < task.written <= subject.index:
+        raise SurefootError(
+            "Nothing was seen to be saved after you chose the record. Record again, and wait until the app has saved "
+            "before you finish. An app that keeps its data in the browser and sends it later cannot be checked."
+        )
     assembly = assembled(task, declared, notation)
     left_out += changes.without_a_step(acts, subject.index, assembly.end)
     if recorded.source and not task.writing:

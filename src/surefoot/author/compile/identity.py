@@ -140,15 +140,18 @@ def _cells_with_inputs(
 
 
 def _without_own_words(seen: Sighting, others: Sequence[str]) -> Sighting:
-    """The words beside a key in brackets may be this record's alone, as in `Ann Lee <ann@example.org>`.
+    """The words before a key may be this record's alone, as in `Ann Lee <ann@example.org>` or `Late: INV-7`.
 
     Other rows show that. With none, it is taken to be so only beside an e-mail address.
     """
     if not seen.literal or len(seen.of) != 1 or not (given := seen.of[0]).like_a_key:
         return seen
-    bracketed = re.fullmatch(rf".+ ([<(\[]{re.escape(given.stand_in)}[>)\]])", seen.pattern)
+    hole = re.escape(given.stand_in)
+    set_apart = re.fullmatch(rf".+ ([<(\[]{hole}[>)\]])|[^:]+(: {hole})", seen.pattern)
     is_own = not any(fits(template.widened(seen.pattern), other) for other in others) if others else "@" in given.value
-    return Sighting(f"{template.ANY_TEXT}{bracketed[1]}", seen.of, 0, 1) if bracketed and is_own else seen
+    if not (set_apart and is_own):
+        return seen
+    return Sighting(template.ANY_TEXT + (set_apart[1] or set_apart[2]), seen.of, 0, 1)
 
 
 def look_alikes(act: Act, pick: Pick, given: Known) -> Known:

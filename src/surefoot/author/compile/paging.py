@@ -88,7 +88,7 @@ def _turned_a_page(act: Act, later: Screen, record: Group) -> bool:
 
 def _may_be_chosen_page(act: Act) -> bool:
     """A page's number may be a button that stays down, or an option of a select."""
-    return bool(pages.page_number(act.entered))
+    return bool(pages.page_number(act.entered)) and not (act.element and act.element.role == "radio")
 
 
 def _name_of_pager(turn: Act, record: Group) -> str:

@@ -197,6 +197,8 @@ def _is_like_an_item(acts: Sequence[Act], index: int, pick: Pick) -> bool:
         return True
     searched = any(act.verb == "fill" for act in acts[:index])
     page = any(name.startswith("h1 ") or " h1 " in name for field in pick.group.fields for name in field.names)
+    clicked = acts[index].element
+    page &= not (searched and clicked and clicked.role == "spot")  # a hit may be clicked anywhere, and a page is not
     leads_on = acts[index].is_click and (index < len(acts) - 1 or acts[index].verb != "click")
     is_small = sum(not field.hidden for field in pick.group.fields) <= _MOST_CELLS
     return not page and is_small and (searched or leads_on or bool(acts[index].next_page))

@@ -9,9 +9,10 @@ from surefoot.author.compile import binding, commits
 from surefoot.author.compile.calls import Call
 from surefoot.author.compile.compiler import Draft
 from surefoot.author.rehearse.line_places import line_in, places_of_lines
-from surefoot.author.rehearse.option_lists import with_code
+from surefoot.author.rehearse.option_lists import Answers, with_code
 from surefoot.author.rehearse.places import Entered, entered_in, places_of
 from surefoot.author.rehearse.replaying import Replay
+from surefoot.author.rehearse.states import changed_states
 from surefoot.batch.app_check import BY_SCRIPT, exchange_for
 from surefoot.effects.app import judge, optical
 from surefoot.effects.app.shown import Shown, is_in_json_list, shown_in
@@ -64,13 +65,12 @@ def looks_in(draft: Draft, replay: Replay) -> list[Look]:
     if replay.record_screen and not draft.workflow.creates and not replay.record_screen.truncated:
         on_screen = optical.shown_on(replay.record_screen, [entered.meant for entered in left])
         looks.append(Look(SCREEN, shows=tuple(places_of(draft, on_screen, left, of_list=False)[0])))
-    while left:
-        options = [option for exchange, answer in answers if (option := _option(draft, exchange, answer, left))]
-        if not options:
-            break
-        look, covered, _ = max(options, key=lambda option: (len(option[1]), option[2]))
-        looks.append(look)
-        left = [entered for entered in left if entered not in covered]
+    found, left = _covering(draft, answers, left)
+    looks += found
+    only_presses = set(draft.workflow.inputs) <= draft.workflow.keys and not draft.workflow.creates
+    if not looks and only_presses and not draft.workflow.pixels:
+        pages = [(each, shown_in(each.media, each.answer)) for each in replay.answers]
+        looks, _ = _covering(draft, pages, changed_states(draft, replay, (page for _, page in pages)))
     if draft.workflow.creates:  # only a search shows a record that was made twice
         keys = [
             entered
@@ -87,6 +87,16 @@ def looks_in(draft: Draft, replay: Replay) -> list[Look]:
     # Constants alone would be there after any row, so they prove nothing about this one.
     telling = any(shows.adds or template.names(shows.value.text) for look in looks for shows in look.shows)
     return [look for look in looks if look.shows and (telling or set(draft.workflow.inputs) <= draft.workflow.keys)]
+
+
+def _covering(draft: Draft, answers: Answers, left: list[Entered]) -> tuple[list[Look], list[Entered]]:
+    """The looks that show these values, and the values that none shows."""
+    looks = []
+    while left and (options := [option for each in answers if (option := _option(draft, *each, left))]):
+        look, covered, _ = max(options, key=lambda option: (len(option[1]), option[2]))
+        looks.append(look)
+        left = [entered for entered in left if entered not in covered]
+    return looks, left
 
 
 def _usable(exchange: Exchange, entered: Sequence[Entered]) -> list[Shown]:

@@ -48,6 +48,7 @@ class Entered:
     takes_several: bool = False  # options
     code: str = ""  # what the page sent for it, if it was chosen
     shown_before: frozenset[str] = frozenset()  # the page's other texts and values when it was entered, normalised
+    was: str = ""  # for a state that the write brought about, and that nobody entered: the state before
     among: str = ""  # for the label of a checkbox: the place of those that are ticked, or of those that are not
     options: Options | None = None  # where `code` was found, if the page does not show it
 
@@ -185,13 +186,15 @@ def _placed(draft: Draft, entered: Entered, answer: Sequence[Shown], *, needs_ke
             and not (is_form or is_captioned or entered.checkbox)
             and sum(other.text == shown.text and (not beside or other.entry == shown.entry) for other in answer) > 1
         )
+        if entered.was and (beside or is_captioned):
+            by_chance = is_short = False
         if is_new and beside:  # the entry is the new record's, so nothing in it was there before
             by_chance = is_short = False
         if (needs_key and not beside) or by_chance or is_short or not (is_one_value or entered.is_typed):
             continue
         if not is_one_value and entered.is_stored and not beside and not is_form:
             continue  # one of several texts that merely have the same markup
-        shows = Shows(shown.place, value, not is_one_value, beside)
+        shows = Shows(shown.place, value, not is_one_value, beside, instead_of=(entered.was,) if entered.was else ())
         shows = replace(shows, options=entered.options) if value.form == "option" else shows
         is_own_box = _is_box_that_sent_it(entered, shown) and not shown.is_hidden  # and no copy of it
         is_exact = not judge.is_inside(value)

@@ -4,23 +4,23 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from surefoot.author.compile import binding, searching
+from surefoot.author.compile import binding
 from surefoot.author.compile.compiler import Draft, with_reads
-from surefoot.author.rehearse import comparing, other_records
+from surefoot.author.rehearse import comparing, other_records, repairs
 from surefoot.author.rehearse.replaying import Replay
 from surefoot.errors import CannotSignIn
 from surefoot.match import records
-from surefoot.match.find import Missing, find, name_by_field
+from surefoot.match.find import Missing, find
 from surefoot.match.harmless import has_fields_of, is_like, is_named_to_read
 from surefoot.match.requests import has_marks, on_route
 from surefoot.screen import Request, Screen
 from surefoot.text import template
-from surefoot.text.normal import fits, normal
+from surefoot.text.normal import normal
 from surefoot.text.quoting import quoted
 from surefoot.workflow.model import Workflow
 from surefoot.workflow.parts import Read
 from surefoot.workflow.rows import Output
-from surefoot.workflow.steps import Choose, Click, Download, Fill, Inspection, OnRecord, ReadTable, See, Step
+from surefoot.workflow.steps import Choose, Click, Step
 
 _MOST_REPAIRS = 9
 _FEW_RECORDS = 5
@@ -29,8 +29,6 @@ _READS_ONE_BY_ONE = 2
 """After this many rounds, an app that needs read after read gets all of those that returned data."""
 _NOTHING_TO_SAVE = ("control_blocked", "write_not_sent", "write_held")
 """How a commit may fail when its record holds the values already."""
-_LOOKING = (OnRecord, See, Inspection, ReadTable, Download)
-"""The steps that stand for no act of the person."""
 
 Play = Callable[[Workflow], Replay]
 
@@ -48,8 +46,8 @@ def repaired(draft: Draft, play: Play) -> tuple[Workflow, Replay]:
         failed = [other for other in replay.others if not other.came_to_the_write]
         all_reads = round_ >= _READS_ONE_BY_ONE
         if replay.ending.finished and not _differences(draft, replay):
-            mended = [_without_passing_checks(workflow, each) for each in failed]
-            mended += (_with_fold(workflow, each, draft) for each in failed)
+            mended = [repairs.without_passing_checks(workflow, each) for each in failed]
+            mended += (repairs.with_fold(workflow, each, draft) for each in failed)
             # Signing in may have brought the first screen its data. Another record may fail for reasons of its own.
             mended += (_mended(workflow, each, draft, all_reads=all_reads) for each in failed if each.row == replay.row)
         else:
@@ -58,7 +56,7 @@ def repaired(draft: Draft, play: Play) -> tuple[Workflow, Replay]:
             break
         workflow, replay = _signed_in(draft, better, play)
     if not any(each.ending.finished for each in (replay, *replay.others)):  # the reads of later steps were not tried
-        reached = _acts_done(workflow, replay)
+        reached = replay.acts_done(workflow)
         workflow = with_reads(
             workflow, (read for read, call in draft.maybe_reads if call.index >= reached and call.returns_data)
         )
@@ -67,10 +65,7 @@ def repaired(draft: Draft, play: Play) -> tuple[Workflow, Replay]:
 
 def _mended(workflow: Workflow, replay: Replay, draft: Draft, *, all_reads: bool) -> Workflow:
     better = with_reads(workflow, _needed(draft, replay, all_at_once=all_reads))
-    better = _with_name_seen(workflow, replay, draft) if better == workflow else better
-    better = _with_box_by_field(workflow, replay, draft) if better == workflow else better
-    better = _with_word_searched(workflow, replay, draft) if better == workflow else better
-    return _without_passing_checks(workflow, replay) if better == workflow else better
+    return repairs.of_the_step(workflow, replay, draft) if better == workflow else better
 
 
 def further_rows(
@@ -79,10 +74,10 @@ def further_rows(
     """The rows to try after the demonstrated one, unless that has shown a fault already."""
     if not replay.came_to_the_write and not _is_used_up(workflow, replay, draft):
         return []
-    step = workflow.steps[_number(replay) - 1]
-    if _cause(replay) == "control_missing" and not step.commit and draft.acts[_acts_done(workflow, replay)].sent:
+    step = workflow.steps[replay.number - 1]
+    if replay.cause == "control_missing" and not step.commit and draft.acts[replay.acts_done(workflow)].sent:
         return []  # to press it may be what used the record up
-    has_nothing_new = step.writes and not replay.came_to_the_write and _cause(replay) in _NOTHING_TO_SAVE
+    has_nothing_new = step.writes and not replay.came_to_the_write and replay.cause in _NOTHING_TO_SAVE
     again = other_records.again(draft, workflow, replay.held) if replay.ending.finished else []
     if others := other_records.rows_for(draft, workflow, sheet):
         return [*others, *again]
@@ -112,92 +107,17 @@ def _needed(draft: Draft, replay: Replay, *, all_at_once: bool) -> list[Read]:
     # A bare acknowledgement is all that a write gives back, too. So it is tried only while no record is open, or if
     # it is named as a search, which may have found nothing, and the page does not come to rest without it.
     stopped_early = replay.ending.stop and not any(
-        any(step.identity()) for step in draft.workflow.steps[: _number(replay) - 1]
+        any(step.identity()) for step in draft.workflow.steps[: replay.number - 1]
     )
     searches = [read for read, call in held if not call.carried and is_named_to_read(call.request)]
-    return [read for read, _ in held if stopped_early] or (searches if _cause(replay) == "timeout" else [])
+    return [read for read, _ in held if stopped_early] or (searches if replay.cause == "timeout" else [])
 
 
 def held_pager(workflow: Workflow, replay: Replay, draft: Draft) -> Request | None:
     """The request of a numbered pager that the demonstration had no need of, sent while no record was open."""
-    if _cause(replay) != "pager_held" or _acts_done(workflow, replay) > draft.subject.index:
+    if replay.cause != "pager_held" or replay.acts_done(workflow) > draft.subject.index:
         return None
     return next(request for request in reversed(replay.held) if request.kind != "beacon")
-
-
-def _with_name_seen(workflow: Workflow, replay: Replay, draft: Draft) -> Workflow:
-    """A link may read otherwise while the pointer is on it. One that leads to the same address is the same link."""
-    step = replay.ending.stop[0] if replay.ending.stop else None
-    if (
-        not isinstance(step, Click)
-        or _cause(replay) != "control_missing"
-        or template.names(step.target.name)
-        or step.of_line
-    ):
-        return workflow
-    shown = draft.acts[_acts_done(workflow, replay)].element
-    same = (each for each in replay.last.elements if shown and (each.role, each.does) == (shown.role, shown.does))
-    names = {each.name for each in same if each.does and not binding.loose(each.name, draft.subject.known).of}
-    if len(names) != 1 or names <= set(step.target.also):
-        return workflow
-    return _replaced(workflow, step, replace(step, target=replace(step.target, also=(*step.target.also, *names))))
-
-
-def _with_box_by_field(workflow: Workflow, replay: Replay, draft: Draft) -> Workflow:
-    """A box with no label was named by the text before it. If that text is gone, it was the record's own data."""
-    step = replay.ending.stop[0] if replay.ending.stop else None
-    if not isinstance(step, Fill) or _cause(replay) != "control_missing" or step.of_line:
-        return workflow
-    shown = draft.acts[_acts_done(workflow, replay)].element
-    name = name_by_field(shown) if shown else ""
-    if [each.name for each in replay.last.elements].count(name) != 1 or not name:
-        return workflow
-    return _replaced(workflow, step, replace(step, target=replace(step.target, name=template.escape(name))))
-
-
-def _with_word_searched(workflow: Workflow, replay: Replay, draft: Draft) -> Workflow:
-    """The whole key gives the fewest hits. An app that finds nothing by it is given the word that the person typed."""
-    if _cause(replay) != "record_missing" or _acts_done(workflow, replay) != draft.subject.index:
-        return workflow
-    acting = [step for step in workflow.steps if not isinstance(step, _LOOKING)]
-    for act, step in zip(draft.acts[: draft.subject.index], acting, strict=False):
-        word = searching.word_typed(act, draft.subject)
-        if word and isinstance(step, Fill) and step.value == template.hole(template.names(word)[0]):
-            return _replaced(workflow, step, replace(step, value=word))
-    return workflow
-
-
-def _with_fold(workflow: Workflow, replay: Replay, draft: Draft) -> Workflow:
-    """An app may remember that a part is unfolded. The click that opened it for one row then closes it for the next."""
-    if _cause(replay) != "control_missing" or _number(replay) < 2:
-        return workflow
-    fold, step = workflow.steps[_number(replay) - 2 : _number(replay)]
-    act = draft.acts[_acts_done(workflow, replay) - 1]
-    if not isinstance(fold, Click) or fold.commit or fold.row or act.sent or not act.element or step.row:
-        return workflow
-    stays = any(each.name == act.element.name for each in replay.last.elements)
-    return _replaced(workflow, fold, replace(fold, unfolds=True)) if stays else workflow
-
-
-def _replaced(workflow: Workflow, old: Step, new: Step) -> Workflow:
-    return replace(workflow, steps=tuple(new if step is old else step for step in workflow.steps))
-
-
-def _without_passing_checks(workflow: Workflow, replay: Replay) -> Workflow:
-    """Drops what showed the record only that once, provided that every input which named it is still checked."""
-    step, context = replay.ending.stop or (None, None)
-    if context and workflow.signed_in and not any(fits(workflow.signed_in, each.name) for each in replay.last.elements):
-        return replace(workflow, signed_in="") if _cause(replay) == "signed_out" else workflow
-    if not isinstance(step, OnRecord) or not context:
-        return workflow
-    facts = records.facts(replay.last)
-    holding = {
-        place: text for place, text in step.places.items() if records.on_record(facts, place, context.bind(text))
-    }
-    named = template.names_in(step.places.values()) & set(workflow.inputs)
-    if not holding or not named <= template.names_in(holding.values()):
-        return workflow
-    return _replaced(workflow, step, replace(step, places=holding))
 
 
 def judged(workflow: Workflow, replay: Replay, draft: Draft | None, play: Play) -> Rehearsal:
@@ -296,8 +216,8 @@ def _differences(draft: Draft, replay: Replay) -> dict[str, str]:
 
 def _is_used_up(workflow: Workflow, replay: Replay, draft: Draft) -> bool:
     """Whether the step failed because the record is no longer as it was: off its list, or without its button."""
-    step, cause = workflow.steps[_number(replay) - 1], _cause(replay)
-    is_on_the_way = _acts_done(workflow, replay) < draft.subject.index and not step.row  # that is always the same
+    step, cause = workflow.steps[replay.number - 1], replay.cause
+    is_on_the_way = replay.acts_done(workflow) < draft.subject.index and not step.row  # that is always the same
     if is_on_the_way or not workflow.commits:
         return False
     if cause in ("record_missing", "record_ambiguous"):
@@ -355,15 +275,3 @@ def _no_record_has_it(step: Click, screen: Screen) -> bool:
 def _has_lost_a_value(draft: Draft, replay: Replay) -> bool:
     pairs = comparing.controls_that_differ(draft.acts[-1].screen, replay.at_commits[-1]) if replay.at_commits else []
     return any(normal(other.value) not in draft.afterwards for _, other in pairs)
-
-
-def _number(replay: Replay) -> int:
-    return replay.ending.reason.step if replay.ending.reason else 0
-
-
-def _cause(replay: Replay) -> str:
-    return replay.ending.reason.cause if replay.ending.reason else ""
-
-
-def _acts_done(workflow: Workflow, replay: Replay) -> int:
-    return sum(not isinstance(step, _LOOKING) for step in workflow.steps[: _number(replay) - 1])

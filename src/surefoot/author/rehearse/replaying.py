@@ -11,7 +11,10 @@ from surefoot.replay.row import CommitNotNeeded, Ending, Replayer
 from surefoot.screen import Exchange, Fetching, Hints, Request, Screen, Surface
 from surefoot.surfaces.choice import Access, surface_for
 from surefoot.workflow.model import Workflow
-from surefoot.workflow.steps import Step
+from surefoot.workflow.steps import Download, Inspection, OnRecord, ReadTable, See, Step
+
+LOOKING = (OnRecord, See, Inspection, ReadTable, Download)
+"""The steps that stand for no act of the person."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,18 @@ class Replay:
     others: Sequence["Replay"] = ()  # on further rows, up to the first that came to the write
 
     @property
+    def number(self) -> int:
+        """Of the step at which it stopped, or 0."""
+        return self.ending.reason.step if self.ending.reason else 0
+
+    @property
+    def cause(self) -> str:
+        return self.ending.reason.cause if self.ending.reason else ""
+
+    def acts_done(self, workflow: Workflow) -> int:
+        return sum(not isinstance(step, LOOKING) for step in workflow.steps[: self.number - 1])
+
+    @property
     def came_to_the_write(self) -> bool:
         return self.ending.finished or bool(self.ending.held)
 
@@ -36,7 +51,7 @@ class Replay:
 
         A large app may show nothing at all for a while, with no request under way.
         """
-        cause = self.ending.reason.cause if self.ending.reason else ""
+        cause = self.cause
         step, context = self.ending.stop or (None, None)
         is_at_start = cause == "control_missing" and step and context and context.number(step) == 1 and not step.row
         return bool(cause == "timeout" or is_at_start) and all(request.kind == "beacon" for request in self.held)

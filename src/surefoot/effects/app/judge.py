@@ -87,6 +87,12 @@ def judge(
         finding.differences.append(Difference(kind, f"the app's {shows.place}", expected, found))
         return finding
 
+    if shows.is_state:
+        states = [[normal(shown.text) for shown in each if is_beside(shows, shown)] for each in (old, now)]
+        if states[0] == states[1] == [*map(normal, shows.instead_of)]:
+            return note("absent", meant, "no change")
+        finding.unproven += [shows.place] if had or not has else []
+        return finding
     must_be_new = shows.adds or is_inside(shows.value)
     arrived = len(has) - len(had) if shows.adds else int(bool(has) and (not must_be_new or finding.changed))
     if "*" in shows.place:  # one of several boxes or entries, of which a doubled write makes two

@@ -40,6 +40,8 @@ ALL_CHOSEN = "together"
 _FOR_SCRIPTS = "script"
 """Begins the path of a value in JSON that stands inside a page."""
 _JSON_OBJECT = re.compile(r'\{\s*"')
+_SHORT_ESCAPE = re.compile(r"(\\\\)|\\x")
+"""A script may write `<` as `\\x3C`, which JSON does not allow."""
 _CLASS = re.compile(r"(?!(odd|even|first|last|active|selected|new)$)[a-z]+([_-]+[a-z]+)*", re.IGNORECASE)
 
 
@@ -104,8 +106,8 @@ def _parsed(text: str | bytes) -> object:
 def _for_scripts(page: HtmlElement) -> Iterator[Shown]:
     """A page may bring its record as JSON, in a script or an attribute, and leave it to a script to draw the form."""
     decoder = json.JSONDecoder(parse_float=Number, parse_int=Number)
-    for text in cast("list[str]", page.xpath("""//script/text() | //@*[starts-with(., '{"')]""")):
-        end = 0
+    for source in cast("list[str]", page.xpath("""//script/text() | //@*[starts-with(., '{"')]""")):
+        text, end = _SHORT_ESCAPE.sub(lambda found: found[1] or "\\u00", source), 0
         while start := _JSON_OBJECT.search(text, end):
             try:
                 value, end = decoder.raw_decode(text, start.start())

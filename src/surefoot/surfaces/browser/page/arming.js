@@ -2,9 +2,13 @@
 
 const DIRECTLY_SET = /^(date|time|datetime-local|month|week|range|color)$/;
 
-/** For selects and date boxes, whose pop-ups are no part of the page. @param {Element} el @param {string} value */
+/**
+ * For selects and date boxes, whose pop-ups are no part of the page, and for Monaco, which indents what is typed.
+ * @param {Element} el @param {string} value
+ */
 function setDirectly(el, value) {
-  if (el instanceof HTMLSelectElement) {
+  if (monacoAt(el)) monacoAt(el).setValue(value);
+  else if (el instanceof HTMLSelectElement) {
     const options = [...el.options].filter((option) => !option.disabled);
     el.selectedIndex = -1;
     for (const label of el.multiple ? value.split("\n") : [value]) {
@@ -93,7 +97,7 @@ function armEntry(verb, reading, guard, value) {
     if (arrow) letThrough("type", reading, guard);
     return arrow ?? { done: true };
   }
-  if (verb === "select" || DIRECTLY_SET.test(el.type)) {
+  if (verb === "select" || DIRECTLY_SET.test(el.type) || monacoAt(el)) {
     if (!stillHolds([asTarget(reading), ...guard])) return { refusal: CHANGED };
     setDirectly(el, value);
     return { done: true };

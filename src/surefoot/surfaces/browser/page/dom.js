@@ -151,7 +151,7 @@ const MARKED_CONTROL = "a[href],button,select,textarea,input:not([type=hidden]),
 
 /** There for screen readers only, or the native half of a custom widget. */
 const isClipped = cached((/** @type {Element} */ el) => {
-  if (styleOf(el).position !== "absolute") return false;
+  if (!/^(absolute|fixed)$/.test(styleOf(el).position)) return false;
   const box = el.getBoundingClientRect();
   const isSliver = el.localName === "select" && box.width <= 2 && styleOf(el).opacity === "0";
   return isSliver || (box.width <= 1 && box.height <= 1 && styleOf(el).overflow !== "visible") || box.right < -2000;
@@ -161,15 +161,24 @@ const isClipped = cached((/** @type {Element} */ el) => {
 const isPutAway = (el) =>
   isClipped(el) && el.getBoundingClientRect().right < -2000 && Boolean(el.querySelector("a[href],[role=menuitem]"));
 
-const CODE_EDITOR = ".CodeMirror,.ace_editor";
+const CODE_EDITOR = ".CodeMirror,.ace_editor,.monaco-editor";
 
 /**
- * CodeMirror 5 and Ace take the keys in a hidden box, and draw only the lines in view. Only they know their text.
+ * CodeMirror 5, Ace and Monaco take the keys in a hidden box, and draw only the lines in view.
+ * Only they know their text.
  * @param {any} el
  * @returns {{getValue(): string, focus(): void, execCommand(name: string): void, getTextArea?(): Element} | undefined}
  */
-const codeEditorAt = (el) =>
-  (el.CodeMirror || el.env) && is(el, CODE_EDITOR) ? (el.CodeMirror ?? el.env.editor) : undefined;
+function codeEditorAt(el) {
+  if (!(el.CodeMirror || el.env || "monaco" in window) || !is(el, CODE_EDITOR)) return undefined;
+  return el.CodeMirror ?? el.env?.editor ?? monacoAt(el);
+}
+
+/** Its text is found only where the page has Monaco as a global. @param {Element} el */
+function monacoAt(el) {
+  const { editor, Uri } = /** @type {any} */ (window).monaco ?? {};
+  return (editor && attr(el, "data-uri") && editor.getModel(Uri.parse(attr(el, "data-uri")))) || undefined;
+}
 
 /** The text nodes and elements directly inside, less the records of a long list that cannot matter. */
 const nodesOf = cached(
@@ -196,9 +205,13 @@ const sizeOf = cached(
 /** @param {Element} el */
 const isInline = (el) => /^(inline|contents)$/.test(displayOf(el)) && el.localName !== "br";
 
+/** Marks that draw nothing, as in `text/normal.py`. */
+const UNSEEN = /[\u00ad\u200b\u200e\u200f\u202a-\u202c\u2060\u2066-\u2069\ufeff]/g;
+
 /** @param {string} text */
 const tidy = (text) =>
   text
+    .replace(UNSEEN, "")
     .replace(/[^\S\n]+/g, " ")
     .replace(/ ?\n\s*/g, "\n")
     .trim();

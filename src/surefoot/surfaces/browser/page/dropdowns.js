@@ -22,6 +22,7 @@ function noteLabelsAround(el) {
 function labelledIn(parent) {
   let name = "";
   return nodesOf(parent).flatMap((node) => {
+    if (node instanceof Element && isClipped(node)) return []; // a drawn drop-down may keep a real one, with its label
     const isFace = node instanceof Element && name && !isBox(node) && node.getBoundingClientRect().width > 20;
     // Before a table's cell stands another cell, with the record's data and no label.
     const found = isFace && !is(node, "tbody,[role=rowgroup]") && !columnOf(node) ? [{ name, face: node }] : [];

@@ -17,7 +17,8 @@ const thinnedLists = new WeakSet();
 const thinning = { omitted: 0, truncated: false };
 
 /** Coarser than the matcher's normaliser, so nothing that it would accept is lost. @param {string} text */
-const fold = (text) => (/[^\t-~]/.test(text) ? text.normalize("NFKD").replace(/\p{M}/gu, "") : text).toUpperCase();
+const fold = (text) =>
+  (/[^\t-~]/.test(text) ? text.normalize("NFKD").replace(/[\p{M}\p{Cf}]/gu, "") : text).toUpperCase();
 
 /** @param {string} text @returns {string[]} */
 const wordsOf = (text) => fold(text).match(/[\p{L}\p{N}]+/gu) ?? [];
