@@ -38,6 +38,7 @@ class Intent:
     def is_needless(self) -> bool:
         unset = (
             shows.adds
+            or shows.is_state  # the press may do more than set it
             or template.has_wildcard(shows.value.text)
             or not app_judge.fitting(shows, view.before, self.spelling)
             for view in self.views
