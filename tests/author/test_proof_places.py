@@ -1,6 +1,9 @@
 """Where an answer of the app shows what was entered, and that the place tells a right write from a wrong one."""
 
+import hashlib
+import json
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from demonstrations import control
@@ -10,7 +13,7 @@ from surefoot.author.compile.compiler import compiled
 from surefoot.author.record.recording import Act, Recording, Sent
 from surefoot.author.rehearse.looks import looks_in
 from surefoot.author.rehearse.replaying import Replay
-from surefoot.batch.app_check import best_read
+from surefoot.batch.app_check import AppChecker, best_read
 from surefoot.effects.app.judge import judge
 from surefoot.effects.app.shown import shown_in
 from surefoot.match.requests import field_pattern
@@ -19,6 +22,8 @@ from surefoot.screen import Element, Exchange, Reply, Request, Screen
 from surefoot.surfaces.browser.bodies import request_of
 from surefoot.text.values import Notation, Value
 from surefoot.workflow.looks import Look, Shows
+from surefoot.workflow.model import Workflow
+from surefoot.workflow.steps import OnRecord
 
 PAGE = Request("GET", "/people/ann", kind="page")
 HEADING = Element("h", "text", "Ann Lee", "Ann Lee", place="heading 1")
@@ -109,6 +114,22 @@ def test_the_read_with_the_records_own_line_is_preferred_to_a_later_one_without(
     answers = b'[{"name": "Ann Lee", "town": "Rye"}]', b'[{"id": 4, "town": "Rye"}]'
     whole, changes = (Exchange(Request("GET", "/all"), "", answer=answer) for answer in answers)
     assert best_read(look, [whole, changes]) is whole
+
+
+@pytest.mark.parametrize(("place", "keys"), [("box name", ()), ("box town", ("ann lee",))])
+def test_an_answer_must_still_show_the_key_unless_the_task_renames_the_record(place, keys):
+    look = Look("GET /people/ann", shows=(Shows(place, Value("$new"), False),))
+    steps = (OnRecord(places={"Name": "$name"}),)
+    workflow = Workflow("http://app.example/", ("name", "new"), steps, looks=(look,))
+    page = Exchange(PAGE, "", media="text/html", answer=b"<input name=name value='Ann Lee'><input name=town value=Ely>")
+    intent = AppChecker(workflow, SimpleNamespace(kept=lambda: [page]), None).before({"name": "Ann Lee", "new": "Moss"})
+    assert intent.views[0].keys == keys
+
+
+def test_a_key_with_unseen_marks_has_the_fingerprint_that_ledgers_hold():
+    workflow = Workflow("http://app.example/", ("name",), (OnRecord(places={"Name": "$name"}),))
+    stored = hashlib.sha256(json.dumps([["name", "ann\u200b lee"]]).encode()).hexdigest()[:32]
+    assert workflow.fingerprint({"name": "Ann\u200b Lee"}) == stored
 
 
 def test_a_servlets_session_is_no_part_of_a_path():

@@ -1,5 +1,6 @@
 """Records that are looked for by a part of their key, and choices whose labels hold more than the input."""
 
+import contextlib
 from dataclasses import replace
 
 import pytest
@@ -10,14 +11,19 @@ from surefoot.author.compile.compiler import compiled
 from surefoot.author.record.recording import Act, Recording, Sent
 from surefoot.author.rehearse.rehearsal import repaired
 from surefoot.author.rehearse.replaying import Replay
-from surefoot.errors import SurefootError
+from surefoot.errors import NotSent, SurefootError
 from surefoot.match.find import Found, find
 from surefoot.reasons import Reason
+from surefoot.replay import verbs
+from surefoot.replay.context import Context, Environment
+from surefoot.replay.locate import Locator
 from surefoot.replay.row import Ending
 from surefoot.screen import Element, Reply, Request, Screen
 from surefoot.text import template
 from surefoot.text.values import unindented
+from surefoot.workflow.model import Workflow
 from surefoot.workflow.parts import Target
+from surefoot.workflow.steps import Choose, ChooseOption
 
 PEOPLE = table([{"Name": "Ann Lee"}, {"Name": "Bo Chan"}])
 HEADING = Element("h", "text", "Ann Lee", "Ann Lee", place="heading 1")
@@ -142,6 +148,32 @@ def test_an_option_is_chosen_by_the_input_in_its_label(labels, value):
     saving = act("click", form, "page:Save", sent=[post("/save", do="1")])
     draft = draft_of(act("click", PEOPLE, "0:Open"), act("select", form, "page:Do", labels[0]), saving, status="Paused")
     assert draft.workflow.steps[2].value == value
+
+
+@pytest.mark.parametrize(("cell", "label"), [("TRUE", "Yes"), ("n", "No"), ("1", None), ("maybe", None)])
+def test_any_word_for_yes_or_no_chooses_that_option_or_radio(cell, label):
+    workflow = Workflow("http://app.example/", ("paid",), ())
+    context = Context(Environment(workflow, None, None, {}, 0, False), {"paid": cell})
+    select = control("select", "Paid", options=(("Yes", "a"), ("No", "b")))
+    screen = Screen(elements=(select, control("radio", "Yes", False), control("radio", "No", False)))
+    with contextlib.nullcontext() if label else pytest.raises(NotSent):
+        move = verbs.plan(context, ChooseOption(target=Target("Paid"), value="$paid"), Found(select), screen)
+        assert move.action.value == label
+    with contextlib.nullcontext() if label else pytest.raises(NotSent):
+        assert Locator(context, Choose(target=Target("$paid")), None).take(screen)[0].element.name == label
+
+
+def test_a_question_may_quote_the_value_that_is_replaced():
+    form = replace(FORM, elements=(HEADING, control("textbox", "Note", "Old text"), FORM.elements[-1]))
+    saving = act("click", form, "page:Save", sent=[post("/save", note="Called")], confirm="Replace Old text?")
+    draft = draft_of(act("click", PEOPLE, "0:Open"), act("type", form, "page:Note", "Called"), saving, note="Called")
+    assert draft.workflow.commits[0].question.text == "Replace $*?"
+
+
+def test_a_later_list_that_shows_the_key_keeps_nothing_of_the_demonstrated_record():
+    pages = table([{"Title": "About Ann Lee"}, {"Title": "Welcome"}], ("Edit",), "card")
+    draft = noting(act("click", PEOPLE, "0:Open"), opening=act("click", pages, "0:Edit"))
+    assert not any("Ann Lee" in text for step in draft.workflow.steps for text in step.templates())
 
 
 def test_only_the_dashes_before_a_word_are_an_indent():

@@ -54,7 +54,9 @@ class AppChecker:
                 return None  # as when the record is on another page of the list: nothing is proven
             places = {shows.place for shows in look.shows}
             elsewhere = tuple(judge.count_elsewhere(shows, answer, spelling) for shows in look.shows)
-            shown_keys = tuple(sorted(key for key in keys if _mentions(answer, key)))
+            replaced = _replaced_places(look)
+            renamed = {normal(shown.text) for shown in answer if shown.place in replaced}
+            shown_keys = tuple(sorted(key for key in keys - renamed if _mentions(answer, key)))
             noted = (shown for shown in answer if shown.place in places or judge.is_box_of_key(shown, keys))
             views.append(View(look, tuple(noted), elsewhere, shown_keys))
         self._open_for = Intent((), spelling, tuple(views), self._workflow.own(values))
@@ -188,6 +190,11 @@ def bound(look: Look, values: Mapping[str, str]) -> Look:
     )
     marked = {name: template.bind(text, values) for name, text in look.marked.items()}
     return Look(template.bind(look.route, values), marked, tuple(each.bind(values) for each in shows), look.by_script)
+
+
+def _replaced_places(look: Look) -> set[str]:
+    """Where the task sets the record's one value. If that is its key, the answer will have another."""
+    return {shows.place for shows in look.shows if not (shows.adds or shows.beside)}
 
 
 def _mentions(answer: Iterable[Shown], key: str) -> bool:

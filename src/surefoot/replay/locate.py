@@ -14,8 +14,10 @@ from surefoot.replay.waiting import Progress
 from surefoot.screen import Action, Field, Group, Guard, Screen, Spelling
 from surefoot.text import template
 from surefoot.text.quoting import listed
+from surefoot.text.values import is_same_answer
 from surefoot.workflow.model import Evidence
-from surefoot.workflow.steps import ControlStep, Fill, OnRecord, Step
+from surefoot.workflow.parts import Target
+from surefoot.workflow.steps import Choose, ControlStep, Fill, OnRecord, Step
 
 _MOST_HOVERS = 4
 
@@ -32,7 +34,7 @@ class Locator:
 
     def take(self, screen: Screen) -> tuple[Found, Guard]:
         """The control, and the cells that must not change before it is used. Raises NotSent until there is one."""
-        match = find(screen, self.target, self._step.roles, self._evidence(screen))
+        match = find(screen, self._with_answers(screen), self._step.roles, self._evidence(screen))
         if self._paging and isinstance(match, Ambiguous):
             raise Halt(match.reason, match.cause)
         if self._paging and isinstance(match, Found | Missing):
@@ -52,6 +54,14 @@ class Locator:
         if self._hovers and not self._has_shown:  # the row may yet move from under the pointer
             self._hovers, self._has_shown = 0, True
         return match, (*(cell.ref for cell in match.cells), *self._remember(match, screen))
+
+    def _with_answers(self, screen: Screen) -> Target:
+        """A sheet may say `TRUE` where the radio says `Yes`."""
+        if not isinstance(self._step, Choose) or not template.names(self._step.target.name):
+            return self.target
+        radios = {element.name for element in screen.elements if element.role == "radio"}
+        same = (name for name in sorted(radios) if is_same_answer(template.plain(self.target.name), name))
+        return replace(self.target, also=(*self.target.also, *same))
 
     def _check_spelling(self, screen: Screen, found: Found) -> None:
         """A lookup is a second opinion too. A record that the row creates, or that was demonstrated, needs none."""

@@ -171,7 +171,8 @@ class Start:
             env.until(task.hints(self._workflow.steps[0]), signed_in)
         except StepError as halt:
             where = f"Setup step {steps.context.number(step)}: {step.describe({})}"
-            kind = SlowSignIn if halt.cause == "timeout" else CannotSignIn
+            is_starting = halt.cause == "control_blocked" and step is self._workflow.setup[0]  # under a splash screen
+            kind = SlowSignIn if halt.cause == "timeout" or is_starting else CannotSignIn
             raise kind(f"Cannot sign in. {where}. {halt}") from None
         finally:
             env.gate.signing_in = False

@@ -22,7 +22,7 @@ from surefoot.text.dates import dates
 from surefoot.text.normal import fits, normal
 from surefoot.text.quoting import listed, quoted
 from surefoot.text.secrets import one_time_code
-from surefoot.text.values import items_of, unindented, yes_or_no
+from surefoot.text.values import is_same_answer, items_of, unindented, yes_or_no
 from surefoot.workflow import steps
 from surefoot.workflow.parts import Target
 
@@ -163,6 +163,7 @@ def _choose_option(step: steps.ChooseOption, at: Situation) -> Move:
         options = [option for option in box.options if is_part(option[0], step.part, day)]
     elif box.format == "multiple" and not options and len(items_of(wanted)) > 1:
         return _choose_several(box, items_of(wanted))
+    options = options or [option for option in box.options if is_same_answer(wanted, option[0])]
     evidence = at.context.evidence(step, at.screen, option=True)
     new = heal.renamed(wanted, *heal.changes(evidence, labels, labels)) if evidence and not options else None
     options = options or [option for option in box.options if option[0] == new]

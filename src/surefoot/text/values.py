@@ -174,6 +174,11 @@ def yes_or_no(text: str) -> bool | None:
     return True if word in word_set("yes") else False if word in word_set("no") else None
 
 
+def is_same_answer(one: str, other: str) -> bool:
+    """Whether both are words for yes, or both for no."""
+    return not (one.isdigit() or other.isdigit()) and yes_or_no(one) is yes_or_no(other) is not None
+
+
 def _exact(text: str) -> str:
     """Only the spelling of line ends, accents and no-break spaces, and white space at the ends, may differ."""
     return re.sub("[\xa0\u202f]", " ", unicodedata.normalize("NFC", text).replace("\r\n", "\n")).strip()

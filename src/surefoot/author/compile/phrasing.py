@@ -186,7 +186,11 @@ class Phrasing:
     def _question(self, act: Act, cells: Sequence[Known]) -> Question | None:
         if act.confirm is None:
             return None
-        text = binding.numbers_wild(act.confirm, [*self._subject.names, *cells, *self._inputs])
+        known = [*self._subject.names, *cells, *self._inputs]
+        replaced = {other.element.value for other in self._acts if other.verb == "fill" and other.element}
+        quotable = (old for old in sorted(replaced) if len(old) >= _SHORTEST and not binding.whole(old, known))
+        known += [Known(old, template.ANY_TEXT) for old in quotable]
+        text = binding.numbers_wild(act.confirm, known)
         return Question(text, None if act.answer is None else binding.exact(act.answer, self._inputs))
 
     def _name(self, index: int, step: Step, control: Element, known: Sequence[Known]) -> str:

@@ -66,6 +66,11 @@ def _candidates(
     if isinstance(step, Fill) and not pick and new_line and not element.value:
         yield Target(name, which="empty")  # other records may have more lines in this table
     unnamed = None if pick or not listed else identity.by_itself(act, listed, (), ())
+    if unnamed:  # its cells may hold the key of the record that is open
+        keys = [value for value in known if value.is_telling]
+        unnamed = replace(
+            unnamed, row={key: binding.exact(template.plain(text), keys) for key, text in unnamed.row.items()}
+        )
     clicked = isinstance(step, PointerStep)
     for row, group in [
         (picked_row, pick.group if pick else None),

@@ -24,7 +24,7 @@ from surefoot.screen import Element, Screen
 from surefoot.text import numbers, template
 from surefoot.text.normal import fits, normal, words
 from surefoot.text.secrets import LONG_ID
-from surefoot.text.values import Value, form_of, is_choice, is_item, same_value, unindented, yes_or_no
+from surefoot.text.values import Value, form_of, is_choice, is_item, is_same_answer, same_value, unindented, yes_or_no
 from surefoot.text.words import word_set
 from surefoot.workflow.looks import Options, Shows
 from surefoot.workflow.steps import ChooseOption, Tick, Untick
@@ -83,17 +83,14 @@ def entered_in(draft: Draft, replay: Replay) -> Iterator[Entered]:
         if act.element and act.verb == ("tick" if act.element.checked else "untick")
     }
     for step in draft.workflow.steps:
-        if isinstance(step, Tick | Untick) and not (step.row or step.each or step.value) and _is_named_by_input(step):
+        if not isinstance(step, Tick | Untick) or step.each:
+            continue
+        if not (step.row or step.value) and _is_named_by_input(step):
             meant = template.plain(template.bind(step.target.name, draft.subject.values))
             among = TICKED if isinstance(step, Tick) else NOT_TICKED
             yield Entered(step.target.name, meant, False, meant not in left_alone, True, meant, among=among)
-        elif isinstance(step, Tick | Untick) and not step.row and not step.each:
-            pattern = step.value or ("yes" if isinstance(step, Tick) else "no")
-            meant = template.plain(template.bind(pattern, draft.subject.values))
-            name = template.plain(step.target.name)
-            yield Entered(pattern, meant, False, name not in left_alone, True, name, name)
-        elif isinstance(step, Tick) and step.value and not step.each:
-            yield from _ticked_in_row(draft, step, left_alone)
+        elif not step.row or step.value or step.commit:  # any other tick in a row may only select it
+            yield _ticked(draft, step, left_alone)
     several = {act.element.name: act.element.field for act in draft.acts if act.element and _takes_several(act.element)}
     for step in draft.workflow.steps:
         if isinstance(step, ChooseOption) and (name := template.plain(step.target.name)) in several and not step.each:
@@ -101,11 +98,12 @@ def entered_in(draft: Draft, replay: Replay) -> Iterator[Entered]:
             yield Entered(step.value, meant, False, True, True, name, "", several[name], takes_several=True)
 
 
-def _ticked_in_row(draft: Draft, step: Tick, left_alone: set[str]) -> Iterator[Entered]:
-    meant, name = template.plain(template.bind(step.value, draft.subject.values)), template.plain(step.target.name)
-    fields = [act.element.field for act in draft.acts if act.element and act.element.name == name and act.input]
-    if fields:
-        yield Entered(step.value, meant, False, name not in left_alone, True, name, name, fields[0], is_in_row=True)
+def _ticked(draft: Draft, step: Tick | Untick, left_alone: set[str]) -> Entered:
+    name, pattern = template.plain(step.target.name), step.value or ("yes" if isinstance(step, Tick) else "no")
+    meant = template.plain(template.bind(pattern, draft.subject.values))
+    entered = Entered(pattern, meant, False, name not in left_alone, True, name, name)
+    fields = (act.element.field for act in draft.acts if act.element and act.element.name == name)
+    return replace(entered, field=next(fields, ""), is_in_row=True) if step.row else entered
 
 
 def _is_named_by_input(step: Tick | Untick) -> bool:
@@ -290,7 +288,7 @@ def _as_label(draft: Draft, entered: Entered, shown: Shown) -> Value | None:
     for pattern in (entered.pattern, *(inputs if len(inputs) == 1 else ())):
         bound = template.bind(pattern, draft.subject.values)
         if fits(bound, shown.text):
-            return Value(pattern, "any case")
+            return Value(pattern, "yes or no" if is_same_answer(bound, shown.text) and inputs else "any case")
         if not template.has_wildcard(bound) and fits(bound, unindented(shown.text)):
             return Value(pattern, "option")
     return None

@@ -41,7 +41,7 @@ def _with_name_seen(workflow: Workflow, replay: Replay, draft: Draft) -> Workflo
 def _with_plain_text(workflow: Workflow, replay: Replay, draft: Draft) -> Workflow:
     """A text may look like a button only while the pointer is on it."""
     step = replay.ending.stop[0] if replay.ending.stop else None
-    if not isinstance(step, Click) or replay.cause != "control_missing" or step.row or step.commit or step.of_line:
+    if not isinstance(step, Click) or replay.cause != "control_missing" or step.row or step.of_line:
         return workflow
     act = draft.acts[replay.acts_done(workflow)]
     name = act.element.name if act.element and act.element.role == "button" else None

@@ -16,7 +16,7 @@ _STATE = re.compile(r"[^\W\d]+( [^\W\d]+){0,2}")
 
 
 def changed_states(draft: Draft, replay: Replay, answers: Iterable[Sequence[Shown]]) -> list[Entered]:
-    """Each cell or labelled value that was one short word before the write, and is another since."""
+    """Each cell or text that was one short word before the write, and is another since."""
     before = dict(pair for act in draft.acts[max(draft.subject.index, 0) :] for pair in _states(draft, act.screen))
     captioned = (each for answer in answers for each in answer if each.place.startswith(CAPTIONED))
     after = {each.place.removeprefix(CAPTIONED): each.text for each in captioned}
@@ -35,7 +35,8 @@ def _states(draft: Draft, screen: Screen) -> Iterator[tuple[str, str]]:
     row = {key: template.bind(text, subject.values) for key, text in (subject.pick.row if subject.pick else {}).items()}
     listed = [group for group, _ in records.matching(screen, row) if group.kind != "lone"] if row else []
     found = [(field.names[0], field.value) for group in listed[:1] for field in group.fields if not field.controls]
+    found = [(title, text) for title, text in found if " > " not in title]
     facts = [fact for fact in records.facts(screen) if fact.role == "text"]
     if not listed and any(normal(key.value) in normal(fact.value) for key in subject.names for fact in facts):
         found = [(fact.place, fact.value) for fact in facts if "heading " not in fact.place and not fact.notice]
-    return ((label, text) for label, text in found if " > " not in label and _STATE.fullmatch(text))
+    return ((label, text) for label, text in found if _STATE.fullmatch(text))
