@@ -190,3 +190,20 @@ def test_a_task_that_only_presses_a_button_is_proven_by_the_state_that_changes(s
     workflow = demonstrate(press, rehearse=True, name="Ann Lee")
     results = replay(workflow, *({"name": names[key]} for key in (72, 83, 94)), timeout=HALT_TIMEOUT)
     assert [result.outcome for result in results] == ["verified", "refuted", "unknown"]
+
+
+def test_a_row_is_not_skipped_while_the_proof_misses_something_that_every_row_sets(site, by_hand, replay):
+    site["/"] = """<h1>Bo Chan</h1><form method=post action=/save><label>Town <input name=town value=Ely></label>
+        <label><input type=checkbox name=staff> Staff</label><button>Save</button></form>"""
+    steps = ["on_record: {heading 1: $name}", "fill: {Town: $town}", "{commit: Save, request: POST /save}"]
+    proof = "proof: [{request: GET /, shows: [{sets: $town, at: box town}]}]"
+
+    def outcome(*steps):
+        workflow = by_hand("\n".join(["inputs: [name, town]", "steps:", *(f"  - {step}" for step in steps), proof]))
+        return replay(workflow, {"name": "Bo Chan", "town": "Ely"})[0].outcome
+
+    assert (outcome(*steps), site.written) == ("skipped", [])
+    assert (outcome(*steps[:2], "tick: Staff", steps[2]), site.written) == (
+        "unverified",
+        [{"town": "Ely", "staff": "on"}],
+    )

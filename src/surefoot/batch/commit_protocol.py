@@ -22,7 +22,7 @@ from surefoot.reasons import Cause, Reason
 from surefoot.replay.commit import Sent
 from surefoot.replay.row import CommitNotNeeded, Ending
 from surefoot.text.quoting import listed
-from surefoot.workflow import addresses
+from surefoot.workflow import addresses, constants
 from surefoot.workflow.contract import Change
 from surefoot.workflow.model import Workflow
 from surefoot.workflow.rows import Output
@@ -52,6 +52,8 @@ class CommitProtocol:
         self._lease, self._clock = lease, clock
         self._app = addresses.host(workflow.url)
         self._unchecked = workflow.unchecked
+        has_unseen_writes = workflow.proof == "app" and len(workflow.commits) > 1
+        self._proves_all = not (self._unchecked or constants.unshown(workflow) or has_unseen_writes)
         self._earlier = EarlierRows(workflow, ledger)
         self._has_one_write = sum(len(step.writes) or 1 for step in workflow.commits) == 1
         # A part sees only the head of a record that is there already, and must not add lines to somebody else's.
@@ -202,8 +204,10 @@ class CommitProtocol:
                 raise
             except NotSent as why:
                 raise Halt(str(why), why.cause) from None
-            if entry.intent and entry.intent.is_needless and not self._unchecked:
+            if entry.intent and entry.intent.is_needless and self._proves_all:
                 raise CommitNotNeeded("The system of record already has these values, so nothing was sent.")
+            if entry.intent and entry.intent.is_needless and self._workflow.proof == "app":
+                entry = replace(entry, intent=None)  # it would show the same whether or not the rest is written
         if dry_run:
             return entry
         owner = owners.new(from_queue=bool(self._lease))

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 from surefoot.text import template
 from surefoot.text.quoting import listed, quoted
+from surefoot.workflow import constants
 from surefoot.workflow.contract import Contract
 from surefoot.workflow.describe import conditions
 from surefoot.workflow.looks import SCREEN
@@ -201,5 +202,7 @@ def _about_source(workflow: Workflow) -> Iterator[str]:
         yield "The proof is what the app shows of this record. It sees nothing else of the app's data."
     if workflow.unchecked:
         yield f"{listed(workflow.unchecked)} was not found in the proof, so a finished row is unverified."
+    for step in constants.unshown(workflow):
+        yield f"The proof does not show what this sets, so `verified` says nothing of it: {step.describe({})}"
     if workflow.source and workflow.keys - {*workflow.creates} and not workflow.contract.lookups:
         yield "No lookup was found for the record, so a twin that the page does not show goes unseen."
