@@ -34,6 +34,9 @@ def checks(acts: Sequence[Act], subject: Subject, searches: Iterable[Act] = ()) 
         # A box that the person types in shows what was typed, whichever record is open.
         listed = records.facts(act.screen, subject.pick.group.list if subject.pick else "")
         facts = [fact for fact in listed if fact.role == "text" or (fact.name, fact.field) not in typed_in]
+        to_fill = {later.element.ref for later in acts[index:] if later.verb == "fill" and later.element}
+        taken = {box.place for box in listed if box.ref in to_fill}  # boxes with no label may share one name
+        facts = [fact for fact in facts if fact.role == "text" or fact.place not in taken]
         pick = subject.pick_at(act)
         in_own_row = pick and subject.pick and pick.row == subject.pick.row
         places = {} if in_own_row else _places(facts, subject, stale, states)
