@@ -176,13 +176,13 @@ def test_a_later_list_that_shows_the_key_keeps_nothing_of_the_demonstrated_recor
     assert not any("Ann Lee" in text for step in draft.workflow.steps for text in step.templates())
 
 
-def test_a_box_that_shares_its_name_with_one_to_be_filled_does_not_show_the_record():
+def test_a_box_that_shares_its_name_with_one_to_be_filled_is_no_check_before_that():
     boxes = (
         Element("key", "textbox", "[textbox box]", "Ann Lee", field="a"),
         Element("text", "textbox", "[textbox box]"),
     )
     form = Screen(elements=(*(replace(box, place=box.name) for box in boxes), FORM.elements[-1]))
-    assert not any(step.verb == "on_record" for step in noting(form=form, box="text").workflow.steps)
+    assert [step.verb for step in noting(form=form, box="text").workflow.steps[:2]] == ["click", "fill"]
 
 
 def test_only_the_dashes_before_a_word_are_an_indent():
