@@ -18,7 +18,7 @@ from surefoot.replay import verbs
 from surefoot.replay.context import Context, Environment
 from surefoot.replay.locate import Locator
 from surefoot.replay.row import Ending
-from surefoot.screen import Element, Reply, Request, Screen
+from surefoot.screen import Element, Field, Reply, Request, Screen
 from surefoot.text import template
 from surefoot.text.values import unindented
 from surefoot.workflow.model import Workflow
@@ -194,11 +194,18 @@ def test_only_the_dashes_before_a_word_are_an_indent():
     ]
 
 
-def test_an_input_that_chooses_one_of_several_buttons_does_not_name_the_record():
-    page = Screen(elements=(HEADING, control("button", "Move to Paused"), control("button", "Move to Won")))
-    moving = act("click", page, "page:Move to Paused", sent=[post("/move", to="3")])
-    draft = draft_of(act("click", PEOPLE, "0:Open"), moving, status="Paused")
-    assert ([key.about for key in draft.subject.names], draft.workflow.commits[0].target.name) == (
-        ["name"],
-        "Move to $status",
+@pytest.mark.parametrize(("value", "other", "keys"), [("Paused", "Won", ["name"]), ("C-17", "C-18", ["name", "to"])])
+def test_an_input_that_chooses_one_of_several_buttons_names_a_record_only_if_it_is_like_a_key(value, other, keys):
+    page = Screen(elements=(HEADING, control("button", f"Move to {value}"), control("button", f"Move to {other}")))
+    moving = act("click", page, f"page:Move to {value}", sent=[post("/move")])
+    draft = draft_of(act("click", PEOPLE, "0:Open"), moving, to=value)
+    assert ([key.about for key in draft.subject.names], draft.workflow.commits[0].target.name) == (keys, "Move to $to")
+
+
+@pytest.mark.parametrize(("role", "cells"), [("checkbox", []), ("", ["1"])], ids=["a tick", "a hidden field"])
+def test_the_value_of_a_rows_own_tick_is_no_key(role, cells):
+    row = replace(
+        PEOPLE.groups[0], fields=(*PEOPLE.groups[0].fields, Field("f", ("hidden id_*",), "1", ("box",), True))
     )
+    people = Screen(elements=(*PEOPLE.elements, *[Element("box", role, "Done")] * bool(role)), groups=(row,))
+    assert [cell.value for cell in noting(opening=act("click", people, "0:Open")).subject.cells] == cells

@@ -76,3 +76,22 @@ def test_a_hit_that_unfolds_its_form_and_a_switch_that_many_records_have_off(sit
     (result,) = replay(workflow, {"name": "Cy Diaz", "active": "yes"})
     assert (result.outcome, [each["active"] for each in people]) == ("verified", [False, True, True, False])
     assert "unfolds" not in (workflow.folder / "workflow.yaml").read_text()
+
+
+def test_line_numbers_and_a_hidden_selects_label_name_nothing(site, by_hand, replay):
+    site["/"] = """<div><div><div>1</div><div>2</div></div><div id=code contenteditable>old</div></div>
+        <div><label>Tier</label><div>
+          <div style="position: fixed; width: 1px; height: 1px; overflow: hidden">
+            <label>Tier<select></select></label></div>
+          <button id=face onclick="list.hidden = false">Basic</button></div></div>
+        <p id=list hidden onclick="face.textContent = 'Gold'; hidden = true">Gold</p>
+        <button onclick="fetch('/save', {method: 'POST', body: JSON.stringify([code.innerText, face.innerText])})">
+          Save</button>"""
+    workflow = by_hand("""
+        steps:
+          - fill: {'[textbox box]': new}
+          - pick: {Tier: Gold}
+          - {commit: Save, request: POST /save}
+    """)
+    replay(workflow, {})
+    assert site.written == [["new", "Gold"]]

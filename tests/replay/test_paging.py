@@ -227,6 +227,13 @@ def test_the_count_of_a_search_is_no_sign_of_more():
     assert App(lambda _: ["3 of 143"]).choose("Ann Lee", searched=True) == 0
 
 
+@pytest.mark.parametrize("searched", [True, False])
+def test_a_list_that_cannot_be_read_to_its_end_is_waited_for_if_a_search_may_still_narrow_it(searched):
+    captions = iter(["1–3 of 200"])
+    chosen = App(lambda _: [next(captions, "1–3 of 3")]).choose("Ann Lee", searched=searched)
+    assert (chosen == 0) == searched
+
+
 @pytest.mark.parametrize("to", [1, ERROR_PAGE], ids=["a filter", "another screen"])
 def test_after_a_wrong_guess_the_record_is_chosen_on_the_list_as_it_was(to):
     app = App(lambda _: [control("Omat", to, link="?laji=2")], [PAGES[0], PAGES[0][:1]])

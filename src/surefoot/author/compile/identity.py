@@ -266,7 +266,8 @@ def _hidden_keys(act: Act, group: Group) -> Iterator[tuple[str, str, str, str, b
     of_the_app = _parameters_of_the_app(act.screen)
     for field in (field for field in group.fields if field.hidden and field.value):
         name = field.names[0]
-        is_a_tick = "*" in name and yes_or_no(field.value) is not None  # such a box has the key in its name
+        is_checkbox = any(box.role == "checkbox" for ref in field.controls if (box := act.screen.element(ref)))
+        is_a_tick = is_checkbox and "*" in name and yes_or_no(field.value) is not None  # the key is in its name
         if name != "link" and (is_a_tick or not is_distinct(act.screen, group, field)):
             continue
         keys = _keys_in_link(field.value, links, of_the_app) if name == "link" else [(field.value, name, _HOLE)]

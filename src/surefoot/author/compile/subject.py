@@ -98,10 +98,13 @@ def _clicked(act: Act) -> str:
 
 
 def _chosen_among_alike(act: Act, inputs: Sequence[Known]) -> Sequence[Known]:
-    """The inputs that tell a control from others beside it, as `Paused` does in `Move to Paused` or as a column."""
-    if not act.element or act.verb not in ("click", "tick", "untick"):
+    """The inputs that tell a control from others beside it, as `Paused` does in `Move to Paused` or as a column.
+
+    A link or a key may open a further record, whose page must then be checked.
+    """
+    if not act.element or act.verb not in ("click", "tick", "untick") or act.element.role == "link":
         return ()
-    seen = binding.loose(act.element.name, [given for given in inputs if len(given.value) > 1])
+    seen = binding.loose(act.element.name, [given for given in inputs if len(given.value) > 1 and not given.like_a_key])
     others = (each for each in act.screen.elements if each.role == act.element.role and each.name != act.element.name)
     return seen.of if any(fits(template.widened(seen.pattern), other.name) for other in others) else ()
 
