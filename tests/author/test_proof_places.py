@@ -14,7 +14,7 @@ from surefoot.author.record.recording import Act, Recording, Sent
 from surefoot.author.rehearse.looks import looks_in
 from surefoot.author.rehearse.replaying import Replay
 from surefoot.batch.app_check import AppChecker, best_read
-from surefoot.effects.app.judge import judge
+from surefoot.effects.app.judge import has_its_entry, judge
 from surefoot.effects.app.shown import shown_in
 from surefoot.match.requests import field_pattern
 from surefoot.replay.row import Ending
@@ -130,6 +130,20 @@ def test_a_key_with_unseen_marks_has_the_fingerprint_that_ledgers_hold():
     workflow = Workflow("http://app.example/", ("name",), (OnRecord(places={"Name": "$name"}),))
     stored = hashlib.sha256(json.dumps([["name", "ann\u200b lee"]]).encode()).hexdigest()[:32]
     assert workflow.fingerprint({"name": "Ann\u200b Lee"}) == stored
+
+
+def test_a_list_proves_a_state_beside_a_key_with_a_prefix():
+    def listing(state):
+        return table([{"Path": "/shop-17", "Running": state}, {"Path": "/shop-18", "Running": "true"}], ("Stop",))
+
+    page, stop = Request("GET", "/", kind="page"), Sent(Request("POST", "/stop", (("path", "/shop-17"),)), status=200)
+    press = Act("click", listing("true"), listing("true").element("0:Stop"), sent=[stop], after=listing("false"))
+    draft = compiled(Recording("http://app.example/", {"id": "17"}, [press], [Sent(page, status=200)]))
+    rows = b"<table><tr><td>/shop-17<td>false<tr><td>/shop-18<td>true</table>"
+    answers = [Exchange(page, "", media="text/html", answer=rows)]
+    (look,) = looks_in(draft, Replay({}, Ending(True, "nothing"), [], [], Screen(), answers, set(), None))
+    assert look.shows[0].beside == ("/shop-$id",)
+    assert not has_its_entry(look.shows[0].bind({"id": "19"}), shown_in("text/html", rows), {"19"})
 
 
 def test_a_servlets_session_is_no_part_of_a_path():

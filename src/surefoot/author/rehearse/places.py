@@ -147,6 +147,13 @@ def _placed(draft: Draft, entered: Entered, answer: Sequence[Shown], *, needs_ke
         label = next(labels, None) if entered.replaced and not needs_key else None
         return (Shows(label.place, Value(entered.pattern, "any case"), False), label) if label else None
     keys = [known for known in draft.subject.names if template.names(known.stand_in)]
+    cells = draft.subject.pick.row.values() if draft.subject.pick else ()
+    affixed = (text for text in cells if template.names(text) and template.known_text(text))  # such as `INV-$number`
+    keys += [
+        binding.Known(template.plain(template.bind(text, draft.subject.values)), text)
+        for text in affixed
+        if not template.has_wildcard(text)
+    ]
     seen_before = {normal(text) for act in draft.acts for text in _plain_texts(act.screen)}
     is_new = bool(draft.workflow.creates)
     options = []

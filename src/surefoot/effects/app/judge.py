@@ -70,7 +70,8 @@ def is_beside(shows: Shows, shown: Shown) -> bool:
 
 def has_its_entry(shows: Shows, answer: Sequence[Shown], keys: Set[str]) -> bool:
     """Whether the answer has the record's own line, where a value is to be set in that. `keys` are normalised."""
-    wanted = set() if shows.adds else {normal(template.plain(text)) for text in shows.beside} & keys
+    beside = () if shows.adds else (normal(template.plain(text)) for text in shows.beside)
+    wanted = {text for text in beside if any(key in text for key in keys if key)}
     return not wanted or any(wanted <= set(map(normal, shown.entry)) for shown in answer)
 
 

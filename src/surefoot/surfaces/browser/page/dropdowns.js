@@ -56,7 +56,8 @@ function describeDropDowns() {
     const holder = textsIn(face).length ? parentOf(textsIn(face)[0]) : (controlsIn(face)[0] ?? face);
     const el = chainOf(holder).find((around) => contains(face, around) && isControl(around)) ?? holder ?? face;
     const ref = note(el, `f${refOf(face).split(":")[1]}`, () => `${name}\0${choiceShownIn(face)}`);
-    const state = { value: choiceShownIn(face), enabled: isEnabled(el), closed };
+    // An open list may make the rest of the page inert.
+    const state = { value: choiceShownIn(face), enabled: !closed || isEnabled(el), closed };
     return { el, described: { ref, role: "dropdown", name, does: refOf(el), area: refOf(face), ...state } };
   });
   const items = [...new Set(arrived.map((text) => parentOf(text) ?? document.body))]
