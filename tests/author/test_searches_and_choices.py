@@ -12,6 +12,7 @@ from surefoot.author.record.recording import Act, Recording, Sent
 from surefoot.author.rehearse.rehearsal import repaired
 from surefoot.author.rehearse.replaying import Replay
 from surefoot.errors import NotSent, SurefootError
+from surefoot.match import spelling
 from surefoot.match.find import Found, find
 from surefoot.reasons import Reason
 from surefoot.replay import verbs
@@ -23,7 +24,7 @@ from surefoot.text import template
 from surefoot.text.values import unindented
 from surefoot.workflow.model import Workflow
 from surefoot.workflow.parts import Target
-from surefoot.workflow.steps import Choose, ChooseOption
+from surefoot.workflow.steps import Choose, ChooseOption, Click, Fill
 
 PEOPLE = table([{"Name": "Ann Lee"}, {"Name": "Bo Chan"}])
 HEADING = Element("h", "text", "Ann Lee", "Ann Lee", place="heading 1")
@@ -73,6 +74,16 @@ def test_a_search_is_given_the_whole_key_unless_that_finds_nothing():
 def test_a_letter_of_an_index_follows_the_key(letters, clicked):
     index = Screen(elements=tuple(control("link", letter) for letter in letters))
     assert noting(act("click", index, "page:L")).workflow.steps[0].target.bind({"name": "Bo Chan"}).name == clicked
+
+
+@pytest.mark.parametrize(("typed", "searched"), [("$name", {"Ann Lee"}), ("${name|last word}", set())])
+def test_on_pixels_only_a_search_for_the_whole_key_is_a_second_opinion(monkeypatch, typed, searched):
+    steps = Fill(target=Target("Search"), value=typed), Click(target=Target("Open", row={"Name": "$name"}))
+    workflow, asked = Workflow("http://app.example/", ("name",), steps, pixels=True), []
+    monkeypatch.setattr(spelling, "doubt", lambda *_, searched, **__: asked.append(searched))
+    context = Context(Environment(workflow, None, None, {}, 0, False), {"name": "Ann Lee"})
+    Locator(context, steps[1], None)._check_spelling(PEOPLE, None)
+    assert asked == [searched]
 
 
 def test_a_filters_apply_is_no_commit_and_its_bare_post_is_known_by_its_word():

@@ -207,3 +207,5 @@ def test_a_row_is_not_skipped_while_the_proof_misses_something_that_every_row_se
         "unverified",
         [{"town": "Ely", "staff": "on"}],
     )
+    site["POST /save"] = redirect("/")
+    assert outcome(*steps, "{commit: Save, request: POST /save}") == "unverified"

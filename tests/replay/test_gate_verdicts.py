@@ -77,10 +77,10 @@ def test_of_one_write_for_each_value_only_that_for_a_value_which_is_there_may_st
     commits = Commits(
         Context(Environment(workflow, None, gate_of(), {}, 0, False), values, already_set=already_set), None
     )
-    commits._expected = [commits._expectation(write, ()) for write in (WRITE, tier)]
-    with pytest.raises(NotSent, match="did not send POST /people/7/notes"):
+    commits._expected = [commits._expectation(write, ()) for write in (tier, WRITE)]
+    with pytest.raises(NotSent, match="did not send POST /tier"):
         commits.accepted(Screen())
-    commits._expected[0].sent, commits._expected[0].reply = SAVE, Reply(200)
+    commits._expected[1].sent, commits._expected[1].reply = SAVE, Reply(200)
     with contextlib.nullcontext() if is_accepted else pytest.raises(NotSent, match="did not send POST /tier"):
         commits.accepted(Screen())
 
