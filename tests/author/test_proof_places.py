@@ -66,6 +66,14 @@ def test_a_choice_is_proven_by_a_line_that_has_the_inputs_name_as_its_label():
     assert [is_proven(shows, "", f"<p>Status: {now}</p>", status="Won") for now in ("Won", "Open")] == [True, False]
 
 
+def test_a_yes_or_no_is_proven_in_any_of_its_words_but_not_by_an_empty_answer():
+    box = control("select", "Paid", field="room", options=(("Yes", "Yes"), ("No", "No")))
+    (in_form,) = proof(box, "select", "Yes", {"room": "Yes"}, select("Yes"), paid="yes")
+    assert [is_proven(in_form, "", select(label), paid="FALSE") for label in ("No", "Yes")] == [True, False]
+    (in_json,) = proof(box, "select", "Yes", {"room": "Yes"}, '{"room": "Yes"}', paid="yes")
+    assert [is_proven(in_json, "", json.dumps({"room": text}), paid="no") for text in ("No", "")] == [True, False]
+
+
 def checkboxes(*ticked, labels=("Sales", "Legal")):
     return "".join(
         f"<label><input type=checkbox {'checked' * (n in ticked)}>{text}</label>" for n, text in enumerate(labels)

@@ -196,6 +196,16 @@ def test_a_box_that_shares_its_name_with_one_to_be_filled_is_no_check_before_tha
     assert [step.verb for step in noting(form=form, box="text").workflow.steps[:2]] == ["click", "fill"]
 
 
+@pytest.mark.parametrize(("cell", "label"), [("Apples", "—— Apples"), ("Other", "Other")])
+def test_an_indented_option_is_chosen_only_if_none_has_the_exact_label(cell, label):
+    context = Context(
+        Environment(Workflow("http://app.example/", ("kind",), ()), None, None, {}, 0, False), {"kind": cell}
+    )
+    select = control("select", "Kind", options=(("— Other", "1"), ("—— Apples", "2"), ("Other", "3")))
+    move = verbs.plan(context, ChooseOption(target=Target("Kind"), value="$kind"), Found(select), Screen())
+    assert move.action.value == label
+
+
 def test_only_the_dashes_before_a_word_are_an_indent():
     assert [unindented(label) for label in ("—— Apples", "-5", "> 50", "Semi-urgent")] == [
         "Apples",

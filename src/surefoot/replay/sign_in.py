@@ -171,8 +171,7 @@ class Start:
             env.until(task.hints(self._workflow.steps[0]), signed_in)
         except StepError as halt:
             where = f"Setup step {steps.context.number(step)}: {step.describe({})}"
-            is_starting = halt.cause == "control_blocked" and step is self._workflow.setup[0]  # under a splash screen
-            kind = SlowSignIn if halt.cause == "timeout" or is_starting else CannotSignIn
+            kind = SlowSignIn if halt.cause == "timeout" else CannotSignIn
             raise kind(f"Cannot sign in. {where}. {halt}") from None
         finally:
             env.gate.signing_in = False

@@ -157,7 +157,8 @@ def _choose_option(step: steps.ChooseOption, at: Situation) -> Move:
         _open(box, at)
         return _suggestion(at.screen, box, pattern)
     wanted, labels = template.plain(pattern), [label for label, _ in box.options]
-    options = [option for option in box.options if fits(pattern, option[0]) or fits(pattern, unindented(option[0]))]
+    options = [option for option in box.options if fits(pattern, option[0])]
+    options = options or [option for option in box.options if fits(pattern, unindented(option[0]))]
     if step.part:
         day = day_of(wanted, at.context.workflow.dates)
         options = [option for option in box.options if is_part(option[0], step.part, day)]

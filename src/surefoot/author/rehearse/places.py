@@ -294,8 +294,11 @@ def _as_label(draft: Draft, entered: Entered, shown: Shown) -> Value | None:
     inputs = [template.hole(name) for name in template.names(entered.pattern)]
     for pattern in (entered.pattern, *(inputs if len(inputs) == 1 else ())):
         bound = template.bind(pattern, draft.subject.values)
+        if fits(bound, shown.text) and inputs and is_same_answer(bound, shown.text):  # a sheet may use another word
+            is_in_json = shown.is_box and not shown.is_in_form  # where an empty text would pass for a no
+            return Value(pattern, "option" if is_in_json else "yes or no")
         if fits(bound, shown.text):
-            return Value(pattern, "yes or no" if is_same_answer(bound, shown.text) and inputs else "any case")
+            return Value(pattern, "any case")
         if not template.has_wildcard(bound) and fits(bound, unindented(shown.text)):
             return Value(pattern, "option")
     return None
