@@ -9,12 +9,12 @@ from surefoot.workflow.steps import Drag, PickDay, Setter, Step, Tick, Untick
 
 def unshown(workflow: Workflow) -> list[Step]:
     """The steps that set something with no input in it, which no look shows. A contract has all that changed."""
-    picked = next((index for index, step in enumerate(workflow.steps) if any(step.identity())), 0)
+    steps = workflow.steps_on_record if workflow.proof == "app" else ()
     shows = [shows for look in workflow.looks for shows in look.shows]
     shown = Counter(text for each in shows for text in (each.value.text, *each.beside))
     found: list[Step] = []
-    for step in workflow.steps[picked:] if workflow.proof == "app" else ():
-        selects = step is workflow.steps[picked] and isinstance(step, Tick) and step.row and not step.commit
+    for step in steps:
+        selects = step is steps[0] and isinstance(step, Tick) and step.row and not step.commit
         if (value := _value(step)) is None or selects or set(template.names(value)) & {*workflow.inputs}:
             continue
         shown[value] -= 1

@@ -227,10 +227,14 @@ class Workflow:
         return any((names := template.names_in(lookup.where.values())) and names <= keys for lookup in lookups)
 
     @property
+    def steps_on_record(self) -> tuple[Step, ...]:
+        """From the first step that says which record is meant. All of them, if none does."""
+        return self.steps[next((index for index, step in enumerate(self.steps) if any(step.identity())), 0) :]
+
+    @property
     def unchecked(self) -> list[str]:
         """The inputs that are written, or that alone name the record, and that the contract does not mention."""
-        picked = next((index for index, step in enumerate(self.steps) if any(step.identity())), 0)
-        setters = [step for step in self.steps[picked:] if isinstance(step, Setter)]
+        setters = [step for step in self.steps_on_record if isinstance(step, Setter)]
         texts = [text for step in setters for text in (step.value, step.target.name)]
         texts += (step.text if isinstance(step, PickDay) else step.answer for step in self.steps)
         texts += (step.target.name for step in self.commits if isinstance(step, Click) and not step.target.role)

@@ -20,15 +20,16 @@ def of_the_step(workflow: Workflow, replay: Replay, draft: Draft) -> Workflow:
     return next((better for better in tried if better != workflow), None) or without_passing_checks(workflow, replay)
 
 
+def _step_without_control(replay: Replay) -> Step | None:
+    """The step that stopped because its control was missing, unless it is one of a line's."""
+    step = replay.ending.stop[0] if replay.ending.stop and replay.cause == "control_missing" else None
+    return step if step and not step.of_line else None
+
+
 def _with_name_seen(workflow: Workflow, replay: Replay, draft: Draft) -> Workflow:
     """A link may read otherwise while the pointer is on it. One that leads to the same address is the same link."""
-    step = replay.ending.stop[0] if replay.ending.stop else None
-    if (
-        not isinstance(step, Click)
-        or replay.cause != "control_missing"
-        or template.names(step.target.name)
-        or step.of_line
-    ):
+    step = _step_without_control(replay)
+    if not isinstance(step, Click) or template.names(step.target.name):
         return workflow
     shown = draft.acts[replay.acts_done(workflow)].element
     same = (each for each in replay.last.elements if shown and (each.role, each.does) == (shown.role, shown.does))
@@ -40,8 +41,8 @@ def _with_name_seen(workflow: Workflow, replay: Replay, draft: Draft) -> Workflo
 
 def _with_plain_text(workflow: Workflow, replay: Replay, draft: Draft) -> Workflow:
     """A text may look like a button only while the pointer is on it."""
-    step = replay.ending.stop[0] if replay.ending.stop else None
-    if not isinstance(step, Click) or replay.cause != "control_missing" or step.row or step.of_line:
+    step = _step_without_control(replay)
+    if not isinstance(step, Click) or step.row:
         return workflow
     act = draft.acts[replay.acts_done(workflow)]
     name = act.element.name if act.element and act.element.role == "button" else None
@@ -55,8 +56,8 @@ def _with_plain_text(workflow: Workflow, replay: Replay, draft: Draft) -> Workfl
 
 def _with_box_by_field(workflow: Workflow, replay: Replay, draft: Draft) -> Workflow:
     """A box with no label was named by the text before it. If that text is gone, it was the record's own data."""
-    step = replay.ending.stop[0] if replay.ending.stop else None
-    if not isinstance(step, Fill) or replay.cause != "control_missing" or step.of_line:
+    step = _step_without_control(replay)
+    if not isinstance(step, Fill):
         return workflow
     shown = draft.acts[replay.acts_done(workflow)].element
     name = name_by_field(shown) if shown else ""

@@ -51,10 +51,11 @@ class Replay:
 
         A large app may show nothing at all for a while, with no request under way.
         """
-        cause = self.cause
         step, context = self.ending.stop or (None, None)
-        is_at_start = cause == "control_missing" and step and context and context.number(step) == 1 and not step.row
-        return bool(cause == "timeout" or is_at_start) and all(request.kind == "beacon" for request in self.held)
+        is_at_start = (
+            self.cause == "control_missing" and step and context and context.number(step) == 1 and not step.row
+        )
+        return bool(self.cause == "timeout" or is_at_start) and all(request.kind == "beacon" for request in self.held)
 
 
 def replayed(
