@@ -3,8 +3,9 @@
 import json
 
 from apps.rig import install
-from apps.rig.app import App, free_port, listening
+from apps.rig.app import App
 from apps.rig.data import turn
+from apps.rig.mongodb import start_mongodb
 
 CLIENT = """
 const client = new (require("mongodb").MongoClient)(process.env.ME_CONFIG_MONGODB_URL);
@@ -20,10 +21,7 @@ class MongoExpress(App):
 
     def start(self):
         (self.folder / "node_modules").symlink_to(modules := install.npm("mongo-express@1.0.0"))
-        (data := self.folder / "data").mkdir()
-        server, port = install.conda("mongodb") / "mongod", free_port()
-        self.spawn(server, "--dbpath", data, "--bind_ip", "127.0.0.1", "--port", port, "--nounixsocket")
-        self.wait(lambda: listening(port))
+        port = start_mongodb(self)
         self.environment |= {"ME_CONFIG_MONGODB_URL": f"mongodb://127.0.0.1:{port}/office"}
         self.environment |= {"VCAP_APP_HOST": "127.0.0.1", "PORT": str(self.port), "ME_CONFIG_BASICAUTH_USERNAME": ""}
         self.seed("node", source=SEED)

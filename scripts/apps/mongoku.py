@@ -3,8 +3,9 @@
 import json
 
 from apps.rig import install
-from apps.rig.app import App, free_port, listening
+from apps.rig.app import App
 from apps.rig.data import turn
+from apps.rig.mongodb import start_mongodb
 from apps.rig.node import confine_node
 
 CLIENT = """
@@ -21,10 +22,7 @@ class Mongoku(App):
 
     def start(self):
         (self.folder / "node_modules").symlink_to(modules := install.npm("mongoku@2.11.3"))
-        (data := self.folder / "data").mkdir()
-        server, port = install.conda("mongodb") / "mongod", free_port()
-        self.spawn(server, "--dbpath", data, "--bind_ip", "127.0.0.1", "--port", port, "--nounixsocket")
-        self.wait(lambda: listening(port))
+        port = start_mongodb(self)
         confine_node(self)
         self.environment |= {"MONGOKU_DEFAULT_HOST": f"mongodb://127.0.0.1:{port}", "MONGOKU_SERVER_HOST": "127.0.0.1"}
         self.environment |= {"MONGOKU_SERVER_PORT": str(self.port), "MONGOKU_SERVER_ORIGIN": self.origin}
