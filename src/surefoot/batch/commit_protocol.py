@@ -51,7 +51,7 @@ class CommitProtocol:
         self._workflow, self._ledger, self._checker, self._timeout = workflow, ledger, checker, timeout
         self._lease, self._clock = lease, clock
         self._app = addresses.host(workflow.url)
-        self._unchecked = workflow.unchecked
+        self._unchecked = constants.unproven(workflow)
         has_unseen_writes = workflow.proof == "app" and len(workflow.commits) > 1
         self._proves_all = not (self._unchecked or constants.unshown(workflow) or has_unseen_writes)
         self._earlier = EarlierRows(workflow, ledger)

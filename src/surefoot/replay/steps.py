@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from surefoot.errors import Blocked, Halt, NotSent
-from surefoot.match import records
+from surefoot.match import records, titles
 from surefoot.match.find import Found
 from surefoot.replay import downloading, inspecting, search, verbs
 from surefoot.replay.calendar import Calendar
@@ -60,6 +60,7 @@ class Steps:
         self._swallowed = SwallowedPress(context, self._interruptions, self._invariants)
         self._lines = Lines(context)
         self._picked: list[Mapping[str, str]] = []
+        self._link_of_record: str | None = None  # the address in the row that was picked first
         self._redone: list[Step] = []
         self.unsaved = False
         """Whether something may have been entered for the record that the last commit has not yet saved."""
@@ -158,12 +159,16 @@ class Steps:
         self._picked.append(step.row)
 
     def _on_record(self, step: OnRecord, seen: Screen | None) -> Screen | None:
-        places = {place: self.context.bind(text) for place, text in step.places.items()}
+        wanted_places = {place: self.context.bind(text) for place, text in step.places.items()}
+        places = dict(wanted_places)
 
         def is_open(screen: Screen) -> bool:  # the list may have been the last sight of a page that was leaving
             return all(records.on_record(records.facts(screen), *place) for place in places.items())
 
         def arrived(screen: Screen) -> Screen:
+            if screen.address == self._link_of_record:
+                names = [self.context.values[name] for name in template.names_in(self._picked[0].values())]
+                places.update(titles.as_shown(records.facts(screen), wanted_places, names))
             try:
                 replace(self._invariants, places=places).record(screen)
             except NotSent:
@@ -333,6 +338,8 @@ class Steps:
         if move.healed:
             self.context.healed(step, *move.healed)
         if found.record and step.target.row not in self._picked:
+            if not self._picked and element.role == "link" and element.does:
+                self._link_of_record = element.does
             self._picked.append(step.target.row)
             invariants.picked_list = invariants.picked_list or found.record.list
             invariants.values = [replace(value, for_record=False) for value in invariants.values]

@@ -159,7 +159,9 @@ def _choose_option(step: steps.ChooseOption, at: Situation) -> Move:
     wanted, labels = template.plain(pattern), [label for label, _ in box.options]
     options = [option for option in box.options if fits(pattern, option[0])]
     options = options or [option for option in box.options if fits(pattern, unindented(option[0]))]
-    if step.part:
+    if step.by_code:
+        options = [option for option in box.options if fits(pattern, option[1])]
+    elif step.part:
         day = day_of(wanted, at.context.workflow.dates)
         options = [option for option in box.options if is_part(option[0], step.part, day)]
     elif box.format == "multiple" and not options and len(items_of(wanted)) > 1:
@@ -180,7 +182,7 @@ def _choose_option(step: steps.ChooseOption, at: Situation) -> Move:
         Action("select", box.ref, label),
         lambda now: "" if now.value == label else _differs(now.value, label),
         needless=box.value == label,
-        chosen=(wanted, code),
+        chosen=(wanted, label if step.by_code else code),
         healed=(wanted, new) if new else None,
     )
 

@@ -31,7 +31,7 @@ from surefoot.surfaces.choice import Access
 from surefoot.text.normal import normal
 from surefoot.text.quoting import listed
 from surefoot.text.secrets import Secrets, redacted, variable
-from surefoot.workflow import rows
+from surefoot.workflow import constants, rows
 from surefoot.workflow.addresses import is_screen
 from surefoot.workflow.model import FILE, PASSWORD, Workflow
 from surefoot.workflow.yaml.read import load
@@ -227,7 +227,8 @@ def _rehearsed(
             draft, workflow = new_records.learnt(draft, workflow, player(draft)(trial))
             if draft.calls is not calls:  # the record's own page has been found, and is to be read too
                 replay = replace(replay, answers=[*replay.answers, *player(draft)(trial).answers])
-        return _Tried(draft, draft.with_looks(workflow, looks_in(draft, replay) if needs_looks else ()), rehearsal)
+        workflow = draft.with_looks(workflow, looks_in(draft, replay) if needs_looks else ())
+        return _Tried(draft, constants.with_stored(workflow, replay.already_set), rehearsal)
     except CannotSignIn as error:
         return _Tried(draft, workflow, Rehearsal("differs", str(error)))
     except SurefootError as error:

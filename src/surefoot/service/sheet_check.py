@@ -54,6 +54,7 @@ def bad_rows(job: Job) -> Iterator[BadRow]:
     for number, row in numbered(job.rows):
         # Rows that are empty in the same cells, and take the same branches, meet the same obstacle.
         kind = tuple(value if input_of(name) in deciding else bool(value.strip()) for name, value in row.items())
+        kind += (blanks.undivided(workflow, row),)
         if kind not in obstacles:
             obstacles[kind] = blanks.obstacle(workflow, row)
         days = (value for name, value in row.items() if input_of(name) in workflow.date_inputs and value.strip())

@@ -1,5 +1,7 @@
 """The other ways in which an app may write a record's name or number, and the parts by which it may be looked for."""
 
+from surefoot.text.pieces import PIECES, piece_of
+
 ARRANGEMENTS = ("first last", "last, first", "no comma", "swapped", "no spaces", "underscores", "no #")
 """Each is exact: no word is added or lost."""
 WORDS = ("first word", "last word")
@@ -32,6 +34,8 @@ def arranged(value: str, arrangement: str) -> list[str]:
             return ["_".join(words)]
         case "no #":
             return [value.removeprefix("#")]
+        case _ if arrangement in PIECES:
+            return [piece_of(value, arrangement) or value]
         case _ if arrangement in PARTS and words:
             word = words[-1 if arrangement.endswith("last word") else 0].rstrip(",")
             return [word[:1] if arrangement in INITIALS else word]

@@ -58,9 +58,9 @@ def is_plain(text: str) -> bool:
 
 
 def with_mark(text: str, mark: Mark, usual: Mark) -> str:
-    """The text, spelled anew only if an app with this decimal mark would take it for another amount."""
+    """An amount as any box with this decimal mark takes it: with no unit, and no marks between the thousands."""
     meant = one_amount(text, usual)
-    return text if meant is None or meant == amount(text, mark) else f"{meant:f}".replace(".", mark)
+    return text if meant is None else f"{meant:f}".replace(".", mark)
 
 
 def units_differ(one: str, other: str) -> bool:

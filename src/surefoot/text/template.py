@@ -11,6 +11,7 @@ from typing import Literal
 from urllib.parse import quote, unquote
 
 from surefoot.text.arrangements import ARRANGEMENTS, PARTS, arranged
+from surefoot.text.pieces import PIECES
 
 ANY_TEXT = "$*"
 ANY_NUMBER = "$#"
@@ -23,7 +24,7 @@ _HOLE = re.compile(
 )
 
 
-def _pieces(template: str) -> Iterator[tuple[Literal["text", "name", "wild", "either"], str]]:
+def _tokens(template: str) -> Iterator[tuple[Literal["text", "name", "wild", "either"], str]]:
     """A name keeps its arrangement here. `either` is a bound value that can be arranged in several ways."""
     text, end = "", 0
     for hole in _HOLE.finditer(template):
@@ -44,7 +45,7 @@ def _pieces(template: str) -> Iterator[tuple[Literal["text", "name", "wild", "ei
 
 def _name_and_arrangement(inside: str) -> tuple[str, str]:
     name, _, arrangement = inside.rpartition("|")
-    return (name, arrangement) if name and arrangement in (*ARRANGEMENTS, *PARTS) else (inside, "")
+    return (name, arrangement) if name and arrangement in (*ARRANGEMENTS, *PARTS, *PIECES) else (inside, "")
 
 
 def _choices(either: str) -> list[str]:
@@ -53,7 +54,7 @@ def _choices(either: str) -> list[str]:
 
 def parts(template: str) -> Iterator[tuple[Literal["text", "name", "wild"], str]]:
     """Of a value that can be arranged in several ways, this gives the likeliest. `variants` gives them all."""
-    for kind, part in _pieces(template):
+    for kind, part in _tokens(template):
         if kind == "either":
             yield "text", _choices(part)[0]
         else:
@@ -66,14 +67,14 @@ def variants(template: str) -> list[str]:
         return [template]
     options = (
         map(escape, _choices(part)) if kind == "either" else [_written(kind, part, {})]
-        for kind, part in _pieces(template)
+        for kind, part in _tokens(template)
     )
     return ["".join(chosen) for chosen in itertools.product(*options)]
 
 
 def is_arranged(template: str) -> bool:
     """Whether some name in it stands for a value in another arrangement."""
-    return any(kind == "name" and _name_and_arrangement(part)[1] for kind, part in _pieces(template))
+    return any(kind == "name" and _name_and_arrangement(part)[1] for kind, part in _tokens(template))
 
 
 def names(template: str) -> list[str]:
@@ -82,6 +83,12 @@ def names(template: str) -> list[str]:
 
 def names_in(templates: Iterable[str]) -> set[str]:
     return {name for template in templates for name in names(template)}
+
+
+def pieces_in(templates: Iterable[str]) -> set[tuple[str, str]]:
+    """Each name, with the piece of its value that is meant. That is empty for all of it."""
+    holes = (_name_and_arrangement(part) for text in templates for kind, part in _tokens(text) if kind == "name")
+    return {(name, arrangement if arrangement in PIECES else "") for name, arrangement in holes}
 
 
 def escape(text: str) -> str:
@@ -96,7 +103,7 @@ def hole(name: str, arrangement: str = "") -> str:
 
 def bind(template: str, values: Mapping[str, str]) -> str:
     """The same template with these values in place of their holes."""
-    return "".join(_written(kind, part, values) for kind, part in _pieces(template))
+    return "".join(_written(kind, part, values) for kind, part in _tokens(template))
 
 
 def _written(kind: str, part: str, values: Mapping[str, str]) -> str:
@@ -124,7 +131,7 @@ def plain(template: str) -> str:
     """A bound template as text to type or to show."""
     texts = (
         hole(part) if kind == "name" else _choices(part)[0] if kind == "either" else part
-        for kind, part in _pieces(template)
+        for kind, part in _tokens(template)
     )
     return "".join(texts)
 

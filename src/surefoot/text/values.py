@@ -154,7 +154,7 @@ def unindented(label: str) -> str:
 
 def is_item(label: str, text: str) -> bool:
     """Whether it is one of the items of a list in one text, as a tag is in `people,supplier`."""
-    return bool(label) and normal(label) in map(normal, re.split(r"[,;\n]", text))
+    return bool(label) and normal(label) in map(normal, (text, *re.split(r"[,;\n]", text)))
 
 
 def without_markup(text: str) -> str:

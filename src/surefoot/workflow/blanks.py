@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from surefoot.reasons import Reason
 from surefoot.text import template
-from surefoot.text.quoting import listed
+from surefoot.text.pieces import PIECES, piece_of
+from surefoot.text.quoting import listed, quoted
 from surefoot.workflow import layout, rows
 from surefoot.workflow.contract import Change, Values
 from surefoot.workflow.model import Workflow
@@ -44,6 +45,8 @@ def obstacle(written: Workflow, row: Mapping[str, str]) -> Reason | None:
     workflow = layout.for_row(written, row)
     if empty := needed(workflow, row):
         return Reason("empty_input", f"{listed(empty)} {'are' if empty[1:] else 'is'} empty.")
+    if why := undivided(workflow, row):
+        return Reason("bad_value", why)
     if written.commits and not workflow.commits:
         return Reason("bad_value", "Each commit has an `if` that this row does not meet.")
     if lost := _names_in(written) & set(map(rows.input_of, row.keys() - among(row) - _names_in(workflow))):
@@ -53,6 +56,14 @@ def obstacle(written: Workflow, row: Mapping[str, str]) -> Reason | None:
                 "bad_value", f"No step that runs for this row takes {listed(sorted(lost))}, so it would be lost."
             )
     return None
+
+
+def undivided(workflow: Workflow, row: Mapping[str, str]) -> str:
+    """Why a value that goes into several boxes cannot be spread over them. Empty if each can."""
+    for name, piece in sorted(workflow.entered_pieces):
+        if row.get(name, "").strip() and piece_of(row[name], piece) is None:
+            return f"{name} goes into {PIECES[piece][1]} boxes, and {quoted(row[name])} does not divide into that many."
+    return ""
 
 
 def _names_in(workflow: Workflow) -> set[str]:

@@ -1,6 +1,8 @@
 """What a task sets for every record alike, and whether the app's own proof shows it."""
 
 from collections import Counter
+from collections.abc import Collection
+from dataclasses import replace
 
 from surefoot.text import template
 from surefoot.workflow.model import Workflow
@@ -20,6 +22,21 @@ def unshown(workflow: Workflow) -> list[Step]:
         shown[value] -= 1
         found += [step] if shown[value] < 0 else []
     return found
+
+
+def with_stored(workflow: Workflow, already_set: Collection[str]) -> Workflow:
+    """Marks each unshown step whose control still had its value when the record was opened again."""
+    kept = [step for step in unshown(workflow) if isinstance(step, Setter) and step.setting in already_set]
+    steps = (
+        replace(step, stored=True) if isinstance(step, Setter) and step in kept else step for step in workflow.steps
+    )
+    return replace(workflow, steps=tuple(steps))
+
+
+def unproven(workflow: Workflow) -> list[str]:
+    """The inputs and the stored constants that the proof does not show. With any, no row is verified."""
+    stored = (step for step in unshown(workflow) if isinstance(step, Setter) and step.stored)
+    return [*workflow.unchecked, *(template.plain(step.target.name) for step in stored)]
 
 
 def _value(step: Step) -> str | None:

@@ -95,11 +95,13 @@ class Contract:
                 return Lookup(change.table, where)
         return None
 
+    def templates(self) -> Iterator[str]:
+        yield from (text for lookup in self.lookups.values() for text in lookup.where.values())
+        yield from (text for change in self.changes for text in change.templates())
+
     @cached_property
     def names(self) -> set[str]:
-        texts = [text for lookup in self.lookups.values() for text in lookup.where.values()]
-        texts += (text for change in self.changes for text in change.templates())
-        return template.names_in(texts)
+        return template.names_in(self.templates())
 
 
 def columns_of(key: str) -> list[str]:

@@ -244,7 +244,20 @@ class Workflow:
             names -= template.names_in(text for look in self.looks for text in look.templates())
         elif not self.keys & self.contract.names:
             names |= self.keys
-        return [name for name in (*self.inputs, *self.received) if name in names - self.contract.names]
+        names = names - self.contract.names | self._with_unproven_piece
+        return [name for name in (*self.inputs, *self.received) if name in names]
+
+    @cached_property
+    def entered_pieces(self) -> set[tuple[str, str]]:
+        """Each piece of an input that goes into a box of its own."""
+        entered = template.pieces_in(step.value for step in self.steps if isinstance(step, Setter))
+        return {(name, piece) for name, piece in entered if piece}
+
+    @property
+    def _with_unproven_piece(self) -> set[str]:
+        in_looks = (text for look in self.looks for text in look.templates())
+        proven = template.pieces_in(in_looks if self.proof == "app" else self.contract.templates())
+        return {name for name, _ in self.entered_pieces - proven if (name, "") not in proven}
 
     @property
     def _picked_for_the_record(self) -> set[str]:

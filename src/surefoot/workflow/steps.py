@@ -201,10 +201,11 @@ class Hover(PointerStep):
 class Setter(ControlStep):
     """A step that leaves its control in a state, which is read back."""
 
-    options: ClassVar[tuple[str, ...]] = ("cleared",)
+    options: ClassVar[tuple[str, ...]] = ("cleared", "stored")
 
     value: str = ""  # empty where the control's name says it all, as in `tick: VIP`
     cleared: bool = False  # the app changes the control again by itself
+    stored: bool = False  # the app keeps this constant, so no row is verified unless the proof shows it
     part: DatePart = ""  # the part of a date that this control takes
 
     @classmethod
@@ -237,7 +238,7 @@ class Setter(ControlStep):
 class Fill(Setter):
     verb = "fill"
     roles = ("textbox",)
-    options = ("cleared", "by_keys", "spelled", "shown_as", "one_time", "part")
+    options = (*Setter.options, "by_keys", "spelled", "shown_as", "one_time", "part")
 
     secret: str = ""  # the name of a secret, which is filled in instead of `value`
     one_time: bool = False  # the secret is an authenticator's key, and its present code is filled in
@@ -272,12 +273,15 @@ class Choose(Setter):
     roles = ("radio", "option", "button", "tab", "menuitem", "link")
 
 
+@dataclass(frozen=True, kw_only=True)
 class ChooseOption(Setter):
     """Picks an option of a select, or a suggestion of a box."""
 
     verb = "choose"
     roles: ClassVar[tuple[str, ...]] = BOXES
-    options: ClassVar[tuple[str, ...]] = ("cleared", "part")
+    options: ClassVar[tuple[str, ...]] = (*Setter.options, "part", "by_code")
+
+    by_code: bool = False  # the value is what the select sends for its option, as `DE` is for `Germany`
 
 
 class PickItem(ChooseOption):
@@ -285,7 +289,7 @@ class PickItem(ChooseOption):
 
     verb = "pick"
     roles = ("dropdown",)
-    options = ("cleared",)
+    options = Setter.options
 
 
 class Tick(Setter):
@@ -584,5 +588,5 @@ VERBS: dict[str, Callable[[Node], Sequence[Step]]] = {
 }
 """What reads the text that follows each verb. A verb that names several controls gives a step for each."""
 
-OPTIONS = (*Click.options, *Fill.options, *Drag.options, *PressOn.options)
+OPTIONS = (*Click.options, *Fill.options, *ChooseOption.options, *Drag.options, *PressOn.options)
 """Every key that belongs to some kinds of step only."""

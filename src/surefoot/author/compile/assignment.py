@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from surefoot.author.compile import binding, changes, date_parts
+from surefoot.author.compile import binding, changes, several_boxes
 from surefoot.author.compile.binding import Known
 from surefoot.author.compile.names import UNLIKE, Likeness, likeness
 from surefoot.author.record.recording import Act
@@ -71,7 +71,8 @@ def assigned(acts: Sequence[Act], inputs: Sequence[Known]) -> list[Act]:
         if place.kind == "left alone":
             _insert(place.act, result, result.index(next(act for act in acts if act.screen is place.act.screen)))
     for given in (given for given in unused if given not in pairs.values()):
-        _assign_date_parts(given, result)
+        _assign_parts(given, result)
+        _assign_code(given, result)
     return result
 
 
@@ -87,17 +88,35 @@ def _insert(setting: Act, acts: list[Act], index: int) -> None:
     acts.insert(index, setting)
 
 
-def _assign_date_parts(given: Known, acts: list[Act]) -> None:
-    day = one_day(given.value)
-    if not day or not (found := date_parts.boxes_of(day, acts)):
-        return
-    last, boxes = found
-    for part, box in boxes.items():
+def _assign_parts(given: Known, acts: list[Act]) -> None:
+    """For an input that went into several boxes."""
+
+    def setting_of(box: Element, last: Act) -> Iterator[Act]:
         setting = next((act for act in acts if act.is_setter and act.element and act.element.ref == box.ref), None)
         if not setting and (setting := _setting_of(box, last)):
             acts.insert(acts.index(last), setting)
         if setting:
-            setting.input, setting.part = given.about, part
+            setting.input = given.about
+            yield setting
+
+    day = one_day(given.value)
+    if day and (parts := several_boxes.for_a_date(day, acts)):
+        for part, box in parts[1].items():
+            for setting in setting_of(box, parts[0]):
+                setting.part = part
+    elif not day and (pieces := several_boxes.for_pieces(given.value, acts)):
+        for piece, box in pieces[1].items():
+            for setting in setting_of(box, pieces[0]):
+                setting.piece = piece
+
+
+def _assign_code(given: Known, acts: Sequence[Act]) -> None:
+    """A sheet may have the codes of a select's options. Many have `2` for their second, so a number needs a name."""
+    coded = [act for act in acts if act.box and act.code == given.value and not act.input]
+    named = [act for act in coded if act.box and likeness(given.about, [act.box.name, act.box.field]) != UNLIKE]
+    fitting = named or ([] if given.value.isdigit() else coded)
+    if len(fitting) == 1 and all(act.input != given.about for act in acts):
+        fitting[0].input = given.about
 
 
 def _places_of(kind: Literal["set", "left alone"], act: Act) -> Iterator[Place]:

@@ -9,7 +9,7 @@ from surefoot.author.compile.calls import Call
 from surefoot.author.compile.entries import Entry
 from surefoot.author.compile.subject import Subject
 from surefoot.match.records import ALTERNATIVES
-from surefoot.match.requests import NAME_OF, field_pattern, values_of
+from surefoot.match.requests import ANY_FIELD, NAME_OF, field_pattern, values_of
 from surefoot.screen import MESSAGE, Request
 from surefoot.text import template
 from surefoot.text.normal import normal, words
@@ -67,6 +67,7 @@ def write(call: Call, entered: Iterable[Entry], subject: Subject, notation: Nota
         if (fields := entry.fields(request)) and not _is_respelled_key(entry, fields, request, subject):
             # Two lines of a table have fields that differ only in their index.
             key = ALTERNATIVES.join(fields) if _any_of(fields) in carries else _any_of(fields)
+            key = ANY_FIELD if entry.has_varying_field(subject) else key
             name, pattern = next(iter(fields.items()))
             sent = values_of(request, name) if entry.is_typed else ()
             is_number = name in request.numbers or entry.is_number

@@ -32,11 +32,12 @@ from surefoot.text import template
 from surefoot.text.normal import normal, words
 from surefoot.text.quoting import quoted
 from surefoot.text.secrets import MASK, address_secrets
+from surefoot.text.values import items_of
 from surefoot.workflow import addresses, rows
 from surefoot.workflow.looks import Look
 from surefoot.workflow.model import USUAL_WIDTH, Workflow
 from surefoot.workflow.parts import Read
-from surefoot.workflow.steps import Absent, Click, Fill, OnRecord, Press, Shortcut, Step
+from surefoot.workflow.steps import Absent, Click, Fill, OnRecord, Press, See, Shortcut, Step
 
 
 @dataclass(frozen=True)
@@ -257,6 +258,36 @@ def _as_part_of_a_word(value: str, acts: Sequence[Act]) -> str:
     return f" It is only a part of {quoted(word)}. Give the whole of that, here and in the sheet." if word else ""
 
 
+def _as_several_items(name: str, value: str, acts: Sequence[Act]) -> str:
+    items = [binding.Known(item, "") for item in items_of(value)]
+    if len(items) < 2 or not all(assignment.has_appeared(item, acts) or _was_ticked(item, acts) for item in items):
+        return ""
+    options = " ".join(f"--input {name}={quoted(item.value)}" for item in items)
+    return f" You entered its items one by one. Give {options}, and a row of the sheet for each item."
+
+
+def _was_ticked(item: binding.Known, acts: Sequence[Act]) -> bool:
+    return any(binding.whole(act.element.name, [item]) for act in acts if act.verb == "tick" and act.element)
+
+
+def _check_keys_choose(workflow: Workflow, inputs: Mapping[str, str]) -> None:
+    """A key that is checked on the record's page must also have led there."""
+    acting = [step for step in workflow.steps if not isinstance(step, OnRecord | See)]
+    opening = next((step for step in acting if step.row or (step.target and " of " in step.target.which)), None)
+    if not opening or opening.commit or opening.target is None or workflow.creates:
+        return
+    later = workflow.steps[workflow.steps.index(opening) + 1 :]
+    checked = template.names_in(text for step in later[:1] if isinstance(step, OnRecord) for text in step.identity())
+    way = acting[: acting.index(opening) + 1]
+    used = template.names_in((workflow.url, workflow.start, *(text for step in way for text in step.templates())))
+    for name in (name for name in inputs if name in checked and not used):
+        raise SurefootError(
+            f"Nothing ties the {quoted(template.plain(opening.target.name))} that you clicked to "
+            f"{quoted(inputs[name])}, so every row would open that one record. "
+            "Record again, and search for the record or click its name."
+        )
+
+
 def _check_used(workflow: Workflow, inputs: Mapping[str, str], acts: Sequence[Act]) -> None:
     texts = (workflow.url, workflow.start, *(text for step in workflow.steps for text in step.templates()))
     used = {name for text in texts for name in template.names(text)}
@@ -274,8 +305,10 @@ def _check_used(workflow: Workflow, inputs: Mapping[str, str], acts: Sequence[Ac
                 f"You clicked {quoted(text)}, in which the input {name} runs into other text, so every row would "
                 "click that one. Record again, and open the record where its key stands by itself."
             )
+    _check_keys_choose(workflow, inputs)
     for name in (name for name in inputs if name not in used):
         raise SurefootError(
             f"The input {name} never appeared: nothing that you typed or chose, and no cell of the row "
-            f"that you opened, was {quoted(inputs[name])}.{_as_part_of_a_word(inputs[name], acts)}"
+            f"that you opened, was {quoted(inputs[name])}."
+            f"{_as_part_of_a_word(inputs[name], acts) or _as_several_items(name, inputs[name], acts)}"
         )

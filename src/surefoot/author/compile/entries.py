@@ -11,7 +11,7 @@ from surefoot.author.record.recording import Act
 from surefoot.match.find import select_behind
 from surefoot.screen import Element, Request
 from surefoot.text import edits, template
-from surefoot.text.normal import normal
+from surefoot.text.normal import normal, words
 from surefoot.text.values import is_choice, is_item
 from surefoot.workflow import steps
 from surefoot.workflow.steps import Step
@@ -30,6 +30,7 @@ class Entry:
     text: str  # as it was entered
     pattern: str  # as the step gives it
     code: str = ""  # what the page says that it sends for it
+    joins_a_list: bool = False  # it left its control before the commit, as a tag does when Enter is pressed
 
     @property
     def is_typed(self) -> bool:
@@ -54,6 +55,13 @@ class Entry:
         """The value as the sheet would give it."""
         return template.plain(template.bind(self.pattern, subject.values))
 
+    def has_varying_field(self, subject: Subject) -> bool:
+        """Whether an input picks its box, and its field is named after that input, as `hours_tue` is after `Tue`."""
+        pick, box = subject.pick_at(self.act), self.act.element
+        picking = [*(pick.by if pick else ()), *binding.loose(box.name if box else "", subject.choices).of]
+        named = set(words(self.field)) if self.is_typed else set()
+        return any(given.value.isalpha() and words(given.value)[0] in named for given in picking)
+
     def is_part_of(self, commit: Act, acts: Sequence[Act]) -> bool:
         """A plain button counts only if it is still on the screen at the commit, as a segmented one is."""
         stays = self.act is not commit and self.act.element and commit.screen.element(self.act.element.ref)
@@ -63,6 +71,7 @@ class Entry:
         """The request's fields that hold it, each with the pattern of its value."""
         if self.is_typed:
             names = [name for name, value in request.fields if binding.same(self.text, value)]
+            names = names or self.lists_in(request)
         else:
             names = [name for name, value in request.fields if is_choice(value, self.text, [self.code])]
             names = names or self.lists_in(request)
@@ -77,7 +86,9 @@ class Entry:
         return inside
 
     def lists_in(self, request: Request) -> list[str]:
-        """The fields that hold a chosen value as one of several items."""
+        """The fields that hold it as one of several items, or would on a record that had others."""
+        if self.joins_a_list:
+            return [name for name, value in request.fields if is_item(self.text, value)]
         several = ((name, value) for name, value in request.fields if not is_choice(value, self.text, [self.code]))
         return [name for name, value in several if self.kind == "chosen" and is_item(self.text, value)]
 
@@ -97,6 +108,14 @@ def _select_behind(act: Act) -> Element | None:
     return select if select and now and now.value == act.entered and act.entered in dict(select.options) else None
 
 
+def _has_left_its_control(act: Act, later: Sequence[Act]) -> bool:
+    """Whether the next press sent nothing, and took the value out of its box or out of its select's options."""
+    if len(later) < 2 or later[0].is_setter or later[0].sent or not act.element or "\n" in act.entered:
+        return False
+    now = later[1].screen.element(act.element.ref)
+    return now is not None and not now.value and act.entered not in dict(now.options)
+
+
 def entries_of(acts: Sequence[Act], phrased: Sequence[Step], subject: Subject) -> list[Entry]:
     """What was entered for the record, without what was typed to find it or to call up suggestions."""
     found = []
@@ -110,11 +129,12 @@ def entries_of(acts: Sequence[Act], phrased: Sequence[Step], subject: Subject) -
             found.append(Entry("chosen", index, act, act.entered, step.onto))
         if not act.element or not step.target or step.target.role == "cell" or act.secret:
             continue
+        joins = _has_left_its_control(act, acts[index + 1 : index + 3])
         match step:
             case steps.Fill() | steps.ChooseOption() if step.part:
                 if step.part == "year":  # it stands for the whole date
                     found.append(Entry("typed", index, act, subject.values[act.input], step.given))
-            case steps.ChooseOption() if act.element.format == "multiple":
+            case steps.ChooseOption() if act.element.format == "multiple" and not joins:
                 pass  # the request has a field for each option, and none that holds the cell's text
             case steps.Fill() if lines := edits.lines_of(step.value):
                 texts = (template.plain(template.bind(line, subject.values)) for line in lines)
@@ -122,10 +142,10 @@ def entries_of(acts: Sequence[Act], phrased: Sequence[Step], subject: Subject) -
             case steps.Fill() | steps.Upload():
                 searches = index < subject.index and set(template.names(step.given)) <= keys
                 if act.entered.strip() and not searches and not (following and following.is_suggestion):
-                    found.append(Entry("typed", index, act, act.entered, step.given))
+                    found.append(Entry("typed", index, act, act.entered, step.given, joins_a_list=joins))
             case steps.Choose() | steps.ChooseOption() if index != subject.index or act.box:
                 code = dict((_select_behind(act) or act.element).options).get(act.entered, act.element.code)
-                found.append(Entry("chosen", index, act, act.entered, step.setting, code))
+                found.append(Entry("chosen", index, act, act.entered, step.setting, code, joins))
             case steps.Click() if index > subject.index:
                 found.append(Entry("clicked", index, act, act.element.name, step.target.name, act.element.code))
     return found

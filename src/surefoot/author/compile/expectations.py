@@ -116,6 +116,9 @@ def _entered(steps: Sequence[Step], entries: Sequence[Entry], acts: Sequence[Act
             about,
             tuple(label for label, _ in box.options if label != entry.text) if box else (),
         )
+    # A column may hold the whole of what went into several boxes.
+    for name in dict.fromkeys(entry.act.input for entry in entries if entry.act.piece):
+        yield Fact("typed", template.hole(name), name)
     for step in steps:
         if isinstance(step, Tick | Untick):
             about = " ".join([step.target.name, *template.names(step.value)])

@@ -11,6 +11,7 @@ from surefoot.match import pages
 from surefoot.match.pages import Pagers
 from surefoot.screen import Group, Screen
 from surefoot.text import template
+from surefoot.workflow.parts import BOXES
 
 
 def without_paging(acts: Sequence[Act], inputs: Sequence[Known], left_out: list[str]) -> list[Act]:
@@ -20,6 +21,8 @@ def without_paging(acts: Sequence[Act], inputs: Sequence[Known], left_out: list[
         if record := _record_at(act, inputs):
             later = act.screen
             while kept and not _names_an_input(kept[-1], inputs) and _turned_a_page(kept[-1], later, record):
+                if record.kind != "lone" and kept[1:] and _answers_in(kept[-2], record):
+                    break
                 turn = kept.pop()
                 act.next_page = _name_of_pager(turn, record) or act.next_page
                 later = turn.screen
@@ -34,6 +37,12 @@ def _names_an_input(act: Act, inputs: Sequence[Known]) -> bool:
     """A short number may be an input and a page's number by chance."""
     telling = [given for given in inputs if len(given.value) > 2]
     return bool(act.element and binding.loose(act.entered or act.element.name, telling).of)
+
+
+def _answers_in(act: Act, record: Group) -> bool:
+    """The pages of a questionnaire look like those of a list, but each is filled in before it is left."""
+    like = {group.ref for group in _like(act.screen, record)}
+    return act.verb in ("fill", "choose") and bool(act.element and like & {*act.element.groups})
 
 
 def _record_at(act: Act, inputs: Sequence[Known]) -> Group | None:
@@ -62,14 +71,21 @@ def _layout(screen: Screen) -> Counter[str]:
     return Counter(element.place or element.role for element in others)
 
 
+def _is_another_card(before: Screen, after: Screen) -> bool:
+    """Another card has the same boxes and much the same layout. The next step of a form has not."""
+    roles = (*BOXES, "radio", "checkbox")
+    boxes = [{each.name for each in screen.elements if each.role in roles} for screen in (before, after)]
+    one, other = _layout(before), _layout(after)
+    return boxes[0] == boxes[1] and 2 * (one & other).total() > (one | other).total()
+
+
 def _turned_a_page(act: Act, later: Screen, record: Group) -> bool:
     control = act.box or act.element
     if not control or not (act.verb == "click" or (act.verb == "choose" and _may_be_chosen_page(act))):
         return False
-    if record.kind == "lone":  # another card has the same layout as this one, and another step of a task has not
+    if record.kind == "lone":
         is_pager = pages.is_pager(control.name) or pages.ends_in_an_arrow(control.name)
-        one, other = _layout(act.screen), _layout(later)
-        return is_pager and not pages.acts_on_the_list(control) and 2 * (one & other).total() > (one | other).total()
+        return is_pager and not pages.acts_on_the_list(control) and _is_another_card(act.screen, later)
     before, after = _like(act.screen, record), _like(later, record)
     lists = {group.list for group in before}
     if not before or any(group.list in lists for group in act.screen.around(control)):

@@ -128,6 +128,8 @@ class Phrasing:
             case "fill" | "choose" if given and act.part:
                 kind = steps.ChooseOption if act.box else steps.Fill
                 return kind(target=target, value=given.stand_in, part=act.part)
+            case "choose" if given and act.piece:
+                return steps.ChooseOption(target=target, value=template.hole(given.about, act.piece))
             case "go_to":
                 return steps.GoTo(text=self.address(text, [*self._inputs, *self._subject.names, *cells]))
             case "to_window":
@@ -151,6 +153,8 @@ class Phrasing:
                 return steps.Upload(target=target, value=given.stand_in if given else template.escape(text))
             case "choose" if act.box and act.box.role == "dropdown":
                 return steps.PickItem(target=target, value=self._chosen(act, text))
+            case "choose" if act.box and given and act.code == given.value and not binding.loose(text, [given]).of:
+                return steps.ChooseOption(target=target, value=given.stand_in, by_code=True)
             case "choose" if act.box:
                 return steps.ChooseOption(target=target, value=self._chosen(act, text))
             case "tick" | "untick" if control and control.role == "button":
@@ -214,7 +218,7 @@ class Phrasing:
             if template.names(chosen):
                 return chosen
         keys = self._subject.names if index > self._subject.index >= 0 else ()
-        name = varying.widened(control, act, keys) or template.escape(control.name)
+        name = varying.widened(control, act, keys, self._acts[:index]) or template.escape(control.name)
         name = varying.without_row_number(control, act, self._subject.pick_at(act)) or name
         if isinstance(step, steps.Fill):  # a box with no label may be named by a heading that has the record's id
             name = OPAQUE.sub(lambda _: template.ANY_TEXT, name)
@@ -233,7 +237,7 @@ class Phrasing:
             return given.stand_in
         if act.input:  # the label has more words, as in "3 nights", or is a line for each of several options
             return inputs[0].stand_in if act.box and act.box.format == "multiple" else binding.exact(label, inputs)
-        seen = binding.loose(label, [given for given in inputs if len(given.value) >= _SHORTEST])
+        seen = binding.loose(label, [given for given in inputs if len(given.value) >= _SHORTEST or _is_code(given)])
         others = (other for other, _ in (act.box.options if act.box else ()) if other != label)
         is_usual = not seen.literal or any(fits(template.widened(seen.pattern), other) for other in others)
         return seen.pattern if seen.of and is_usual else template.escape(label)
@@ -241,6 +245,8 @@ class Phrasing:
     def _typed(self, index: int, act: Act, cells: Sequence[Known]) -> str:
         """The text that was typed, as a template."""
         text = act.value or ""
+        if act.piece:
+            return template.hole(act.input, act.piece)
         if word := searching.word_among_others(act, self._acts, self._subject):
             return word
         searched = None if act.input else self._searched_for(index, text)
@@ -263,6 +269,11 @@ class Phrasing:
             if given := next((given for given in chosen if normal(text) in normal(given.value)), None):
                 return given
         return None
+
+
+def _is_code(given: Known) -> bool:
+    """Such as `DE`, which does not stand in a label by chance."""
+    return len(given.value) == 2 and given.value.isalpha() and given.value.isupper()
 
 
 def _has_other_rows(before: Screen, after: Screen) -> bool:

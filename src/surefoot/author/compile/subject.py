@@ -102,7 +102,7 @@ def _chosen_among_alike(act: Act, inputs: Sequence[Known]) -> Sequence[Known]:
 
     A link or a key may open a further record, whose page must then be checked.
     """
-    if not act.element or act.verb not in ("click", "tick", "untick") or act.element.role == "link":
+    if not act.element or act.verb not in ("click", "tick", "untick", "fill") or act.element.role == "link":
         return ()
     seen = binding.loose(act.element.name, [given for given in inputs if len(given.value) > 1 and not given.like_a_key])
     others = (each for each in act.screen.elements if each.role == act.element.role and each.name != act.element.name)

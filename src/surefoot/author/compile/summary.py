@@ -200,9 +200,9 @@ def _about_source(workflow: Workflow) -> Iterator[str]:
         return
     if not workflow.source:
         yield "The proof is what the app shows of this record. It sees nothing else of the app's data."
-    if workflow.unchecked:
-        yield f"{listed(workflow.unchecked)} was not found in the proof, so a finished row is unverified."
-    for step in constants.unshown(workflow):
+    if unproven := constants.unproven(workflow):
+        yield f"{listed(unproven)} was not found in the proof, so a finished row is unverified."
+    for step in () if unproven else constants.unshown(workflow):
         yield f"The proof does not show what this sets, so `verified` says nothing of it: {step.describe({})}"
     if workflow.source and workflow.keys - {*workflow.creates} and not workflow.contract.lookups:
         yield "No lookup was found for the record, so a twin that the page does not show goes unseen."

@@ -12,10 +12,11 @@ from surefoot.text.normal import SEPARATOR, fits, normal, words
 from surefoot.workflow.parts import BOXES
 
 
-def widened(control: Element, act: Act, keys: Sequence[Known]) -> str:
+def widened(control: Element, act: Act, keys: Sequence[Known], earlier: Sequence[Act] = ()) -> str:
     """The name as a template, with wildcards for those parts. Empty if it has none, or if others would then fit too."""
     name = template.escape(control.name)
-    pattern = _without_part_of_a_key(_without_counter(name, control, act), keys)
+    pattern = _without_count_of_changes(_without_counter(name, control, act), control, earlier)
+    pattern = _without_part_of_a_key(pattern, keys)
     pattern = _without_values(pattern, control, act) if keys else pattern
     others = (each for each in act.screen.elements if each.role == control.role and each.ref != control.ref)
     return "" if pattern == name or any(fits(pattern, each.name) for each in others) else pattern
@@ -47,10 +48,21 @@ def _without_counter(name: str, control: Element, act: Act) -> str:
     return pattern if has_counted else name
 
 
+def _without_count_of_changes(name: str, control: Element, earlier: Sequence[Act]) -> str:
+    """As in `Save 2 changes`, which read otherwise before something was entered. One of them is a `change`."""
+    found = re.fullmatch(r"(\D+ )\d+ (\w+)", name)
+    was = {each.name for act in earlier if act.is_setter and (each := act.screen.element(control.ref))}
+    has_counted = found and any(other != control.name and other.startswith(found[1].strip()) for other in was)
+    return f"{found[1]}{template.ANY_NUMBER} {found[2][:-2]}{template.ANY_TEXT}" if found and has_counted else name
+
+
 def _without_part_of_a_key(name: str, keys: Sequence[Known]) -> str:
     """As in `Add a note about Ann`. A name such as Mark may also be a verb, so the first word stays."""
     parts = {part for key in keys for part in key.value.split() if part.istitle() and len(part) > 2}
     for part in sorted(parts):
         pattern = re.sub(rf"(?<=\S )\b{re.escape(part)}\b", lambda _: template.ANY_TEXT, name)
         name = pattern if len(words(template.known_text(pattern))) > 1 else name
+    for key in (key for key in keys if template.names(key.stand_in) and key.value.split()[0] in parts):
+        first = template.hole(key.about, "first word")  # with too few other words for a wildcard, as in `Save Ann`
+        name = re.sub(rf"(?<=\S ){re.escape(key.value.split()[0])}$", first, name)
     return name

@@ -70,6 +70,7 @@ class Act:
     waiting: Mapping[str, int] = field(default_factory=dict)  # by path: for how many ms a call had had no answer
     window: tuple[int, int] = (1, 1)  # the number of its window, and how many were open
     part: DatePart = ""  # of a date input, where it entered no more than that
+    piece: str = ""  # of another input, where it entered no more than that
     input: str = ""  # the name of the input that it entered, where the value alone does not say
 
     @property
@@ -93,6 +94,11 @@ class Act:
         if self.verb == "choose" and self.element and self.value is None:
             return self.element.name
         return self.value or "" if self.verb in ("fill", "choose", "upload", "pick_day", "drag") else self.answer or ""
+
+    @property
+    def code(self) -> str:
+        """What a select sends for the option that was chosen."""
+        return dict(self.box.options).get(self.entered, "") if self.box and self.verb == "choose" else ""
 
     @property
     def newly_entered(self) -> list[str]:

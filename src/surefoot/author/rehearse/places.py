@@ -46,7 +46,9 @@ class Entered:
     is_number: bool = False  # its box takes only numbers, or held what is surely an amount
     sent_as: tuple[str, ...] = ()  # the fields of the write that held it
     takes_several: bool = False  # options
+    joins_a_list: bool = False
     code: str = ""  # what the page sent for it, if it was chosen
+    label: str = ""  # of its option, if the sheet has the code
     shown_before: frozenset[str] = frozenset()  # the page's other texts and values when it was entered, normalised
     was: str = ""  # for a state that the write brought about, and that nobody entered: the state before
     among: str = ""  # for the label of a checkbox: the place of those that are ticked, or of those that are not
@@ -63,6 +65,8 @@ def entered_in(draft: Draft, replay: Replay) -> Iterator[Entered]:
         if entry.is_plain_button and not (sent_as or is_by_input or draft.workflow.pixels):
             continue
         meant = entry.text if template.has_wildcard(pattern) and not entry.is_typed else meant
+        if entry.has_varying_field(draft.subject):
+            continue  # another row's value will be at another place
         if entry.index == draft.subject.index and set(template.names(pattern)) & draft.workflow.keys:
             continue  # it chose the record
         old = (control.name if control.checked else control.value) if control and entry.act.verb != "click" else ""
@@ -76,7 +80,9 @@ def entered_in(draft: Draft, replay: Replay) -> Iterator[Entered]:
             pattern, meant, entry.is_typed, replaced, is_stored, name, "", field, is_in_row, is_number, sent_as
         )
         others = (each.value for each in entry.act.screen.elements if not control or each.ref != control.ref)
-        yield replace(entered, code=entry.code, shown_before=frozenset(map(normal, others)))
+        label = entry.text if entry.code == meant != entry.text else ""
+        entered = replace(entered, joins_a_list=entry.joins_a_list)
+        yield replace(entered, code=entry.code, label=label, shown_before=frozenset(map(normal, others)))
     left_alone = {
         act.element.name
         for act in draft.acts
@@ -273,12 +279,15 @@ def value_in(draft: Draft, entered: Entered, shown: Shown) -> Value | None:
         )
         return Value(entered.pattern, "options") if entered.takes_several and is_shown else None
     meant = entered.meant if shown.is_box else " ".join(entered.meant.split())
+    if entered.joins_a_list and _is_box_that_sent_it(entered, shown) and is_item(meant, shown.text):
+        return Value(entered.pattern, "item")
     if not entered.is_typed:
         if value := _as_label(draft, entered, shown):
             return value
         if _is_box_that_sent_it(entered, shown) and is_item(meant, shown.text):
             return Value(entered.pattern, "item")
-        return Value(entered.pattern, "option") if _is_its_code(entered, shown) else None
+        is_its_option = _is_its_code(entered, shown) or shown.text == entered.label != ""
+        return Value(entered.pattern, "option") if is_its_option else None
     form = form_of(meant, shown.text, draft.workflow.notation, is_number=shown.is_number or entered.is_number)
     form = "padded" if form == "" and numbers.is_plain(meant) else form
     whole = Value(template.escape(meant))

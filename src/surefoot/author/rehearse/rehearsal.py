@@ -20,7 +20,7 @@ from surefoot.text.quoting import quoted
 from surefoot.workflow.model import Workflow
 from surefoot.workflow.parts import Read
 from surefoot.workflow.rows import Output
-from surefoot.workflow.steps import Choose, Click, Step
+from surefoot.workflow.steps import Choose, ChooseOption, Click, Step
 
 _MOST_REPAIRS = 9
 _FEW_RECORDS = 5
@@ -223,6 +223,8 @@ def _is_used_up(workflow: Workflow, replay: Replay, draft: Draft) -> bool:
     if cause in ("record_missing", "record_ambiguous"):
         return True
     if (isinstance(step, Choose) and _has_it_already(step, replay, draft)) or _has_a_new_address(replay, draft):
+        return True
+    if cause == "bad_value" and isinstance(step, ChooseOption) and step.cleared:  # its option has moved to another list
         return True
     if cause == "control_blocked":  # being done may disable a control, but covers none
         return any(not each.enabled for each in replay.last.elements if each.name == _shown_name(step, draft))
