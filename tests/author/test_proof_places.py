@@ -2,11 +2,11 @@
 
 import hashlib
 import json
-from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 from demonstrations import control
+from plain_recordings import PAGE, is_proven, proof, select
 from screens import table
 
 from surefoot.author.compile.compiler import compiled
@@ -14,42 +14,16 @@ from surefoot.author.record.recording import Act, Recording, Sent
 from surefoot.author.rehearse.looks import looks_in
 from surefoot.author.rehearse.replaying import Replay
 from surefoot.batch.app_check import AppChecker, best_read
-from surefoot.effects.app.judge import has_its_entry, judge
+from surefoot.effects.app.judge import has_its_entry
 from surefoot.effects.app.shown import shown_in
 from surefoot.match.requests import field_pattern
 from surefoot.replay.row import Ending
-from surefoot.screen import Element, Exchange, Reply, Request, Screen
+from surefoot.screen import Exchange, Request, Screen
 from surefoot.surfaces.browser.bodies import request_of
-from surefoot.text.values import Notation, Value
+from surefoot.text.values import Value
 from surefoot.workflow.looks import Look, Shows
 from surefoot.workflow.model import Workflow
 from surefoot.workflow.steps import OnRecord
-
-PAGE = Request("GET", "/people/ann", kind="page")
-HEADING = Element("h", "text", "Ann Lee", "Ann Lee", place="heading 1")
-
-
-def proof(box, verb, value, sent, answer, read=PAGE, **inputs):
-    """What the answer must show of a task that opens Ann Lee, acts on this control, and saves."""
-    people = table([{"Name": "Ann Lee"}, {"Name": "Bo Chan"}])
-    form = Screen(elements=(HEADING, box, control("button", "Save")))
-    after = replace(form, elements=(HEADING, replace(box, checked=True) if verb == "click" else box, form.elements[-1]))
-    save = Sent(Request("POST", "/save", tuple(sent.items())), Reply(200), 200, at=2)
-    acts = [Act("click", people, people.element("0:Open"), sent=[Sent(read, status=200)])]
-    acts += [Act(verb, form, box, value, at=1), Act("click", after, form.elements[-1], sent=[save], at=2)]
-    draft = compiled(Recording("http://app.example/", {"name": "Ann Lee", **inputs}, acts, []))
-    exchange = Exchange(read, "", media="text/html", answer=answer.encode())
-    looks = looks_in(draft, Replay({}, Ending(True, "nothing"), [], [], form, [exchange], set(), None))
-    return [shows for look in looks for shows in look.shows]
-
-
-def is_proven(shows, before, after, **values):
-    old, new = (shown_in("text/html", page.encode()) for page in (before, after))
-    return not judge(shows.bind(values), old, new, Notation(typed=True), 0).differences
-
-
-def select(label):
-    return f"<select name=room><option selected>{label}</select>"
 
 
 def test_a_choice_is_proven_by_its_whole_label_though_a_count_in_it_varies():

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import pytest
 from demonstrations import control
+from plain_recordings import FORM, HEADING, PEOPLE, act, draft_of, noting, post
 from screens import table
 
 from surefoot.author.compile.compiler import compiled
-from surefoot.author.record.recording import Act, Recording, Sent
+from surefoot.author.record.recording import Recording, Sent
 from surefoot.author.rehearse.rehearsal import repaired
 from surefoot.author.rehearse.replaying import Replay
 from surefoot.errors import NotSent, SurefootError
@@ -19,36 +20,12 @@ from surefoot.replay import verbs
 from surefoot.replay.context import Context, Environment
 from surefoot.replay.locate import Locator
 from surefoot.replay.row import Ending
-from surefoot.screen import Element, Field, Reply, Request, Screen
+from surefoot.screen import Element, Field, Request, Screen
 from surefoot.text import template
 from surefoot.text.values import unindented
 from surefoot.workflow.model import Workflow
 from surefoot.workflow.parts import Target
 from surefoot.workflow.steps import Choose, ChooseOption, Click, Fill
-
-PEOPLE = table([{"Name": "Ann Lee"}, {"Name": "Bo Chan"}])
-HEADING = Element("h", "text", "Ann Lee", "Ann Lee", place="heading 1")
-FORM = Screen(elements=(HEADING, control("textbox", "Note"), control("button", "Save")))
-
-
-def act(verb, screen, ref, value=None, **more):
-    return Act(verb, screen, screen.element(ref), value, **more)
-
-
-def post(path, **fields):
-    return Sent(Request("POST", path, tuple(fields.items())), Reply(200), 200)
-
-
-def draft_of(*acts, **inputs):
-    acts = [replace(each, at=number) for number, each in enumerate(acts)]
-    return compiled(Recording("http://app.example/", {"name": "Ann Lee", **inputs}, acts, []))
-
-
-def noting(*way, form=FORM, box="page:Note", opening=None):
-    """The draft of a task that takes this way to the list, opens Ann Lee and saves a note."""
-    saving = act("click", form, "page:Save", sent=[post("/save", note="Called")])
-    opening = opening or act("click", PEOPLE, "0:Open")
-    return draft_of(*way, opening, act("type", form, box, "Called"), saving, note="Called")
 
 
 def stopped_at(workflow, number, cause, screen=FORM):

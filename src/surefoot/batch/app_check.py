@@ -157,8 +157,8 @@ def findings_in(view: View, answer: Sequence[Shown], spelling: Notation) -> list
 def for_lines(look: Look, lists: tuple[str, ...], count: int) -> Look:
     def expected(shows: Shows) -> list[Shows]:
         is_of_line = set(template.names(shows.value.text)) & set(lists)
-        lines = range(1, count + 1)
-        return [replace(layout.in_line(shows, lists, line), line=line) for line in lines] if is_of_line else [shows]
+        of_lines = ((line, layout.in_line(shows, lists, line)) for line in range(1, count + 1))
+        return [replace(each, line=line if shows.adds else 0) for line, each in of_lines] if is_of_line else [shows]
 
     return replace(look, shows=tuple(each for shows in look.shows for each in expected(shows)))
 

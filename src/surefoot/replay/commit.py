@@ -132,7 +132,8 @@ class Commits:
             ]
             for line in range(rows.line_count(context.values) if of_lines else 0)
         ]
-        if not lines or any(template.has_wildcard(value.text) for value in of_lines.values()):  # all in one text
+        is_one_text = any(template.has_wildcard(value.text) or value.form == "item" for value in of_lines.values())
+        if not lines or is_one_text:
             return Expected(write, context.values, [*carried, *itertools.chain(*lines)])
         shown = None if of_lines.keys() & set(write.among_others) else context.shown_before_lines
         return Expected(write, context.values, carried, lines=CarriedLines(lines, shown))

@@ -110,7 +110,7 @@ def form_of(meant: str, found: str, notation: Notation, *, is_number: bool = Fal
         forms += ("hours", "minutes", "seconds")
     else:
         forms = ["number", ""] if is_number else ["", "number", "number with comma", "hours", "phone", "time"]
-        forms += ["any case"] if found in (meant.upper(), meant.lower()) else []
+        forms += ["any case"] if found in (meant.upper(), meant.lower(), meant.title()) else []
         is_masked = re.fullmatch(r"(?=.*\d)[^\W_]{4,}", meant) and len(found) > len(meant)
         forms += ["masked"] if is_masked or differ_by_number_sign(meant, found) else []
     strict = Notation(dates=notation.dates, mark=notation.mark, typed=True)

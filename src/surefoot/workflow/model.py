@@ -239,7 +239,7 @@ class Workflow:
         texts += (step.text if isinstance(step, PickDay) else step.answer for step in self.steps)
         texts += (step.target.name for step in self.commits if isinstance(step, Click) and not step.target.role)
         texts += (text for step in self.commits for write in step.writes for text in write.carried)
-        names = template.names_in(texts) - self.keys | self._picked_for_the_record
+        names = template.names_in(texts) - self.keys | self.picked_for_the_record
         if self.proof == "app":  # a look is at the record that the steps opened
             names -= template.names_in(text for look in self.looks for text in look.templates())
         elif not self.keys & self.contract.names:
@@ -260,7 +260,7 @@ class Workflow:
         return {name for name, _ in self.entered_pieces - proven if (name, "") not in proven}
 
     @property
-    def _picked_for_the_record(self) -> set[str]:
+    def picked_for_the_record(self) -> set[str]:
         """The inputs that only pick an item of another list, such as an adviser, once the record has been chosen."""
         naming = [step for step in self.steps if any(step.identity())]
         picks = [step for step in naming[1:] if isinstance(step, Click) and not (step.commit or step.remember)]

@@ -19,6 +19,7 @@ from surefoot.screen import Element
 from surefoot.text.dates import dates, one_day
 from surefoot.text.normal import normal
 from surefoot.text.quoting import listed, quoted
+from surefoot.text.times import time_of
 from surefoot.text.values import items_of, yes_or_no
 from surefoot.workflow.parts import BOXES
 from surefoot.workflow.rows import input_of, line_of
@@ -70,7 +71,9 @@ def assigned(acts: Sequence[Act], inputs: Sequence[Known]) -> list[Act]:
             place.act.verb = "tick" if place.value else "untick"
         if place.kind == "left alone":
             _insert(place.act, result, result.index(next(act for act in acts if act.screen is place.act.screen)))
-    for given in (given for given in unused if given not in pairs.values()):
+    # `14:00` is also the 14 hours that were entered in the first of its two boxes.
+    clocks = [given for given in inputs if time_of(given.value) and all(act.entered != given.value for act in acts)]
+    for given in (given for given in inputs if given in (*unused, *clocks) and given not in pairs.values()):
         _assign_parts(given, result)
         _assign_code(given, result)
     return result

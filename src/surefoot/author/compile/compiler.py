@@ -253,7 +253,9 @@ def _check_nothing_is_copied(acts: Sequence[Act], steps: Sequence[Step]) -> None
 
 
 def _as_part_of_a_word(value: str, acts: Sequence[Act]) -> str:
-    texts = (text for act in acts for text in (act.entered, act.element.name if act.element else ""))
+    texts = [text for act in acts for text in (act.entered, act.element.name if act.element else "")]
+    records = (group for act in acts if act.element for group in act.screen.around(act.element))
+    texts += (cell.value for group in records for cell in group.fields if not cell.hidden)
     word = next((word for text in texts for word in text.split() if len(value) > 2 and value in word != value), "")
     return f" It is only a part of {quoted(word)}. Give the whole of that, here and in the sheet." if word else ""
 

@@ -1,5 +1,6 @@
 """What the person entered for the record, and which fields of a request hold it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -9,6 +10,7 @@ from surefoot.author.compile.names import best_named
 from surefoot.author.compile.subject import Subject
 from surefoot.author.record.recording import Act
 from surefoot.match.find import select_behind
+from surefoot.match.requests import values_of
 from surefoot.screen import Element, Request
 from surefoot.text import edits, template
 from surefoot.text.normal import normal, words
@@ -88,7 +90,8 @@ class Entry:
     def lists_in(self, request: Request) -> list[str]:
         """The fields that hold it as one of several items, or would on a record that had others."""
         if self.joins_a_list:
-            return [name for name, value in request.fields if is_item(self.text, value)]
+            holding = [name for name, value in request.fields if is_item(self.text, value)]
+            return [name for name in holding if len(values_of(request, name)) == 1 and not re.search(r"\d|\[]", name)]
         several = ((name, value) for name, value in request.fields if not is_choice(value, self.text, [self.code]))
         return [name for name, value in several if self.kind == "chosen" and is_item(self.text, value)]
 

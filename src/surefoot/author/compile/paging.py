@@ -21,7 +21,7 @@ def without_paging(acts: Sequence[Act], inputs: Sequence[Known], left_out: list[
         if record := _record_at(act, inputs):
             later = act.screen
             while kept and not _names_an_input(kept[-1], inputs) and _turned_a_page(kept[-1], later, record):
-                if record.kind != "lone" and kept[1:] and _answers_in(kept[-2], record):
+                if _is_within_the_task(kept, record, inputs):
                     break
                 turn = kept.pop()
                 act.next_page = _name_of_pager(turn, record) or act.next_page
@@ -39,10 +39,17 @@ def _names_an_input(act: Act, inputs: Sequence[Known]) -> bool:
     return bool(act.element and binding.loose(act.entered or act.element.name, telling).of)
 
 
-def _answers_in(act: Act, record: Group) -> bool:
-    """The pages of a questionnaire look like those of a list, but each is filled in before it is left."""
-    like = {group.ref for group in _like(act.screen, record)}
-    return act.verb in ("fill", "choose") and bool(act.element and like & {*act.element.groups})
+def _is_within_the_task(acts: Sequence[Act], record: Group, inputs: Sequence[Known]) -> bool:
+    """Whether the last act led to the next page of a form: its record was open already, or its lines were filled in."""
+    if record.kind == "lone":
+        keys = [given for given in inputs if any(binding.loose(cell.value, [given]).of for cell in record.fields)]
+        texts = (text.value for text in acts[-1].screen.elements if text.role == "text")
+        return any(binding.loose(text, [key for key in keys if key.is_telling]).of for text in texts)
+    return any(
+        act.verb in ("fill", "choose") and act.element and group.ref in act.element.groups
+        for act in acts[-2:-1]
+        for group in _like(act.screen, record)
+    )
 
 
 def _record_at(act: Act, inputs: Sequence[Known]) -> Group | None:

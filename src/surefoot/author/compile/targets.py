@@ -130,6 +130,7 @@ def _has_data(act: Act, control: Element, item: Group) -> bool:
 def _steadiest(act: Act, titles: Sequence[str]) -> list[str]:
     """The titles, with those last that are a sentence or a labelled value, and so are this record's alone."""
     values = {text.value for text in act.screen.elements if text.place and not re.search("heading | > ", text.place)}
+    values |= {box.value for box in act.after.elements if box.role in BOXES}  # as Edit puts its value into a box
     labels = (title.partition(": ")[0] for title in titles if ": " in title and not act.screen.optical)
     return sorted(
         (*labels, *titles),

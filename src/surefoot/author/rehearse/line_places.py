@@ -40,13 +40,14 @@ def places_of_lines(
             key=lambda place: (not template.has_wildcard(seen[0][place][0][0].text), seen[0][place][0][1].is_box),
         )
         forms = (value for other in seen for value, _ in other[place])
-        found.append(Shows(place, rolled(max(forms, key=lambda value: value.form)), adds=True))
+        value = rolled(max(forms, key=lambda value: value.form))
+        found.append(Shows(place, value, adds=value.form != "item"))
         covered += column
         entries |= {
             line_in(entered): {shown.entry for _, shown in other[place]}
             for entered, other in zip(column, seen, strict=True)
         }
-    if found:
+    if found and found[0].adds:
         ours = set().union(*entries.values())
         there = [shown for shown in answer if shown.place == found[0].place]
         last = max(index for index, shown in enumerate(there) if shown.entry in ours)

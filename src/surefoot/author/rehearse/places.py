@@ -26,6 +26,7 @@ from surefoot.text.normal import fits, normal, words
 from surefoot.text.secrets import LONG_ID
 from surefoot.text.values import Value, form_of, is_choice, is_item, is_same_answer, same_value, unindented, yes_or_no
 from surefoot.text.words import word_set
+from surefoot.workflow import layout
 from surefoot.workflow.looks import Options, Shows
 from surefoot.workflow.steps import ChooseOption, Tick, Untick
 
@@ -89,14 +90,19 @@ def entered_in(draft: Draft, replay: Replay) -> Iterator[Entered]:
         if act.element and act.verb == ("tick" if act.element.checked else "untick")
     }
     for step in draft.workflow.steps:
-        if not isinstance(step, Tick | Untick) or step.each:
+        if not isinstance(step, Tick | Untick):
             continue
         if not (step.row or step.value) and _is_named_by_input(step):
-            meant = template.plain(template.bind(step.target.name, draft.subject.values))
+            first = layout.in_line(step.target.name, draft.workflow.lists, 1)
+            meant = template.plain(template.bind(first, draft.subject.values))
             among = TICKED if isinstance(step, Tick) else NOT_TICKED
             yield Entered(step.target.name, meant, False, meant not in left_alone, True, meant, among=among)
-        elif not step.row or step.value or step.commit:  # any other tick in a row may only select it
+        elif not step.each and (
+            not step.row or step.value or step.commit
+        ):  # any other tick in a row may only select it
             yield _ticked(draft, step, left_alone)
+    for name in sorted(draft.workflow.picked_for_the_record - set(draft.workflow.lists)):
+        yield Entered(template.hole(name), draft.subject.values[name], False, True, True, name)
     several = {act.element.name: act.element.field for act in draft.acts if act.element and _takes_several(act.element)}
     for step in draft.workflow.steps:
         if isinstance(step, ChooseOption) and (name := template.plain(step.target.name)) in several and not step.each:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from surefoot.author.compile import binding
 from surefoot.author.compile.compiler import Draft
 from surefoot.author.rehearse.places import Entered
 from surefoot.author.rehearse.replaying import Replay
@@ -39,4 +40,4 @@ def _states(draft: Draft, screen: Screen) -> Iterator[tuple[str, str]]:
     facts = [fact for fact in records.facts(screen) if fact.role == "text"]
     if not listed and any(normal(key.value) in normal(fact.value) for key in subject.names for fact in facts):
         found = [(fact.place, fact.value) for fact in facts if "heading " not in fact.place and not fact.notice]
-    return ((label, text) for label, text in found if _STATE.fullmatch(text))
+    return (pair for pair in found if _STATE.fullmatch(pair[1]) and not binding.whole(pair[1], subject.names))

@@ -251,7 +251,7 @@ class _Page:
             places = [f"{place} {box.get('value', '')}".rstrip() for place in places]
             texts = ["no" if box.get("checked") is None else "yes"]
         elif kind == "radio":
-            texts = [self._label(box)] if box.get("checked") is not None else []
+            texts = [self._label(box) or box.get("value", "")] if box.get("checked") is not None else []
         elif kind == "hidden":
             self._found += (
                 (box, f"{places[0]} {path}".rstrip(), text) for path, text in _of_editor(box.get("value", ""))
