@@ -41,7 +41,7 @@ def noting(*way, form=FORM, box="page:Note", opening=None):
     return draft_of(*way, opening, act("type", form, box, "Called"), saving, note="Called")
 
 
-def proof(box, verb, value, sent, answer, read=PAGE, **inputs):
+def proof(box, verb, value, sent, answer, read=PAGE, media="text/html", **inputs):
     """What the answer must show of a task that opens Ann Lee, acts on this control, and saves."""
     people = table([{"Name": "Ann Lee"}, {"Name": "Bo Chan"}])
     form = Screen(elements=(HEADING, box, control("button", "Save")))
@@ -50,7 +50,7 @@ def proof(box, verb, value, sent, answer, read=PAGE, **inputs):
     acts = [Act("click", people, people.element("0:Open"), sent=[Sent(read, status=200)])]
     acts += [Act(verb, form, box, value, at=1), Act("click", after, form.elements[-1], sent=[save], at=2)]
     draft = compiled(Recording("http://app.example/", {"name": "Ann Lee", **inputs}, acts, []))
-    exchange = Exchange(read, "", media="text/html", answer=answer.encode())
+    exchange = Exchange(read, "", media=media, answer=answer.encode())
     looks = looks_in(draft, Replay({}, Ending(True, "nothing"), [], [], form, [exchange], set(), None))
     return [shows for look in looks for shows in look.shows]
 

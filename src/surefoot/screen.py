@@ -214,6 +214,8 @@ class Surface(Protocol):
 
 MESSAGE = "WS"
 """The method of a message that is sent over a WebSocket."""
+CALL_HEADERS = ("next-action", "soapaction", "x-amz-target")
+"""Headers that say which of a route's calls a request is. They count among its fields."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,7 +15,7 @@ from surefoot.replay import verbs
 from surefoot.replay.context import Context, Environment
 from surefoot.replay.filling import filling
 from surefoot.replay.row import Ending
-from surefoot.screen import Element, Screen
+from surefoot.screen import Element, Field, Screen
 from surefoot.text import template
 from surefoot.text.normal import fits
 from surefoot.text.values import Notation, Value
@@ -23,7 +23,7 @@ from surefoot.workflow import blanks, constants
 from surefoot.workflow.looks import Look, Shows
 from surefoot.workflow.model import Workflow
 from surefoot.workflow.parts import Target
-from surefoot.workflow.steps import ChooseOption, Fill, OnRecord, Tick
+from surefoot.workflow.steps import Choose, ChooseOption, Fill, OnRecord, Tick
 
 APP = "http://app.example/"
 COUNTRIES = (("Germany", "DE"), ("France", "FR"))
@@ -150,3 +150,31 @@ def test_a_record_that_only_its_position_would_open_is_refused():
     links = Screen(elements=tuple(Element(str(n), "link", "Open") for n in range(3)))
     with pytest.raises(SurefootError, match="every row would open that one record"):
         noting(opening=act("click", links, "1"))
+
+
+@pytest.mark.parametrize(("other", "value"), [("Cash [€1.00]", "Bank [$#]"), ("Bank [€9.00]", "Bank [€5.00]")])
+def test_the_balance_in_an_options_label_may_vary_unless_it_tells_two_apart(other, value):
+    shown = Demonstration(control("select", "From", options=(("Bank [€5.00]", "1"), (other, "2"))))
+    assert shown.do("select", "From", "Bank [€5.00]").steps() == [f'choose "{value}" in "From"']
+
+
+@pytest.mark.parametrize(("kind", "is_clicked"), [("toggles", False), ("", True)])
+def test_an_option_that_a_second_click_turns_off_is_left_on(kind, is_clicked):
+    context = Context(Environment(Workflow(APP, (), ()), None, None, {}, 0, False), {})
+    option = Found(control("option", "Operator", True, format=kind))
+    assert verbs.plan(context, Choose(target=Target("Operator")), option, Screen()).needless is not is_clicked
+
+
+def test_a_route_may_have_any_word_where_other_records_links_have_another():
+    people = table([{"Name": name} for name in ("Ann Lee", "Bo Chan", "Cy Diaz")])
+    paths = ["/firms/17/edit", "/people/18/edit", "/firms/19/edit"]
+    links = tuple(
+        replace(each, role="link", does=APP + path[1:]) for each, path in zip(people.elements, paths, strict=True)
+    )
+    groups = tuple(
+        replace(row, fields=(*row.fields, Field(path, ("link",), path, hidden=True)))
+        for row, path in zip(people.groups, paths, strict=True)
+    )
+    saving = act("click", FORM, "page:Save", sent=[post(paths[0], note="Called")])
+    acts = act("click", Screen(elements=links, groups=groups), "0:Open"), act("type", FORM, "page:Note", "Called")
+    assert draft_of(*acts, saving, note="Called").workflow.commits[0].writes[0].route == "POST /$*/$firms_id/edit"

@@ -2,25 +2,29 @@
 
 import hashlib
 import json
+from base64 import b64encode
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 from demonstrations import control
-from plain_recordings import PAGE, is_proven, proof, select
+from plain_recordings import FORM, HEADING, PAGE, PEOPLE, act, draft_of, is_proven, proof, select
 from screens import table
 
 from surefoot.author.compile.compiler import compiled
 from surefoot.author.record.recording import Act, Recording, Sent
 from surefoot.author.rehearse.looks import looks_in
+from surefoot.author.rehearse.places import entered_in, places_of
 from surefoot.author.rehearse.replaying import Replay
 from surefoot.batch.app_check import AppChecker, best_read
-from surefoot.effects.app.judge import has_its_entry
+from surefoot.effects.app.judge import has_its_entry, is_watched, judge, spoilt_boxes
 from surefoot.effects.app.shown import shown_in
+from surefoot.effects.app.view import View
 from surefoot.match.requests import field_pattern
 from surefoot.replay.row import Ending
-from surefoot.screen import Exchange, Request, Screen
+from surefoot.screen import Exchange, Reply, Request, Screen
 from surefoot.surfaces.browser.bodies import request_of
-from surefoot.text.values import Value
+from surefoot.text.values import Notation, Value
 from surefoot.workflow.looks import Look, Shows
 from surefoot.workflow.model import Workflow
 from surefoot.workflow.steps import OnRecord
@@ -131,3 +135,47 @@ def test_a_list_proves_a_state_beside_a_key_with_a_prefix():
 def test_a_servlets_session_is_no_part_of_a_path():
     raw = {"url": "http://app.example/people/7;jsessionid=A1B2", "method": "GET", "headers": {}}
     assert request_of({"request": raw, "resourceType": "Document"}, "").path == "/people/7"
+
+
+def test_an_amount_may_be_sent_and_kept_in_cents():
+    form = replace(FORM, elements=(HEADING, control("textbox", "Fee", "5.00"), FORM.elements[-1]))
+    save = Sent(Request("POST", "/save", (("fee", "1250"),), numbers=("fee",)), Reply(200), 200)
+    acts = act("click", PEOPLE, "0:Open"), act("type", form, "page:Fee", "12.50")
+    draft = draft_of(*acts, act("click", form, "page:Save", sent=[save]), fee="12.50")
+    assert draft.workflow.commits[0].writes[0].carries == {"fee": Value("$fee", "hundredths")}
+    entered = list(entered_in(draft, Replay({}, Ending(True, "nothing"), [], [], form, [], set(), None)))
+    (shows,), _ = places_of(draft, shown_in("", b'{"limit": 1250, "fee": 1250}'), entered, of_list=False)
+    assert [is_proven(shows, "{}", f'{{"fee": {cents}}}', fee="7.1") for cents in (710, 71)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        lambda note: json.dumps({"fields": [{"key": "Note", "value": note}, {"key": "Other", "value": "Letter"}]}),
+        lambda note: json.dumps({"content": b64encode(json.dumps({"note": note}).encode()).decode()}),
+        lambda note: ")]}'\n" + json.dumps({"note": note}),
+        lambda note: f'1:"$Sreact.fragment"\n0:["$",{json.dumps({"note": note})}]',
+    ],
+    ids=["a list of fields", "Base64", "a guard", "React's stream"],
+)
+def test_json_is_read_however_it_is_wrapped(answer):
+    box = control("textbox", "Note", "Old")
+    (shows,) = proof(box, "type", "Called", {"note": "Called"}, answer("Called"), media="text/plain", note="Called")
+    old, new = (shown_in("text/plain", answer(note).encode()) for note in ("Old", "Letter"))
+    verdicts = (judge(shows.bind({"note": "Letter"}), old, now, Notation(typed=True), 0) for now in (new, old))
+    assert [not verdict.differences for verdict in verdicts] == [True, False]
+
+
+@pytest.mark.parametrize(("sent", "places"), [({"optIn": "true"}, ["optIn"]), ({"optIn": "true", "paid": "true"}, [])])
+def test_the_only_checkbox_is_the_writes_only_flag(sent, places):
+    found = proof(control("checkbox", "Newsletter", False), "click", None, sent, '{"optIn": true}', news="yes")
+    assert [shows.place for shows in found] == places
+
+
+@pytest.mark.parametrize(
+    ("more", "after", "is_spoilt"), [("", "Clark", True), ("", "Jane Smith", False), ("readonly", "Clark", False)]
+)
+def test_a_box_that_the_task_leaves_alone_must_keep_its_words(more, after, is_spoilt):
+    old, new = (shown_in("", f"<input name=last value='{text}' {more}>".encode()) for text in ("Jane Clark", after))
+    view = View(Look("GET /"), tuple(shown for shown in old if is_watched(shown, set())), (), ())
+    assert bool(spoilt_boxes(view, new, Notation()).differences) is is_spoilt

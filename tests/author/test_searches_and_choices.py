@@ -1,6 +1,7 @@
 """Records that are looked for by a part of their key, and choices whose labels hold more than the input."""
 
 import contextlib
+from base64 import b64encode
 from dataclasses import replace
 
 import pytest
@@ -20,7 +21,8 @@ from surefoot.replay import verbs
 from surefoot.replay.context import Context, Environment
 from surefoot.replay.locate import Locator
 from surefoot.replay.row import Ending
-from surefoot.screen import Element, Field, Request, Screen
+from surefoot.screen import Element, Field, Reply, Request, Screen
+from surefoot.surfaces.browser.bodies import request_of
 from surefoot.text import template
 from surefoot.text.values import unindented
 from surefoot.workflow.model import Workflow
@@ -207,3 +209,15 @@ def test_the_value_of_a_rows_own_tick_is_no_key(role, cells):
     )
     people = Screen(elements=(*PEOPLE.elements, *[Element("box", role, "Done")] * bool(role)), groups=(row,))
     assert [cell.value for cell in noting(opening=act("click", people, "0:Open")).subject.cells] == cells
+
+
+def test_a_header_tells_the_read_from_the_write_on_one_route():
+    def action(name, body):
+        entries = [{"bytes": b64encode(body.encode()).decode()}]
+        raw = {"url": "http://app.example/", "method": "POST", "postDataEntries": entries}
+        paused = {"request": raw | {"headers": {"Next-Action": name * 20}}, "resourceType": "Fetch"}
+        return Sent(request_of(paused, ""), Reply(200, fields=(("record.name", "Ann Lee"),)), 200)
+
+    acts = act("click", PEOPLE, "0:Open", sent=[action("7f", "[7]")]), act("type", FORM, "page:Note", "Called")
+    draft = draft_of(*acts, act("click", FORM, "page:Save", sent=[action("4b", '[7,"Called"]')]), note="Called")
+    assert [read.marked for read in draft.unrehearsed().reads] == [{"next-action": "7f" * 20}]

@@ -195,6 +195,11 @@ def test_an_oauth_refresh_passes_at_any_time():
     assert [gate_of().admit(each) for each in requests] == ["pass", "pass", "block"]
 
 
+@pytest.mark.parametrize(("frames", "verdict"), [("40", "pass"), ("3", "pass"), ('3\x1e42["delete",7]', "block")])
+def test_socket_io_may_connect_by_polling_but_send_no_event(frames, verdict):
+    assert gate_of().admit(post("/socket.io/", EIO="4", transport="polling", body=frames)) == verdict
+
+
 def test_while_a_notice_is_put_away_only_a_post_with_nothing_of_the_row_can_pass():
     gate = gate_of()
     held = [

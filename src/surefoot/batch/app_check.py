@@ -57,7 +57,7 @@ class AppChecker:
             replaced = _replaced_places(look)
             renamed = {normal(shown.text) for shown in answer if shown.place in replaced}
             shown_keys = tuple(sorted(key for key in keys - renamed if _mentions(answer, key)))
-            noted = (shown for shown in answer if shown.place in places or judge.is_box_of_key(shown, keys))
+            noted = (shown for shown in answer if shown.place in places or judge.is_watched(shown, keys))
             views.append(View(look, tuple(noted), elsewhere, shown_keys))
         self._open_for = Intent((), spelling, tuple(views), self._workflow.own(values))
         return self._open_for
@@ -149,7 +149,7 @@ def findings_in(view: View, answer: Sequence[Shown], spelling: Notation) -> list
     """The lines of a task are judged together, since two may be equal, and there must be no other."""
     single = [pair for pair in zip(view.look.shows, view.elsewhere, strict=True) if not pair[0].line]
     findings = [judge.judge(shows, view.before, answer, spelling, elsewhere) for shows, elsewhere in single]
-    findings.append(judge.changed_keys(view.look.shows, view.before, answer, spelling))
+    findings.append(judge.spoilt_boxes(view, answer, spelling))
     of_lines = [shows for shows in view.look.shows if shows.line]
     return [*findings, judged_lines(of_lines, view.before, answer, spelling)] if of_lines else findings
 

@@ -1,5 +1,6 @@
 """Which requests may leave without being a commit. Whatever is not known to be harmless is held."""
 
+import re
 from collections.abc import Collection, Iterable
 
 from surefoot.match.records import ALTERNATIVES
@@ -12,6 +13,7 @@ from surefoot.workflow.model import NAMED_READS, Workflow
 from surefoot.workflow.parts import Read, Write
 
 _OAUTH_FIELDS = {"grant_type", "refresh_token", "client_id", "client_secret", "scope", "redirect_uri", "resource"}
+_IDLE_FRAME = re.compile(r"(\d+:)?([23]|40(/[\w/-]*,?)?(\{[^{}]*\})?)")
 
 
 def reads_by_protocol(request: Request) -> bool:
@@ -24,6 +26,13 @@ def renews_token(request: Request) -> bool:
     names = {name.lower().replace("refreshtoken", "refresh_token") for name, _ in request.fields}
     only_token = "refresh_token" in names and names <= _OAUTH_FIELDS
     return request.method == "POST" and (only_token or ("grant_type", "refresh_token") in request.fields)
+
+
+def keeps_connection(request: Request) -> bool:
+    """Socket.IO's frames that connect or answer a ping, sent by polling. `traffic.js` knows them in a WebSocket."""
+    fields = dict(request.fields)
+    is_polling = request.method == "POST" and "EIO" in fields and fields.get("transport") == "polling"
+    return is_polling and all(map(_IDLE_FRAME.fullmatch, fields.get("body", "").split("\x1e")))
 
 
 def is_named_to_write(request: Request) -> bool:

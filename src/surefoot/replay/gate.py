@@ -166,7 +166,9 @@ class RequestGate:
     def _is_harmless(self, request: Request) -> bool:
         if self._rules.is_commit(request):
             return False
-        if harmless.renews_token(request) or (self._has_sent and self._rules.is_among(self._then_reads, request)):
+        if harmless.renews_token(request) or harmless.keeps_connection(request):
+            return True
+        if self._has_sent and self._rules.is_among(self._then_reads, request):
             return True
         if not harmless.is_bare_post(request, self._values):
             return False

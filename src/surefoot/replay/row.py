@@ -23,6 +23,8 @@ from surefoot.workflow.model import Workflow
 from surefoot.workflow.rows import Output
 from surefoot.workflow.steps import Absent, Download, ReadOut, ReadTable, See, Step
 
+_MAYBE_A_READ = "If that only reads, list it under `reads`."
+_OTHER_WRITE = "If that is how this kind of record is saved, record the task on one of them, as a workflow of its own."
 _LEFT_OVER = (
     "The app still holds what was entered for this row, and another row's commit could save it. "
     "Discard it, go back to the task's first screen, and run the sheet again."
@@ -210,7 +212,8 @@ def _ending(steps: Steps, reason: Reason | None, *, finished: bool = True) -> En
 def _stopped(steps: Steps, step: Step, error: StepError | SurefootError) -> Ending:
     context, seen = steps.context, str(error)
     if stray := context.env.gate.stray:
-        seen += f" The gate held back {stray}. If that only reads, list it under `reads`."
+        is_other_write = step.commit and isinstance(error, StepError) and error.cause == "write_not_sent"
+        seen += f" The gate held back {stray}. {_MAYBE_A_READ}" + f" {_OTHER_WRITE}" * bool(is_other_write)
     cause = (
         error.cause if isinstance(error, StepError) else "surface_lost" if isinstance(error, Lost) else "step_failed"
     )

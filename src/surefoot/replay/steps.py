@@ -32,6 +32,7 @@ from surefoot.workflow.steps import (
     ControlStep,
     Download,
     Fill,
+    GoTo,
     Inspection,
     OnlyIf,
     OnRecord,
@@ -250,7 +251,7 @@ class Steps:
         calendar = Calendar(env.surface)
 
         def attempt(screen: Screen) -> None:
-            guard = self._invariants.record(screen)
+            guard = () if isinstance(step, GoTo) and not step.commit else self._invariants.record(screen)
             standing, shown = self._invariants.read_back(screen)
             self._lines.note(step, screen)
             if locator and is_in_line and isinstance(step, ControlStep):

@@ -235,7 +235,7 @@ def _without_description(option: Element, pattern: str) -> Element:
 
 def _choose(step: steps.Choose, at: Situation) -> Move:
     if at.control.role == "option":  # it is gone once chosen, and "selected" may only mean highlighted
-        return _click(step, at)
+        return replace(_click(step, at), needless=at.control.format == "toggles" and at.control.checked is True)
     seen_chosen = False
 
     def wrong(now: Element) -> str:

@@ -8,7 +8,7 @@ from functools import cached_property
 from surefoot.author.compile.entries import Entry
 from surefoot.author.record.recording import Act, Sent
 from surefoot.match.requests import field_pattern
-from surefoot.screen import MESSAGE, Request
+from surefoot.screen import CALL_HEADERS, MESSAGE, Request
 from surefoot.text import template
 from surefoot.text.normal import normal, words
 from surefoot.text.secrets import LONG_ID, OPAQUE
@@ -196,5 +196,6 @@ def _tokens(request: Request, data: set[str]) -> dict[str, str]:
         is_generated = OPAQUE.fullmatch(value) or LONG_ID.search(value)
         is_own = is_word and normal(value) not in data and not is_generated and value not in ("true", "false")
         pattern = re.sub(r"\d+", template.ANY_NUMBER, template.escape(value)) if is_own else ""
+        pattern = template.escape(value) if name in CALL_HEADERS else pattern
         found.setdefault(field_pattern(name), set()).add(pattern)
     return {name: next(iter(patterns)) for name, patterns in found.items() if len(patterns) == 1 and "" not in patterns}

@@ -112,6 +112,7 @@ def forget_earlier_choice(act: Act, chosen: Element, outline: Outline) -> None:
         return
     now = act.after.element(earlier.element.ref)
     if now and now.role == chosen.role != "option" and not now.checked:
+        act.corrects = True
         outline.merge(earlier, act, "you chose another in its place")
 
 

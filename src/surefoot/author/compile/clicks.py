@@ -43,7 +43,19 @@ def click(act: Act, element: Element, outline: Outline) -> None:
             outline.leave_out(act, "it changed nothing" if element.name else "it has no name, and no control changed")
         return
     _note_opener(act, element, outline)
+    if (earlier := outline.last) and _was_not_taken(earlier, act):
+        outline.merge(earlier, act, "it changed nothing, and you clicked there again")
     outline.keep(act)
+
+
+def _was_not_taken(first: Act, again: Act) -> bool:
+    """Whether two clicks were on one control, and the page was the same for the second as for the first."""
+    if not (first.verb == again.verb == "click" and first.element and again.element) or first.screen.optical:
+        return False
+    if first.element.ref != again.element.ref or any(sent.request.method != "GET" for sent in first.sent):
+        return False
+    refs = [{each.ref for each in act.screen.elements if each.role != "dropdown"} for act in (first, again)]
+    return refs[0] == refs[1] and not changes.shows_effect(first) and (not first.sent or bool(first.element.does))
 
 
 def _box_beside(act: Act, spot: Element) -> Element | None:

@@ -13,7 +13,7 @@ from surefoot.match.requests import ANY_FIELD, NAME_OF, field_pattern, values_of
 from surefoot.screen import MESSAGE, Request
 from surefoot.text import template
 from surefoot.text.normal import normal, words
-from surefoot.text.values import Notation, Value, form_of
+from surefoot.text.values import Form, Notation, Value, form_of
 from surefoot.text.words import word_set
 from surefoot.workflow.parts import Read, Write
 
@@ -51,7 +51,7 @@ def route(request: Request, known: Sequence[Known], *, operation: bool = True) -
 
 
 def read(call: Call, subject: Subject) -> Read:
-    return Read(template.widened(route(call.request, subject.known)), call.marked)
+    return Read(template.widened(route(call.request, subject.in_routes)), call.marked)
 
 
 def distinct(reads: Iterable[Read]) -> tuple[Read, ...]:
@@ -72,10 +72,14 @@ def write(call: Call, entered: Iterable[Entry], subject: Subject, notation: Nota
             sent = values_of(request, name) if entry.is_typed else ()
             is_number = name in request.numbers or entry.is_number
             forms = (form_of(entry.meant(subject), text, notation, is_number=is_number) for text in sent)
-            carries[key] = Value(pattern, next(filter(None, forms), "item" if name in entry.lists_in(request) else ""))
+            other: Form = "item" if name in entry.lists_in(request) else ""
+            other = "hundredths" if name in entry.hundredths_in(request) else other
+            carries[key] = Value(pattern, next(filter(None, forms), other))
             chosen_operation |= any(value == request.operation for name, value in request.fields if name in fields)
     keys = dict(_keys(request, subject, taken={name for key in carries for name in key.split(ALTERNATIVES)}))
-    path = route(request, [*subject.known, *subject.inputs], operation=not chosen_operation)
+    path = route(
+        request, [*(subject.in_routes if carries else subject.known), *subject.inputs], operation=not chosen_operation
+    )
     inside = {} if keys or template.names(path) else dict(_keys_inside(request, subject, taken=carries))
     position = _position_of_record(request, entered, subject)
     carries = {_at_any(position, key): value for key, value in carries.items()}

@@ -17,6 +17,7 @@ from surefoot.author.compile import (
     intent,
     lines,
     signing_in,
+    slips,
 )
 from surefoot.author.compile.assembly import assembled
 from surefoot.author.compile.calls import Call, polled_paths
@@ -114,6 +115,7 @@ def compiled(recorded: Recording) -> Draft:
     in_place.mark(acts, inputs)
     lines.assign(acts, inputs)
     acts = assignment.assigned(acts, [known for known in inputs if not rows.line_of(known.about)])
+    acts = slips.without_slips(acts, recorded.acts, inputs, left_out)
     notation = notation_of(recorded)
     on_opening = (sent for act in meant if act not in (*setup, *acts) for sent in act.sent)
     unprompted = [*recorded.unprompted, *on_opening, *signing_in.side_effects(setup)]
@@ -124,6 +126,7 @@ def compiled(recorded: Recording) -> Draft:
             "Nothing was seen to be saved after you chose the record. Record again, and wait until the app has saved "
             "before you finish. An app that keeps its data in the browser and sends it later cannot be checked."
         )
+    slips.check_one_record(task)
     assembly = assembled(task, declared, notation)
     left_out += changes.without_a_step(acts, subject.index, assembly.end)
     if recorded.source and not task.writing:

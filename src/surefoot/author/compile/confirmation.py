@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from surefoot.author.compile import binding
+from surefoot.author.compile import binding, identity
 from surefoot.author.compile.binding import Known
 from surefoot.author.compile.subject import Subject
 from surefoot.author.record.recording import Act
@@ -56,9 +56,10 @@ def _new_texts(acts: Sequence[Act]) -> list[Element]:
 
 
 def _is_like_a_message(text: Element) -> bool:
-    """A heading, a label or a labelled value is part of the record, and a line with a time in it is its history."""
+    """A heading, a name or a labelled value is part of a record, and a line with a time in it is its history."""
     is_loose = " > " in text.place and "heading " not in text.place and not text.value.endswith((":", "："))
-    return is_loose and not re.search(any_of("age_patterns"), text.value) and not _LABELLED_NUMBER.fullmatch(text.value)
+    is_data = _LABELLED_NUMBER.fullmatch(text.value) or identity.is_proper_name(text.value)
+    return is_loose and not is_data and not re.search(any_of("age_patterns"), text.value)
 
 
 def _quotable(act: Act, subject: Subject, known: Sequence[Known]) -> list[str]:

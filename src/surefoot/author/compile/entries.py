@@ -14,7 +14,7 @@ from surefoot.match.requests import values_of
 from surefoot.screen import Element, Request
 from surefoot.text import edits, template
 from surefoot.text.normal import normal, words
-from surefoot.text.values import is_choice, is_item
+from surefoot.text.values import Notation, is_choice, is_item, same_value
 from surefoot.workflow import steps
 from surefoot.workflow.steps import Step
 
@@ -73,7 +73,7 @@ class Entry:
         """The request's fields that hold it, each with the pattern of its value."""
         if self.is_typed:
             names = [name for name, value in request.fields if binding.same(self.text, value)]
-            names = names or self.lists_in(request)
+            names = names or self.lists_in(request) or self.hundredths_in(request)
         else:
             names = [name for name, value in request.fields if is_choice(value, self.text, [self.code])]
             names = names or self.lists_in(request)
@@ -94,6 +94,12 @@ class Entry:
             return [name for name in holding if len(values_of(request, name)) == 1 and not re.search(r"\d|\[]", name)]
         several = ((name, value) for name, value in request.fields if not is_choice(value, self.text, [self.code]))
         return [name for name, value in several if self.kind == "chosen" and is_item(self.text, value)]
+
+    def hundredths_in(self, request: Request) -> list[str]:
+        """The numbers that are an amount in cents. Any field may be 100 or 1000, so the amount needs its decimals."""
+        numbers = ((name, value) for name, value in request.fields if name in request.numbers)
+        has_cents = re.search(r"[.,]\d\d$", self.text)
+        return [name for name, value in numbers if has_cents and same_value(self.text, value, "hundredths", Notation())]
 
     def _likeliest(self, fields: list[str]) -> list[str]:
         """Where another input or another option's code was the same, only a field's name says whose value it holds."""

@@ -86,7 +86,7 @@ def _is_buttons(act: Act, group: Group, field: Field, controls: Sequence[Element
     """Whether a cell holds only buttons, such as "Edit Delete", or a link that reads the same in every row."""
     if not controls or normal(" ".join(control.name for control in controls)) != normal(field.value):
         return False
-    if _has_key_title(field) or _is_proper_name(field.value):
+    if _has_key_title(field) or is_proper_name(field.value):
         return False
     others = neighbours(act.screen, group, field)
     return all(other == field.value for other in others) if others else controls[0].role == "button"
@@ -96,7 +96,7 @@ def _has_key_title(field: Field) -> bool:
     return bool(whole_word("key_titles").search(" ".join(words(field.names[0]))))
 
 
-def _is_proper_name(text: str) -> bool:
+def is_proper_name(text: str) -> bool:
     return bool(re.fullmatch(r"[^\W\d_]\S*( [^\W\d_]\S*)+", text)) and all(word[0].isupper() for word in text.split())
 
 
@@ -183,7 +183,7 @@ def is_menu_entry(act: Act, group: Group) -> bool:
     if group.kind == "row" or any(words(label) != words(shortest) for label in labels):
         return False
     has_key = any(field.hidden and re.search(r"\d", field.value) for field in group.fields)
-    return "navigation" in group.sections or not (has_key or _is_proper_name(shortest))
+    return "navigation" in group.sections or not (has_key or is_proper_name(shortest))
 
 
 def data_cells(act: Act, group: Group) -> list[Field]:
@@ -212,7 +212,7 @@ def by_itself(act: Act, group: Group, echoes: Collection[str], typed_in: Collect
 
     def names_it(field: Field) -> bool:
         echoed = any(binding.loose(echo, [Known(field.value, "")]).of for echo in echoes)
-        return _has_key_title(field) or (field in distinct and (echoed or _is_proper_name(field.value)))
+        return _has_key_title(field) or (field in distinct and (echoed or is_proper_name(field.value)))
 
     worded = [field for field in distinct if words(field.value)]
     keyed = [field for field in distinct if field in short and _has_key_title(field)]
@@ -272,6 +272,21 @@ def _hidden_keys(act: Act, group: Group) -> Iterator[tuple[str, str, str, str, b
             continue
         keys = _keys_in_link(field.value, links, of_the_app) if name == "link" else [(field.value, name, _HOLE)]
         yield from ((value, about, name, pattern, True) for value, about, pattern in keys)
+
+
+def kinds_in_link(act: Act, pick: Pick) -> list[Known]:
+    """The words of the clicked link's path in whose place other records have another, as `firms` for `people`."""
+
+    def paths(group: Group) -> list[list[str]]:
+        return [urlsplit(link.value).path.split("/") for link in records.named(group, "link")]
+
+    own = urlsplit(act.element.does).path.split("/") if act.element and "://" in act.element.does else []
+    others = (paths(group) for group in act.screen.groups if group.list == pick.group.list and group is not pick.group)
+    position = paths(pick.group).index(own) if own in paths(pick.group) else None
+    theirs = [] if position is None else [links[position] for links in others if len(links) == len(paths(pick.group))]
+    theirs = [path for path in theirs if len(path) == len(own)]
+    varying = (word for at, word in enumerate(own) if 1 < len({word, *(path[at] for path in theirs)}) <= len(theirs))
+    return [Known(word, template.ANY_TEXT) for word in varying if not re.search(r"\d", word)]
 
 
 def _parameters_of_the_app(screen: Screen) -> set[tuple[str, str]]:

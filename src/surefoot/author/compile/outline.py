@@ -78,6 +78,7 @@ class Outline:
                 return None
             if earlier.element and earlier.element.ref == act.element.ref:
                 goes_on = earlier is self.last and earlier.verb == act.verb
+                act.corrects = True
                 self.merge(earlier, act, "" if goes_on else "you set it again later")
                 return earlier
         return None

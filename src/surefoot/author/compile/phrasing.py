@@ -240,7 +240,7 @@ class Phrasing:
         seen = binding.loose(label, [given for given in inputs if len(given.value) >= _SHORTEST or _is_code(given)])
         others = (other for other, _ in (act.box.options if act.box else ()) if other != label)
         is_usual = not seen.literal or any(fits(template.widened(seen.pattern), other) for other in others)
-        return seen.pattern if seen.of and is_usual else template.escape(label)
+        return seen.pattern if seen.of and is_usual else varying.without_balance(label, act)
 
     def _typed(self, index: int, act: Act, cells: Sequence[Known]) -> str:
         """The text that was typed, as a template."""

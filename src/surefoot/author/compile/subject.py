@@ -38,6 +38,11 @@ class Subject:
         return [*self.names, *(cell for cell in self.cells if not cell.shared)]
 
     @property
+    def in_routes(self) -> list[Known]:
+        """What the path of a request may hold of this record."""
+        return [*self.known, *(identity.kinds_in_link(self.act, self.pick) if self.act and self.pick else ())]
+
+    @property
     def values(self) -> dict[str, str]:
         """What each name in the workflow stood for in the demonstration."""
         named = (known for known in (*self.inputs, *self.cells) if template.names(known.stand_in))

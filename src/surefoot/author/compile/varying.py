@@ -9,6 +9,7 @@ from surefoot.author.record.recording import Act
 from surefoot.screen import Element
 from surefoot.text import template
 from surefoot.text.normal import SEPARATOR, fits, normal, words
+from surefoot.text.numbers import is_surely_an_amount
 from surefoot.workflow.parts import BOXES
 
 
@@ -32,6 +33,15 @@ def without_row_number(control: Element, act: Act, pick: Pick | None) -> str:
     is_alone = [each for each in alike if pick.group.ref in each.groups] == [control]
     varies = any(each.name != control.name for each in alike if others & {*each.groups})
     return pattern if is_alone and varies and words(template.known_text(pattern)) else ""
+
+
+def without_balance(label: str, act: Act) -> str:
+    """An option may end in a sum that each write changes, as in `Bank [€80.00]`. No other option may then fit."""
+    found = re.fullmatch(r"(.*[^\W\d].* [(\[])(\S+)([)\]])", label)
+    if not (found and act.box and is_surely_an_amount(found[2])):
+        return template.escape(label)
+    pattern = template.escape(found[1]) + template.ANY_NUMBER + found[3]
+    return pattern if sum(fits(pattern, other) for other, _ in act.box.options) == 1 else template.escape(label)
 
 
 def _without_values(name: str, control: Element, act: Act) -> str:

@@ -11,7 +11,7 @@ from typing import Literal
 
 from surefoot.author.compile.calls import Call
 from surefoot.author.record.recording import SETTERS, Act, Moment
-from surefoot.match.harmless import is_named_to_write, reads_by_protocol, renews_token
+from surefoot.match.harmless import is_named_to_write, keeps_connection, reads_by_protocol, renews_token
 from surefoot.match.requests import called
 from surefoot.text.normal import normal, words
 from surefoot.text.words import word_set
@@ -30,7 +30,8 @@ class Verdicts:
 
 def classify(calls: Sequence[Call], picked_at: int, changes: Sequence[Moment]) -> Verdicts:
     """Acts before `picked_at` only find the record. `changes` say when the data changed, if it was watched."""
-    posts = [call for call in calls if not reads_by_protocol(call.request) and not renews_token(call.request)]
+    harmless = (reads_by_protocol, renews_token, keeps_connection)
+    posts = [call for call in calls if not any(is_so(call.request) for is_so in harmless)]
     roles: dict[Call, Role] = {}
     for call in posts:
         roles[call] = _Evidence(call, calls, posts, picked_at).role(roles)

@@ -48,6 +48,7 @@ class Act:
     value: str | None = None
     before: str = ""  # text of the box that the person kept
     edits: bool = False  # the box was never emptied, so some of its earlier text may be left
+    corrects: bool = False  # it took the place of an earlier setting of its control
     secret: str = ""
     one_time: bool = False  # the secret is the key to a one-time code
     box: Element | None = None  # that a suggestion was chosen for

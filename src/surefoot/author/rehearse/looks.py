@@ -153,7 +153,7 @@ def _lists_other_records(draft: Draft, look: Look, answer: Sequence[Shown], foun
     keys = {known.stand_in for known in draft.subject.names}
     by_id = template.names(look.route) or {*map(template.hole, template.names_in(look.marked.values()))} - keys
     is_hit = any(is_in_json_list(each.place) and binding.whole(each.text, draft.subject.names) for each in answer)
-    return not by_id and is_hit and any(is_in_json_list(shows.place) for shows in found)
+    return not by_id and is_hit and any(is_in_json_list(shows.place) and not shows.beside for shows in found)
 
 
 def _within_new_record(draft: Draft, answer: Sequence[Shown]) -> list[Shown]:
@@ -187,7 +187,7 @@ def _steady(fields: Sequence[tuple[str, str]]) -> dict[str, str]:
 def _look(draft: Draft, call: Call, exchange: Exchange) -> Look:
     subject, request = draft.subject, exchange.request
     inputs = [known for known in subject.inputs if not line_of(known.about)]
-    route = commits.route(request, [*subject.known, *inputs])
+    route = commits.route(request, [*subject.in_routes, *inputs])
     if request.method != "GET":
         return Look(route, call.marked)
     query = {}

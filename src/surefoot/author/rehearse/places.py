@@ -17,6 +17,7 @@ from surefoot.effects.app.shown import (
     TICKED,
     Shown,
     is_in_form,
+    is_in_json_list,
     without_ids,
     without_numbers,
 )
@@ -114,6 +115,10 @@ def _ticked(draft: Draft, step: Tick | Untick, left_alone: set[str]) -> Entered:
     name, pattern = template.plain(step.target.name), step.value or ("yes" if isinstance(step, Tick) else "no")
     meant = template.plain(template.bind(pattern, draft.subject.values))
     entered = Entered(pattern, meant, False, name not in left_alone, True, name, name)
+    flags = [pair for call in draft.writes for pair in call.request.fields if pair[1] in ("true", "false")]
+    is_only_tick = sum(isinstance(other, Tick | Untick) for other in draft.workflow.steps) == 1
+    if is_only_tick and len(flags) == 1 and yes_or_no(flags[0][1]) is yes_or_no(meant):
+        entered = replace(entered, sent_as=(flags[0][0].rpartition(".")[2],))
     fields = (act.element.field for act in draft.acts if act.element and act.element.name == name)
     return replace(entered, field=next(fields, ""), is_in_row=True) if step.row else entered
 
@@ -176,11 +181,9 @@ def _placed(draft: Draft, entered: Entered, answer: Sequence[Shown], *, needs_ke
             continue
         beside = tuple(known.stand_in for known in keys if shown.is_listed and _is_among(known.value, shown.entry))
         there = [other for other in answer if other.place == shown.place]
-        ours = [
-            other
-            for other in there
-            if all(_is_among(known.value, other.entry) for known in keys if known.stand_in in beside)
-        ]
+        naming = [known for known in keys if known.stand_in in beside] or _name_in_entry(entered, shown, there)
+        ours = [other for other in there if all(_is_among(known.value, other.entry) for known in naming)]
+        is_in_a_list_of_fields = bool(naming) and not beside
         is_form = shown.is_in_form
         is_field = shown.is_box and not shown.is_listed
         is_one_value = (
@@ -209,6 +212,7 @@ def _placed(draft: Draft, entered: Entered, answer: Sequence[Shown], *, needs_ke
             by_chance = is_short = False
         if (needs_key and not beside) or by_chance or is_short or not (is_one_value or entered.is_typed):
             continue
+        beside = (naming[0].stand_in,) if is_in_a_list_of_fields else beside
         if not is_one_value and entered.is_stored and not beside and not is_form:
             continue  # one of several texts that merely have the same markup
         shows = Shows(shown.place, value, not is_one_value, beside, instead_of=(entered.was,) if entered.was else ())
@@ -218,6 +222,16 @@ def _placed(draft: Draft, entered: Entered, answer: Sequence[Shown], *, needs_ke
         rank = (is_own_box, is_exact, not shown.is_for_scripts, shown.is_box, shows.adds, shown.is_listed, -len(there))
         options.append((rank, _with_what_goes(draft, shows, there, answer) if shows.adds else shows, shown))
     return max(options, key=lambda option: option[0])[1:] if options else None
+
+
+def _name_in_entry(entered: Entered, shown: Shown, there: Sequence[Shown]) -> list[binding.Known]:
+    """JSON may list a record's fields, each as its name and its value. A history of changes has a name many times."""
+    if not is_in_json_list(shown.place) or not (entered.is_stored or not entered.is_typed):
+        return []
+    own = {normal(name) for name in (entered.control, entered.field, *entered.sent_as)}
+    texts = (text for text in shown.entry if text != shown.text and normal(text) in own)
+    once = (text for text in texts if sum(text in other.entry for other in there) == 1 < len(there))
+    return [binding.Known(text, template.escape(text)) for text in itertools.islice(once, 1) if len(shown.entry) < 5]
 
 
 def _is_under_another_key(draft: Draft, entered: Entered, shown: Shown) -> bool:
@@ -270,6 +284,7 @@ def value_in(draft: Draft, entered: Entered, shown: Shown) -> Value | None:
         is_named = entered.checkbox == f"[{''.join(shown.place.split()[1:2])} box]"  # it has no label
         is_named |= entered.is_in_row and " ".join(shown.place.split()[:2]) == without_ids(f"box {entered.field}")
         is_named |= normal(shown.label) == normal(entered.checkbox)
+        is_named |= shown.is_box and not shown.is_in_form and shown.label in entered.sent_as
         is_named |= not shown.is_in_form and any(
             names.stems(shown.label) == names.stems(name)
             for name in (entered.checkbox, *template.names(entered.pattern))
@@ -295,6 +310,9 @@ def value_in(draft: Draft, entered: Entered, shown: Shown) -> Value | None:
         is_its_option = _is_its_code(entered, shown) or shown.text == entered.label != ""
         return Value(entered.pattern, "option") if is_its_option else None
     form = form_of(meant, shown.text, draft.workflow.notation, is_number=shown.is_number or entered.is_number)
+    is_its_field = _field_name(shown.place) in map(_field_name, entered.sent_as)
+    if form is None and is_its_field and same_value(meant, shown.text, "hundredths", draft.workflow.notation):
+        return Value(entered.pattern, "hundredths")
     form = "padded" if form == "" and numbers.is_plain(meant) else form
     whole = Value(template.escape(meant))
     if form is not None or judge.is_start_of(whole, shown):

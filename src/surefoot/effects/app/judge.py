@@ -6,6 +6,7 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
 
 from surefoot.effects.app.shown import Shown
+from surefoot.effects.app.view import View
 from surefoot.effects.difference import Difference, Kind
 from surefoot.text import numbers, template
 from surefoot.text.normal import fits, normal, words
@@ -13,6 +14,7 @@ from surefoot.text.values import Notation, Value, is_respelled, same_value, with
 from surefoot.workflow.looks import Shows
 
 _SHORTEST_SHORTENED = 15
+_MOST_WORDS_WATCHED = 6
 _SHORTEST_HISTORY = 5
 """A list this long that loses its oldest entry as it gains one is taken to show only its newest."""
 
@@ -123,20 +125,23 @@ def judge(
     return finding
 
 
-def is_box_of_key(shown: Shown, keys: Set[str]) -> bool:
-    return shown.is_in_form and not shown.is_hidden and "*" not in shown.place and normal(shown.text) in keys
+def is_watched(shown: Shown, keys: Set[str]) -> bool:
+    """Whether it is a box that holds the record's key, or a few words such as a name or a street."""
+    has_words = shown.is_free_text and 1 < len(shown.text.split()) <= _MOST_WORDS_WATCHED
+    is_box = shown.is_in_form and not shown.is_hidden and "*" not in shown.place
+    return is_box and (normal(shown.text) in keys or has_words)
 
 
-def changed_keys(
-    expected: Sequence[Shows], before: Sequence[Shown], answer: Sequence[Shown], notation: Notation
-) -> Finding:
-    """A form saves the record's name with its other boxes, and the app may spoil it, as by escaping it twice."""
+def spoilt_boxes(view: View, answer: Sequence[Shown], notation: Notation) -> Finding:
+    """A form saves all its boxes, and the app may spoil one: escape the key twice, or keep a part of a name."""
+    expected = view.look.shows
     finding = Finding()
-    for key in (shown for shown in before if all(shown.place != shows.place for shows in expected)):
-        now = [shown for shown in answer if shown.place == key.place]
+    for old in (shown for shown in view.before if all(shown.place != shows.place for shows in expected)):
+        now = [shown for shown in answer if shown.place == old.place]
         is_meant = any(is_shown(shows.value, shown, notation) for shows in expected for shown in now)
-        if now and not is_meant and all(normal(shown.text) != normal(key.text) for shown in now):
-            finding.differences.append(Difference("collateral", f"the app's {key.place}", key.text, now[0].text))
+        has_changed = now and not is_meant and all(normal(shown.text) != normal(old.text) for shown in now)
+        if has_changed and (normal(old.text) in view.keys or {*now[0].text.split()} < {*old.text.split()}):
+            finding.differences.append(Difference("collateral", f"the app's {old.place}", old.text, now[0].text))
             finding.changed = True
     return finding
 

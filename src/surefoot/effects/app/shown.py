@@ -3,6 +3,7 @@
 import contextlib
 import json
 import re
+from base64 import b64decode
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -36,9 +37,12 @@ TICKED, NOT_TICKED = "ticked", "not ticked"
 _HIDDEN = "hidden"
 """Ends the place of a form's hidden field, in which a widget or a closed tab may keep its value."""
 ALL_CHOSEN = "together"
-"""Ends the place of all that is chosen in a select that takes several options."""
+"""Ends the place of all that is chosen in a select that takes several options, and of a list of texts in JSON."""
 _FOR_SCRIPTS = "script"
 """Begins the path of a value in JSON that stands inside a page."""
+_DECODED = "decoded"
+"""Ends the path of a text that JSON holds in Base64."""
+_SHORTEST_ENCODED = 4
 _JSON_OBJECT = re.compile(r'\{\s*"')
 _SHORT_ESCAPE = re.compile(r"(\\\\)|\\x")
 """A script may write `<` as `\\x3C`, which JSON does not allow."""
@@ -55,6 +59,7 @@ class Shown:
     is_listed: bool = False  # its markup is that of a list's entry
     is_number: bool = False
     within: tuple[str, ...] = ()  # in JSON: the texts of the object whose list holds its entry
+    is_free_text: bool = False  # a box that a person may type in
 
     @property
     def is_in_form(self) -> bool:
@@ -80,8 +85,10 @@ def is_in_json_list(place: str) -> bool:
 def shown_in(content_type: str, answer: bytes) -> list[Shown]:
     try:
         start = answer.lstrip()[:1]  # some apps give one type to all their answers
-        if start in (b"{", b"[") or not ("html" in content_type.lower() or start == b"<"):
+        if start in (b"{", b"["):
             return list(_in_json(_parsed(answer), "", ()))
+        if not ("html" in content_type.lower() or start == b"<"):
+            return list(_in_other_text(answer.decode()))
         page = html.parsed(content_type, answer)
         is_xml = "xml" in content_type and "html" not in content_type
         return [] if page is None else [*_Page(page, is_xml=is_xml).shown(), *_for_scripts(page)]
@@ -105,16 +112,28 @@ def _parsed(text: str | bytes) -> object:
 
 def _for_scripts(page: HtmlElement) -> Iterator[Shown]:
     """A page may bring its record as JSON, in a script or an attribute, and leave it to a script to draw the form."""
-    decoder = json.JSONDecoder(parse_float=Number, parse_int=Number)
     for source in cast("list[str]", page.xpath("""//script/text() | //@*[starts-with(., '{"')]""")):
-        text, end = _SHORT_ESCAPE.sub(lambda found: found[1] or "\\u00", source), 0
-        while start := _JSON_OBJECT.search(text, end):
-            try:
-                value, end = decoder.raw_decode(text, start.start())
-            except json.JSONDecodeError as error:
-                end = max(error.pos, start.end())
-            else:
-                yield from _in_json(value, _FOR_SCRIPTS, ())
+        yield from _in_script(source)
+
+
+def _in_other_text(text: str) -> Iterator[Shown]:
+    """One value of JSON, or objects within other text: after a guard such as `)]}'`, or in React's stream of lines."""
+    try:
+        return _in_json(_parsed(text), "", ())
+    except ValueError:
+        return _in_script(text)
+
+
+def _in_script(source: str) -> Iterator[Shown]:
+    decoder = json.JSONDecoder(parse_float=Number, parse_int=Number)
+    text, end = _SHORT_ESCAPE.sub(lambda found: found[1] or "\\u00", source), 0
+    while start := _JSON_OBJECT.search(text, end):
+        try:
+            value, end = decoder.raw_decode(text, start.start())
+        except json.JSONDecodeError as error:
+            end = max(error.pos, start.end())
+        else:
+            yield from _in_json(value, _FOR_SCRIPTS, ())
 
 
 def _in_json(value: object, place: str, entry: tuple[str, ...], within: tuple[str, ...] = ()) -> Iterator[Shown]:
@@ -124,6 +143,8 @@ def _in_json(value: object, place: str, entry: tuple[str, ...], within: tuple[st
         for key, inner in value.items():
             yield from _in_json(inner, f"{place}.{'*' if key.isdigit() else key}".lstrip("."), texts, within)
     elif isinstance(value, list):
+        if value and "*" not in place and all(isinstance(inner, str) for inner in value):
+            yield Shown(f"{place} {ALL_CHOSEN}", "\n".join(value), entry, is_box=True)
         for inner in value:
             cells = tuple(_leaves(value)) if place.endswith("*") else ()
             yield from _in_json(inner, f"{place}.*".lstrip("."), cells, entry)
@@ -133,6 +154,9 @@ def _in_json(value: object, place: str, entry: tuple[str, ...], within: tuple[st
         if text.startswith("{") and text.rstrip().endswith("}"):  # a document that is kept as text
             with contextlib.suppress(ValueError):
                 yield from _in_json(_parsed(text), place, (), within)
+        if len(text) >= _SHORTEST_ENCODED:
+            with contextlib.suppress(ValueError):
+                yield from _in_json(b64decode(text, validate=True).decode(), f"{place}.{_DECODED}", entry, within)
         is_piece_of_page = "*" not in place and re.search(r"</(div|table|tr|ul|form)>", text)
         if is_piece_of_page and not place.startswith(f"{_FOR_SCRIPTS}."):  # inside a page, it would be a template
             yield from _Page(lxml.html.document_fromstring(text)).shown()
@@ -170,9 +194,8 @@ class _Page:
             if entry not in entries:
                 entries[entry] = tuple(self._found[index][2] for index in inside[entry])
             is_box = element.tag in _BOXES or _is_custom_box(element)
-            shown.append(
-                Shown(place, text, entries[entry], self._label(element) if is_box else "", is_box, listed is not None)
-            )
+            label, is_free = self._label(element) if is_box else "", _takes_typing(element)
+            shown.append(Shown(place, text, entries[entry], label, is_box, listed is not None, is_free_text=is_free))
         known = {each.place for each in shown}
         labelled = (*_labelled(self._root), *_labelled_in_one_text(shown))
         return [*shown, *(each for each in labelled if each.place not in known), *self._checkboxes(), *self._hidden()]
@@ -287,6 +310,11 @@ def _labelled_in_one_text(texts: Sequence[Shown]) -> Iterator[Shown]:
     for each in (each for each in texts if not (each.is_box or each.is_listed)):
         if found := re.fullmatch(r"([^\d:：]{1,40})(?:: |：)(.+)", each.text):
             yield Shown(f"{CAPTIONED}{found[1]}", found[2], label=found[1])
+
+
+def _takes_typing(element: HtmlElement) -> bool:
+    is_text_box = element.tag == "textarea" or (element.tag == "input" and element.get("type", "text") == "text")
+    return is_text_box and element.get("readonly") is None and element.get("disabled") is None
 
 
 def _is_custom_box(element: HtmlElement) -> bool:

@@ -12,7 +12,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 import webencodings
 
-from surefoot.screen import MESSAGE, Reply, Request
+from surefoot.screen import CALL_HEADERS, MESSAGE, Reply, Request
 from surefoot.text.normal import normal
 from surefoot.text.numbers import Number
 from surefoot.text.values import without_markup
@@ -45,7 +45,8 @@ def request_of(paused: dict[str, Any], form_charset: str) -> Request:
     """From a `Fetch.requestPaused` event. A form's own post is in `form_charset`, and says nothing of that."""
     raw, kind = paused["request"], _KINDS.get(paused["resourceType"], "call")
     address, method = urlsplit(raw["url"]), raw["method"]
-    media = next((value for name, value in raw["headers"].items() if name.lower() == "content-type"), "")
+    headers = {name.lower(): value for name, value in raw["headers"].items()}
+    media = headers.get("content-type", "")
     charset = (webencodings.lookup(form_charset if kind == "page" else "") or webencodings.UTF8).codec_info.name
     fields = parse_qsl(address.query, keep_blank_values=True, encoding=charset)
     body = _known_bytes(raw)
@@ -55,6 +56,7 @@ def request_of(paused: dict[str, Any], form_charset: str) -> Request:
     else:
         fields += _body_fields(body, media, charset)
         operation = _operation(fields) if method == "POST" and kind == "call" else ""
+    fields += ((name, headers[name]) for name in CALL_HEADERS if name in headers)
     path = unquote(re.sub(r"(?i);jsessionid=[^/;]*", "", address.path))  # a servlet's session, in place of a cookie
     return Request(method, path, tuple(fields), operation, kind, _numbers(fields), host(address.geturl()))
 

@@ -353,12 +353,13 @@ function shownIn(el) {
   return face && face.getBoundingClientRect().height < 120 ? faceOf(face) : "";
 }
 
-/** The kind of a box. @param {Element} el */
+/** The kind of a box, or of an option that a second click turns off. @param {Element} el */
 function formatOf(el) {
   if (isPassword(el)) return "password";
   if (/** @type {HTMLInputElement} */ (el).readOnly) return "readonly";
   if (isSlider(el) || is(el, "input[type=range]")) return "slider";
   if (is(el, "select[multiple]")) return "multiple";
+  if (is(el, "[aria-multiselectable=true] [role=option]")) return "toggles";
   return el instanceof HTMLInputElement ? el.type : "";
 }
 
