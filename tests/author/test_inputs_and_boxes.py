@@ -23,7 +23,7 @@ from surefoot.workflow import blanks, constants
 from surefoot.workflow.looks import Look, Shows
 from surefoot.workflow.model import Workflow
 from surefoot.workflow.parts import Target
-from surefoot.workflow.steps import Choose, ChooseOption, Fill, OnRecord, Tick
+from surefoot.workflow.steps import Choose, ChooseOption, Click, Fill, OnRecord, Tick
 
 APP = "http://app.example/"
 COUNTRIES = (("Germany", "DE"), ("France", "FR"))
@@ -178,3 +178,8 @@ def test_a_route_may_have_any_word_where_other_records_links_have_another():
     saving = act("click", FORM, "page:Save", sent=[post(paths[0], note="Called")])
     acts = act("click", Screen(elements=links, groups=groups), "0:Open"), act("type", FORM, "page:Note", "Called")
     assert draft_of(*acts, saving, note="Called").workflow.commits[0].writes[0].route == "POST /$*/$firms_id/edit"
+
+
+def test_an_input_that_names_a_plain_button_must_be_in_the_proof():
+    steps = OnRecord(places={"h": "$name"}), Click(target=Target("$tier"))
+    assert Workflow(APP, ("name", "tier"), steps, looks=(Look("GET /"),)).unchecked == ["tier"]

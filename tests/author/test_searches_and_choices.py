@@ -221,3 +221,13 @@ def test_a_header_tells_the_read_from_the_write_on_one_route():
     acts = act("click", PEOPLE, "0:Open", sent=[action("7f", "[7]")]), act("type", FORM, "page:Note", "Called")
     draft = draft_of(*acts, act("click", FORM, "page:Save", sent=[action("4b", '[7,"Called"]')]), note="Called")
     assert [read.marked for read in draft.unrehearsed().reads] == [{"next-action": "7f" * 20}]
+
+
+@pytest.mark.parametrize(("fields", "reads"), [((), ["DELETE /session"]), ((("id", "7"),), [])])
+def test_an_empty_call_before_the_password_is_asked_for_may_be_needed(fields, reads):
+    entry = Screen(elements=(control("textbox", "Password", format="password"), control("button", "Enter")))
+    acts = [act("type", entry, "page:Password", "", secret="password"), act("click", entry, "page:Enter")]
+    acts += [act("click", PEOPLE, "0:Open"), act("click", FORM, "page:Save", sent=[post("/save")])]
+    early = Sent(Request("DELETE", "/session", fields), Reply(200), 200, at=-1)
+    draft = compiled(Recording("http://app.example/", {"name": "Ann Lee"}, acts, [early]))
+    assert [read.route for read, _ in draft.maybe_reads] == reads

@@ -37,9 +37,10 @@ def steps_of(*acts):
         lambda: [typing("City", "Lund")],
         lambda: [typing("City", "Called"), act("click", WIDE, "page:More"), typing("City", "Lund")],
         lambda: [act("click", WIDE, "page:VIP"), act("click", TICKED, "page:VIP")],
+        lambda: [act("click", WIDE, "page:VIP"), act("second_click", TICKED, "page:VIP")],
         lambda: [typing("Note", "Caled"), saving("Caled")],
     ],
-    ids=["undone", "the wrong box", "ticked and unticked", "a typo that was saved"],
+    ids=["undone", "the wrong box", "ticked and unticked", "a double click on a checkbox", "a typo that was saved"],
 )
 def test_a_slip_that_was_put_right_is_no_step(slip):
     steps = steps_of(opening(), *slip(), typing("Note", "Called"), saving())

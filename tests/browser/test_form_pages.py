@@ -61,3 +61,18 @@ def test_a_title_or_a_state_beside_the_name_counts_only_where_the_rows_own_link_
     for answer in chart("Dr Mary Ann Lee"), chart("Ann Lee (Jr)"), redirect("/other"):
         site[f"/patients/{ANN.id}"] = answer
         halts(noting, {"patient": ANN.name, "note": "Visit"}, "This is not the record")
+
+
+def test_a_double_click_moves_an_option_to_the_other_list(site, demonstrate, finishes):
+    lists = """<label>Free <select size=2 ondblclick="form.teams.append(event.target)">
+        <option>Red<option>Green<option>Blue<option>Black</select></label><select name=teams multiple></select>"""
+
+    def task(page):
+        open_mara(page)
+        page.get_by_text("Green").dblclick()
+        page.get_by_text("Save").click()
+        page.get_by_text("Note saved").wait_for()
+
+    serve(site, PATIENTS, chart=CHART.replace("<button>", f"{lists}<button>"))
+    finishes(demonstrate(task, patient=MARA.name, team="Green"), {"patient": ANN.name, "team": "Black"})
+    assert site.written == [{"patient_id": ANN.id, "note": "", "teams": "Black"}]

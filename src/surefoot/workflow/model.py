@@ -21,7 +21,7 @@ from surefoot.workflow import rows
 from surefoot.workflow.contract import Contract
 from surefoot.workflow.looks import SCREEN, Look
 from surefoot.workflow.parts import Read
-from surefoot.workflow.steps import Click, Download, Fill, GoTo, PickDay, Setter, Step, Upload
+from surefoot.workflow.steps import Click, DoubleClick, Download, Fill, GoTo, PickDay, Setter, Step, Upload
 from surefoot.workflow.system_of_record import Source
 
 FORMAT = 2
@@ -237,7 +237,8 @@ class Workflow:
         setters = [step for step in self.steps_on_record if isinstance(step, Setter)]
         texts = [text for step in setters for text in (step.value, step.target.name)]
         texts += (step.text if isinstance(step, PickDay) else step.answer for step in self.steps)
-        texts += (step.target.name for step in self.commits if isinstance(step, Click) and not step.target.role)
+        clicks = (step for step in (*self.steps_on_record, *self.commits) if isinstance(step, Click | DoubleClick))
+        texts += (step.target.name for step in clicks if step.target.role != "cell")
         texts += (text for step in self.commits for write in step.writes for text in write.carried)
         names = template.names_in(texts) - self.keys | self.picked_for_the_record
         if self.proof == "app":  # a look is at the record that the steps opened

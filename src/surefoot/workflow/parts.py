@@ -9,7 +9,7 @@ from surefoot.workflow.describe import conditions, shown
 
 CLICKABLE = ("button", "link", "tab", "menuitem", "option", "radio", "checkbox", "combobox")
 BOXES = ("textbox", "select", "combobox")
-NAMED_ROLES = (*CLICKABLE, "textbox", "text", "cell")
+NAMED_ROLES = (*CLICKABLE, "textbox", "select", "text", "cell")
 """The roles that a target may give, as in `click: {link: Open}`."""
 IN_LINE = "line"
 """As a target's `which`: of several like controls, that of the line which is being entered."""

@@ -170,7 +170,10 @@ def compiled(recorded: Recording) -> Draft:
         given,
         done or [last],
         [call for calls in verdicts.writes.values() for call in calls],
-        [(commits.read(call, subject), call) for call in verdicts.if_needed],
+        [
+            (commits.read(call, subject), call)
+            for call in (*verdicts.if_needed, *signing_in.leading_to(setup, verdicts.held))
+        ],
         verdicts.held,
         _afterwards(recorded, acts[len(done) - 1 :]),
         left_out,

@@ -155,6 +155,6 @@ def entries_of(acts: Sequence[Act], phrased: Sequence[Step], subject: Subject) -
             case steps.Choose() | steps.ChooseOption() if index != subject.index or act.box:
                 code = dict((_select_behind(act) or act.element).options).get(act.entered, act.element.code)
                 found.append(Entry("chosen", index, act, act.entered, step.setting, code, joins))
-            case steps.Click() if index > subject.index:
+            case steps.Click() | steps.DoubleClick() if index > subject.index:
                 found.append(Entry("clicked", index, act, act.element.name, step.target.name, act.element.code))
     return found

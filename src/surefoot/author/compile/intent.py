@@ -69,8 +69,18 @@ def _undone(act: Act, _: Element, outline: Outline) -> None:
 
 
 def _second_click(act: Act, element: Element, outline: Outline) -> None:
+    """It sets a checkbox back. In a list box it may move the option that the first click chose to another list."""
     first = outline.last
-    if first and first.verb == "click" and first.element and first.element.name == element.name:
+    if element.role == "checkbox":
+        clicks.click(act, element, outline)
+        return
+    if element.role == "select" and (act.sent or changes.shows_effect(act)):
+        act.verb = "double_click"
+        outline.keep(act)
+        return
+    is_same = first and first.element and first.element.name == element.name
+    is_listed = first and first.verb == "choose" and not first.box and element.role == "option"
+    if first and is_same and (first.verb == "click" or is_listed):
         first.verb = "double_click"
     outline.skip(act)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from surefoot.author.record.recording import Act
 from surefoot.text import template
 from surefoot.workflow.rows import input_of
-from surefoot.workflow.steps import Choose, ChooseOption, Click, Fill, PickDay, Press, Setter, Step
+from surefoot.workflow.steps import Choose, ChooseOption, Click, DoubleClick, Fill, PickDay, Press, Setter, Step
 
 
 def marked(
@@ -31,7 +31,7 @@ def marked(
         if isinstance(step, Choose | ChooseOption | Click | PickDay):
             for opening in _opening(acts, steps, index):
                 mark(opening, names[0])
-        elif isinstance(step, Fill) and _confirms(acts, steps, index):
+        if isinstance(step, Fill | ChooseOption) and _confirms(acts, steps, index):
             mark(index + 1, names[0])
     return found
 
@@ -54,6 +54,7 @@ def _opening(acts: Sequence[Act], steps: Sequence[Step], index: int) -> list[int
 
 
 def _confirms(acts: Sequence[Act], steps: Sequence[Step], index: int) -> bool:
-    """Whether a key in the same box follows, as Enter does that makes a tag of the text."""
+    """Whether a key or a double click in the same box follows, as Enter does that makes a tag of the text."""
     following = steps[index + 1] if index + 1 < len(steps) else None
-    return isinstance(following, Press) and following.target == steps[index].target and not acts[index + 1].sent
+    is_there = following and following.target and replace(following.target, role="") == steps[index].target
+    return isinstance(following, Press | DoubleClick) and bool(is_there) and not acts[index + 1].sent

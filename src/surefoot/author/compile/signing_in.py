@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from surefoot.author.compile import binding
 from surefoot.author.compile.binding import Known
+from surefoot.author.compile.calls import Call
 from surefoot.author.record.recording import Act, Sent
 from surefoot.match.heal import is_sign_in
 from surefoot.text import template
@@ -63,6 +64,12 @@ def side_effects(acts: Sequence[Act]) -> list[Sent]:
     """The requests around signing in, less the one that each act sent first once a secret had been typed."""
     typed = next((index for index, act in enumerate(acts) if act.secret), len(acts))
     return [sent for index, act in enumerate(acts) for sent in act.sent[index > typed or act is acts[-1] :]]
+
+
+def leading_to(setup: Sequence[Act], held: Sequence[Call]) -> list[Call]:
+    """The empty calls that the page sent before it asked for a password. With no session, they cannot have written."""
+    asks = any(box.format == "password" for act in setup[:1] for box in act.screen.elements)
+    return [call for call in held if asks and call.sent.at < setup[0].at and not call.request.fields]
 
 
 def _last_attempt(acts: list[Act]) -> list[Act]:

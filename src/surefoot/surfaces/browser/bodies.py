@@ -49,6 +49,7 @@ def request_of(paused: dict[str, Any], form_charset: str) -> Request:
     media = headers.get("content-type", "")
     charset = (webencodings.lookup(form_charset if kind == "page" else "") or webencodings.UTF8).codec_info.name
     fields = parse_qsl(address.query, keep_blank_values=True, encoding=charset)
+    fields = fields if method == "GET" else [field for name, value in fields for field in _flattened(value, name)]
     body = _known_bytes(raw)
     if media.startswith("multipart/mixed") and (calls := _BATCHED.findall(body.decode(errors="replace"))):
         method, operation, inner = _batch(calls)

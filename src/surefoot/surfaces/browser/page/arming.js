@@ -40,6 +40,15 @@ function isUnderItsPlaceholder(box) {
   return frame.getBoundingClientRect().height < 2 * height && controlsIn(frame).filter(isBox).length === 1;
 }
 
+/**
+ * A styled slider hides its input in its handle. A double click in a list box is meant for its chosen option.
+ * @param {string} verb @param {Element} el
+ */
+function faceFor(verb, el) {
+  if (is(el, "input[type=range]") && !pointOn(el)) return parentOf(el) ?? el;
+  return (verb === "double_click" && el instanceof HTMLSelectElement && el.selectedOptions[0]) || el;
+}
+
 /** Stands for the page itself, as the target of a key. @returns {Reading} */
 const wholePage = () => ({ el: document.body, read: () => "", was: "" });
 
@@ -66,8 +75,7 @@ function arm({ verb, ref, value, secret, onto, mark, commits, guard }) {
   if (verb === "scroll") scrollOn(el);
   if (/^(check|leave|scroll)$/.test(verb)) return { done: true };
   noteOpening(ref);
-  // A styled slider hides its input in its handle.
-  const point = ref ? aimAt(el.type === "range" && !pointOn(el) ? (parentOf(el) ?? el) : el) : {};
+  const point = ref ? aimAt(faceFor(verb, el)) : {};
   if (point.refusal && !(/^(fill|type)$/.test(verb) && isUnderItsPlaceholder(el))) return point;
   touch(el);
   asked.clear();
