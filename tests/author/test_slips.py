@@ -53,6 +53,12 @@ def test_a_second_press_is_a_step_only_if_the_app_answered_the_first_otherwise(s
     assert steps == [*LEAN, *['click "Save"'] * presses]
 
 
+def test_a_day_from_the_browsers_own_picker_is_a_step_though_its_box_showed_it_at_once():
+    form = replace(WIDE, elements=(*WIDE.elements, control("textbox", "Due", "2027-03-15", format="date")))
+    steps = steps_of(opening(), act("type", form, "page:Due", "2027-03-15"), typing("Note", "Called"), saving())
+    assert 'fill "Due" with "2027-03-15"' in steps
+
+
 def test_a_save_that_was_refused_for_an_empty_box_is_no_step():
     steps = steps_of(opening(), typing("Note", "Called"), saving(status=422), typing("City", "Oslo"), saving())
     assert steps == [*LEAN, 'fill "City" with "Oslo"', 'click "Save"']

@@ -51,7 +51,7 @@ def route(request: Request, known: Sequence[Known], *, operation: bool = True) -
 
 
 def read(call: Call, subject: Subject) -> Read:
-    return Read(template.widened(route(call.request, subject.in_routes)), call.marked)
+    return Read(template.widened(route(call.request, subject.known)), call.marked)
 
 
 def distinct(reads: Iterable[Read]) -> tuple[Read, ...]:

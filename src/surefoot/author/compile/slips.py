@@ -17,6 +17,7 @@ from surefoot.text.normal import normal
 from surefoot.text.quoting import quoted
 from surefoot.text.words import whole_word
 
+_PICKERS = ("date", "time", "datetime-local", "month", "week", "slider", "color")
 Slip = tuple[Act, str]
 """With why it is left out."""
 
@@ -45,7 +46,8 @@ def _put_back(acts: Sequence[Act], seen: Sequence[Act], inputs: Sequence[Known])
     """The settings of a control that ended as it began. A search that led to a record before it was emptied stays."""
     for index, act in enumerate(acts):
         own = [at for at in range(index + 1) if acts[at].is_setter and _ref(acts[at]) == _ref(act)]
-        is_second_thought = act.is_setter and (act.corrects or own[1:] or act.verb == "fill")
+        may_be_a_tab = act.verb == "choose" and not act.box
+        is_second_thought = act.is_setter and (act.corrects or (own[1:] and not may_be_a_tab) or act.verb == "fill")
         if not is_second_thought or act.secret or _has_input(act, inputs) or not _is_as_at_first(act, seen):
             continue
         since = acts[own[0] : index + 1]
@@ -62,10 +64,12 @@ def _is_in_a_list(act: Act) -> bool:
 
 
 def _is_as_at_first(act: Act, seen: Sequence[Act]) -> bool:
-    """A select shows a choice before it reports it, so the screen of its first choice says nothing."""
+    """The browser's own pickers show a choice before they report it, so the screen of that act says nothing."""
     before = next((each for each in seen if each.screen.element(_ref(act))), None)
     first = before.screen.element(_ref(act)) if before else None
-    if not (before and first) or act.screen.optical or (first.role == "select" and before.box == first):
+    if not (before and first) or act.screen.optical:
+        return False
+    if before.is_setter and _ref(before) == first.ref and (first.role == "select" or first.format in _PICKERS):
         return False
     return bool(first.checked) == (act.verb != "untick") if act.value is None else first.value == act.value
 
