@@ -33,15 +33,22 @@ from surefoot.clinic.truth import changes, snapshot
 dice = random.Random(1)
 
 
+class ShortCharts(Store):
+    """A chart that grew with every row would take more of the browser's memory, whoever opened it."""
+
+    def encounters(self, patient_id):
+        return super().encounters(patient_id)[:10]
+
+
 class Trial:
     """A clinic that calls `on_request` before it answers, and a sheet to run on it."""
 
-    def __init__(self, stack, rows, checked):
+    def __init__(self, stack, rows, checked, store):
         self.folder = folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         with Clinic(folder, extra_patients=42) as clinic:
             record_clinic_task(clinic, folder / "task", checked=checked)
             patients, self.database = clinic.patients, clinic.database
-        self.state, self.on_request = ClinicState(Store(self.database)), lambda request: None
+        self.state, self.on_request = ClinicState(store(self.database)), lambda request: None
         app = build_app(self.state)
 
         async def watched(scope, receive, send):
@@ -141,7 +148,8 @@ if __name__ == "__main__":
     parser.add_argument("--no-database", action="store_true", help="leave surefoot only the app itself as proof")
     given = parser.parse_args()
     with contextlib.ExitStack() as stack:
-        trial = Trial(stack, given.count * 3 // 2 if given.mode == "kills" else given.count, not given.no_database)
+        rows = given.count * 3 // 2 if given.mode == "kills" else given.count
+        trial = Trial(stack, rows, not given.no_database, ShortCharts if given.mode == "memory" else Store)
         if given.mode == "kills":
             kills(trial, given.count)
         else:

@@ -16,6 +16,7 @@ from surefoot.author.rehearse.replaying import Replay
 from surefoot.errors import NotSent, SurefootError
 from surefoot.match import spelling
 from surefoot.match.find import Found, find
+from surefoot.match.harmless import Rules
 from surefoot.reasons import Reason
 from surefoot.replay import verbs
 from surefoot.replay.context import Context, Environment
@@ -231,3 +232,32 @@ def test_an_empty_call_before_the_password_is_asked_for_may_be_needed(fields, re
     early = Sent(Request("DELETE", "/session", fields), Reply(200), 200, at=-1)
     draft = compiled(Recording("http://app.example/", {"name": "Ann Lee"}, acts, [early]))
     assert [read.route for read, _ in draft.maybe_reads] == reads
+
+
+@pytest.mark.parametrize(
+    ("drawn", "saved", "other"),
+    [({}, {"go": "1"}, {"delete": "1"}), ({"redraw": "1"}, {"redraw": "0"}, {"redraw": "0"})],
+    ids=["the save has a field more", "a flag"],
+)
+def test_a_select_that_posts_its_form_to_redraw_it_reads_and_no_other_post_does(drawn, saved, other):
+    def posted(**fields):
+        page = Reply(200, fields=(("text", "Region Town Note Save"),))
+        return Sent(Request("POST", "/people", (("region", "South"), *fields.items()), kind="page"), page, 200)
+
+    form = replace(FORM, elements=(*FORM.elements, control("select", "Region")))
+    choosing = act("select", form, "page:Region", "South", sent=[posted(**drawn)])
+    saving = act("click", form, "page:Save", sent=[posted(**saved)])
+    rules = Rules(draft_of(act("click", PEOPLE, "0:Open"), choosing, saving, region="South").unrehearsed())
+    assert [rules.is_read(posted(**fields).request) for fields in (drawn, saved, other)] == [True, False, False]
+
+
+def test_a_button_of_signs_is_named_by_them():
+    arrows = (Element(sign, "button", "[icon 0]", code=sign) for sign in "><")
+    draft = noting(act("click", Screen(elements=tuple(arrows)), ">"))
+    assert draft.workflow.steps[0].target.name == "[> button]"
+
+
+def test_a_double_click_on_a_text_is_a_step_though_its_first_click_did_nothing():
+    text = Element("t", "text", "People", "People", place="ul > li 2")
+    menu = Screen(elements=(replace(text, ref="s", role="spot"), text))
+    assert noting(act("click", menu, "s"), act("second_click", menu, "s")).workflow.steps[0].verb == "double_click"

@@ -3,7 +3,21 @@
 from dataclasses import replace
 
 import pytest
-from record_pages import ANN, CHART, MARA, MARY_ANN, NOTE, PATIENTS, document, note_on_mara, open_mara, serve
+from record_pages import (
+    ANN,
+    CHART,
+    MARA,
+    MARY_ANN,
+    NOTE,
+    PATIENTS,
+    assert_notes_land,
+    document,
+    each,
+    note_on_mara,
+    open_mara,
+    serve,
+    write_note,
+)
 from website import redirect
 
 from surefoot.workflow.rows import flat
@@ -76,3 +90,18 @@ def test_a_double_click_moves_an_option_to_the_other_list(site, demonstrate, fin
     serve(site, PATIENTS, chart=CHART.replace("<button>", f"{lists}<button>"))
     finishes(demonstrate(task, patient=MARA.name, team="Green"), {"patient": ANN.name, "team": "Black"})
     assert site.written == [{"patient_id": ANN.id, "note": "", "teams": "Black"}]
+
+
+def test_a_card_is_known_by_its_bold_name_in_a_link_around_floats(site, demonstrate, finishes):
+    def cards(patients, more=""):
+        card = f"<a href=/patients/{{p.id}}><div style='float: left'><b>{{p.name}}</b>{more}</div></a>"
+        return each(f"<div class=card style='display: flow-root'>{card}<div style='float: left'></div></div>", patients)
+
+    def task(page):
+        page.get_by_text(MARA.name).click()
+        write_note(page)
+
+    serve(site, PATIENTS, cards)
+    workflow = demonstrate(task, patient=MARA.name, note=NOTE)
+    serve(site, PATIENTS, lambda patients: cards(patients, "<div>Seen in May</div>"))
+    assert_notes_land(finishes, site, workflow, ANN)

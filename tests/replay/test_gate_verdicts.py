@@ -4,17 +4,17 @@ import contextlib
 
 import pytest
 
-from surefoot.errors import NotSent
+from surefoot.errors import Halt, NotSent
 from surefoot.match.requests import Carried
 from surefoot.replay.commit import Commits
 from surefoot.replay.context import Context, Environment
 from surefoot.replay.gate import Expected, RequestGate
-from surefoot.screen import Reply, Request, Screen
+from surefoot.screen import Element, Reply, Request, Screen
 from surefoot.text.values import Value
 from surefoot.workflow.looks import Look
 from surefoot.workflow.model import NAMED_READS, Workflow
 from surefoot.workflow.parts import Commit, Read, Target, Write
-from surefoot.workflow.steps import Click
+from surefoot.workflow.steps import Click, Fill
 
 WRITE = Write("POST /people/$id/notes", {"text": Value("$note")}, 200)
 SAVE = Request("POST", "/people/7/notes", (("text", "Called"),))
@@ -83,6 +83,17 @@ def test_of_one_write_for_each_value_only_that_for_a_value_which_is_there_may_st
     commits._expected[1].sent, commits._expected[1].reply = SAVE, Reply(200)
     with contextlib.nullcontext() if is_accepted else pytest.raises(NotSent, match="did not send POST /tier"):
         commits.accepted(Screen())
+
+
+@pytest.mark.parametrize("was_there", [True, False])
+def test_a_password_box_after_the_commit_asks_to_sign_in_only_if_it_is_new(was_there):
+    setup = Fill(target=Target("Password"), secret="password"), Click(target=Target("Enter"))
+    form = Screen(elements=(Element("box", "textbox", "Password"), Element("button", "button", "Enter")))
+    workflow = Workflow("http://app.example/", (), (), setup=setup)
+    commits = Commits(Context(Environment(workflow, None, gate_of(), {}, 0, False), {}), None)
+    commits._before = form if was_there else Screen()
+    with contextlib.nullcontext() if was_there else pytest.raises(Halt, match="sign in again"):
+        commits.accepted(form)
 
 
 def test_webdav_reads_pass_and_are_kept_for_the_proof_also_while_signing_in():

@@ -135,7 +135,9 @@ def _find(screen: Screen, target: Target, roles: Collection[str], evidence: Evid
 
 
 def name_by_field(box: Element) -> str:
-    """What a box with no text before it is called."""
+    """What a box with no text before it is called, or an input's button that shows only signs, such as `>>`."""
+    if box.role == "button" and box.name.startswith("[icon") and re.fullmatch(r"\W+", box.code):
+        return f"[{box.code.strip()} button]"
     return f"[{re.sub(r'[0-9]+', '', box.field)} box]" if box.field and box.role in BOXES else ""
 
 

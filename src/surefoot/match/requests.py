@@ -16,6 +16,8 @@ from surefoot.workflow.looks import Look
 ANY_FIELD = "*"
 NAME_OF = "name of "
 """Before a field in `carries`: the value is the number in the field's name, as in `selected[7]`."""
+ONLY_FIELDS = "only fields"
+"""In `marked`: the request has no field but these, which are joined by `ALTERNATIVES`."""
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS", "PROPFIND", "REPORT", "SEARCH", "QUERY")
 """Those that the HTTP method registry lists as safe, and that a page can send."""
 
@@ -75,8 +77,11 @@ def values_of(request: Request, field: str) -> list[str]:
 
 def has_marks(request: Request, marked: Mapping[str, str]) -> bool:
     """Whether each field is there, and has this value wherever it stands. A batch may hold other calls too."""
-    found = {field: values_of(request, field) for field in marked}
-    return all(found[field] and all(is_mark(mark, value) for value in found[field]) for field, mark in marked.items())
+    allowed = template.plain(marked.get(ONLY_FIELDS, "")).split(ALTERNATIVES)
+    if ONLY_FIELDS in marked and any(field_pattern(name) not in allowed for name, _ in request.fields):
+        return False
+    found = {field: values_of(request, field) for field in marked if field != ONLY_FIELDS}
+    return all(values and all(is_mark(marked[field], value) for value in values) for field, values in found.items())
 
 
 def is_mark(mark: str, value: str) -> bool:

@@ -188,7 +188,8 @@ class Commits:
         self._check_no_complaint(screen)
         if self.form_came_back and any(write.leaves_form for write in posts):  # the last page may not have gone yet
             raise NotSent(f"The app showed the form again.{self._new_messages(screen)}", "app_refused")
-        if asks_to_sign_in(self._context, screen):
+        was_there = self._before and asks_to_sign_in(self._context, self._before)  # as a form for new users is
+        if asks_to_sign_in(self._context, screen) and not was_there:
             self._signed_out = True
             raise Halt("The app asked to sign in again.", "signed_out")
         return screen

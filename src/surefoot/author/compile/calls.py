@@ -7,7 +7,8 @@ from functools import cached_property
 
 from surefoot.author.compile.entries import Entry
 from surefoot.author.record.recording import Act, Sent
-from surefoot.match.requests import field_pattern
+from surefoot.match.records import ALTERNATIVES
+from surefoot.match.requests import ONLY_FIELDS, field_pattern
 from surefoot.screen import CALL_HEADERS, MESSAGE, Request
 from surefoot.text import template
 from surefoot.text.normal import normal, words
@@ -120,6 +121,7 @@ def calls_of(acts: Sequence[Act], unprompted: Sequence[Sent], entries: Sequence[
         on_route = [other for other in calls if other.shape == call.shape]
         call.marked = _mark(call, on_route, data) or _mark(call, on_route, data - of_forms)
         call.marked = call.marked or _mark_by_boxes(call, on_route, values, data) or _mark_on_a_list(call, calls, data)
+        call.marked = call.marked or _mark_of_a_redrawing(call, on_route)
     return calls
 
 
@@ -179,6 +181,24 @@ def _mark_by_boxes(call: Call, on_route: Sequence[Call], entries: Sequence[Entry
     if call in saves:
         return {min(names[call] & boxes): template.ANY_TEXT}
     return dict.fromkeys(sorted(names[call] - names[saves[0]])[:1], template.ANY_TEXT) | _tokens(call.request, data)
+
+
+def _mark_of_a_redrawing(call: Call, on_route: Sequence[Call]) -> dict[str, str]:
+    """A select may post its form to have it drawn again. The save then differs in one flag, or has a field more."""
+    *choices, save = [other for other in on_route if other.request.method == "POST"] or [call]
+    by_selects = choices and all(other.act and other.act.box for other in choices)
+    if not by_selects or call not in (*choices, save) or (save.act and save.act.is_setter):
+        return {}
+    drawn, saved = dict((choices[0] if call is save else call).request.fields), dict(save.request.fields)
+    flags = [name for name in drawn if {drawn[name], saved.get(name)} in ({"0", "1"}, {"true", "false"})]
+    if len(flags) == 1:
+        return {flags[0]: dict(call.request.fields)[flags[0]]}
+    more = saved.keys() - {name for other in choices for name, _ in other.request.fields}
+    if not more or call.request.kind != "page":
+        return {}
+    if call is save:
+        return {min(more): template.ANY_TEXT}
+    return {ONLY_FIELDS: template.escape(ALTERNATIVES.join(sorted(set(map(field_pattern, saved.keys() - more)))))}
 
 
 def _mark_on_a_list(call: Call, calls: Sequence[Call], data: set[str]) -> dict[str, str]:

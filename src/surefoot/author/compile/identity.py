@@ -135,7 +135,8 @@ def _cells_with_inputs(
         if seen.of and seen.literal <= 3 and (usual or not seen.literal):
             titled = any(given.is_about(field.names[0]) for given in seen.of)
             as_given = all(given.value in field.value for given in seen.of)
-            options.append(((seen.literal + seen.wild, not titled, not as_given, order), field, seen))
+            is_whole_card = field.names[0] == "text"  # another card may have more in it
+            options.append(((seen.literal + seen.wild, not titled, not as_given, is_whole_card, order), field, seen))
     return [(field, seen) for _, field, seen in sorted(options, key=lambda option: option[0])]
 
 

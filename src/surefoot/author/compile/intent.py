@@ -78,6 +78,12 @@ def _second_click(act: Act, element: Element, outline: Outline) -> None:
         act.verb = "double_click"
         outline.keep(act)
         return
+    if element.role == "spot" and not (first and first.element and first.element.ref == element.ref):
+        clicks.click(act, element, outline)  # the first click was left out, since it did nothing by itself
+        if outline.last is act and act.verb == "second_click":
+            act.verb = "double_click"
+            outline.merge(outline.seen[-1], act)
+        return
     is_same = first and first.element and first.element.name == element.name
     is_listed = first and first.verb == "choose" and not first.box and element.role == "option"
     if first and is_same and (first.verb == "click" or is_listed):

@@ -9,7 +9,7 @@ from surefoot.author.compile.binding import Known
 from surefoot.author.compile.notation import date_spelling, shown_as
 from surefoot.author.compile.subject import Subject
 from surefoot.author.record.recording import Act
-from surefoot.match.find import Found, Missing, find
+from surefoot.match.find import Found, Missing, find, name_by_field
 from surefoot.match.likeness import COUNTER
 from surefoot.screen import Element, Screen
 from surefoot.text import edits, template
@@ -202,6 +202,8 @@ class Phrasing:
         act = self._acts[index]
         if act.shows_choice:
             return template.escape(act.label) + template.ANY_TEXT
+        if control.role == "button" and (by_signs := name_by_field(control)):
+            return template.escape(by_signs)
         if letter := searching.letter_clicked(act, self._subject):
             return letter
         if act.input and isinstance(step, steps.Setter) and not step.given:  # its name is the input

@@ -236,6 +236,9 @@ def _by_itself(acts: Sequence[Act], inputs: Sequence[Known], typed_in: Collectio
         )
         if not group or identity.is_menu_entry(act, group) or _is_a_question(acts, index, group):
             continue
+        chosen = _entered([earlier for earlier in acts[:index] if earlier.box], inputs)
+        if group.kind == "card" and any(binding.whole(field.value, chosen) for field in group.fields):
+            continue  # it is a form, in which an input was chosen
         later = (fact for following in acts[index + 1 :] for fact in records.facts(following.screen, group.list)[1:])
         echoes = {normal(fact.value) for fact in later}
         echoes -= {normal(text.value) for text in act.screen.elements if text.role == "text"}

@@ -111,7 +111,8 @@ class _Evidence:
         """It takes entered values away. Unless a later request takes them again, this is the one that saves them."""
         call = self.call
         later = [other for other in self.posts if other.index > call.index and other.carried >= call.carried]
-        if not later or self._is_marked_as_write() or any(other.kind == call.kind for other in later):
+        is_marked = self._is_marked_as_write() and not self._fetches_the_form()
+        if not later or is_marked or any(other.kind == call.kind for other in later):
             return "write"
         by_entering = call.act is not None and call.act.verb in SETTERS
         if by_entering and call.leads_on:

@@ -202,7 +202,9 @@ function fieldsOfCard(card) {
     const words = classes.filter((name) => /^[a-z]+([_-]+[a-z]+)*$/i.test(name)).map((name) => `.${name}`);
     const names = [...(inside ? [label] : []), ...words, pathOf(part, card)];
     if (names.length > 1 || part.direct || ![part.el, ...only].some((el) => is(el, BOLD))) return { part, names };
-    return { part, names: boldTextMoves(parentOf(card) ?? card) ? ["bold text", ...names] : [...names, "bold text"] };
+    // On another card, the line around the bold text may hold more.
+    const isSteadier = !is(part.el, BOLD) || boldTextMoves(parentOf(card) ?? card);
+    return { part, names: isSteadier ? ["bold text", ...names] : [...names, "bold text"] };
   });
   const all = fields.flatMap(({ names }) => names);
   return fields.flatMap(({ part, names: found }) => {

@@ -88,7 +88,8 @@ function pointOn(el) {
   const isPlainText = !roleOf(el) && !invitesClicks(el) && candidatesOf(el)[0]?.kind !== "row";
   const isFace = (/** @type {Element} */ kid) => textOf(kid) === textOf(el) && (isPlainText || invitesClicks(kid));
   const faces = (isOption || isPlainText) && textOf(el) ? descendantsOf(el).filter(isFace) : [];
-  for (const surface of [...faces, ...surfacesOf(el)]) {
+  const floats = el.localName === "a" && isInline(el) ? kidsOf(el) : []; // a link around floats has no box of its own
+  for (const surface of [...faces, ...surfacesOf(el), ...floats]) {
     for (const box of surface.getClientRects()) {
       for (const [across, down] of [
         [first, 0.5],
