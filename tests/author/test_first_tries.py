@@ -14,8 +14,9 @@ from surefoot.author.compile.entries import Entry, entries_of
 from surefoot.author.compile.phrasing import Phrasing
 from surefoot.author.compile.subject import NOBODY, find_subject
 from surefoot.author.record.recording import Act, Recording, Sent
+from surefoot.author.rehearse.entered import entered_in
 from surefoot.author.rehearse.looks import looks_in
-from surefoot.author.rehearse.places import entered_in, places_of
+from surefoot.author.rehearse.places import places_of
 from surefoot.author.rehearse.rehearsal import judged
 from surefoot.author.rehearse.replaying import Replay
 from surefoot.batch.app_check import best_read

@@ -7,7 +7,7 @@ from demonstrations import Demonstration, control
 from plain_recordings import FORM, HEADING, PEOPLE, act, draft_of, is_proven, noting, post, proof, select
 from screens import table
 
-from surefoot.author.rehearse.places import entered_in
+from surefoot.author.rehearse.entered import entered_in
 from surefoot.author.rehearse.replaying import Replay
 from surefoot.errors import NotSent, SurefootError
 from surefoot.match.find import Found

@@ -13,8 +13,9 @@ from screens import table
 
 from surefoot.author.compile.compiler import compiled
 from surefoot.author.record.recording import Act, Recording, Sent
+from surefoot.author.rehearse.entered import entered_in
 from surefoot.author.rehearse.looks import looks_in
-from surefoot.author.rehearse.places import entered_in, places_of
+from surefoot.author.rehearse.places import places_of
 from surefoot.author.rehearse.replaying import Replay
 from surefoot.batch.app_check import AppChecker, best_read
 from surefoot.effects.app.judge import has_its_entry, is_watched, judge, spoilt_boxes
@@ -179,3 +180,9 @@ def test_a_box_that_the_task_leaves_alone_must_keep_its_words(more, after, is_sp
     old, new = (shown_in("", f"<input name=last value='{text}' {more}>".encode()) for text in ("Jane Clark", after))
     view = View(Look("GET /"), tuple(shown for shown in old if is_watched(shown, set())), (), ())
     assert bool(spoilt_boxes(view, new, Notation()).differences) is is_spoilt
+
+
+@pytest.mark.parametrize(("names", "proves"), [(["Note", "City"], True), (["Note", "Note"], False)])
+def test_a_list_that_has_a_fields_name_twice_is_a_history_and_proves_nothing(names, proves):
+    answer = shown_in("", json.dumps([{"field": name, "to": "Called"} for name in names]).encode())
+    assert has_its_entry(Shows("*.to", Value("Called"), False, ("Note",)), answer, {"ann lee"}) is proves

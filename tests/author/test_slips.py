@@ -70,8 +70,11 @@ def test_a_visit_to_another_record_is_no_step():
     assert steps_of(*detour, opening(), typing("Note", "Called"), saving()) == [*LEAN, 'click "Save"']
 
 
-def test_a_click_that_the_page_did_not_take_is_no_step():
-    assert steps_of(opening(), opening(), typing("Note", "Called"), saving()) == [*LEAN, 'click "Save"']
+@pytest.mark.parametrize(("address", "clicks"), [("http://app.example/ann", 1), ("", 2)])
+def test_a_click_that_a_link_did_not_take_is_no_step(address, clicks):
+    people = replace(PEOPLE, elements=tuple(replace(each, does=address) for each in PEOPLE.elements))
+    twice = (act("click", people, "0:Open") for _ in range(2))
+    assert steps_of(*twice, typing("Note", "Called"), saving()).count(LEAN[0]) == clicks
 
 
 def test_a_demonstration_on_two_records_is_refused():

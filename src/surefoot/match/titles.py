@@ -23,8 +23,8 @@ def as_shown(facts: list[Element], places: Mapping[str, str], names: Sequence[st
     found = {}
     for place, pattern in places.items():
         there = [fact.value for fact in records.at(facts, place) if fact.role == "text"]
-        is_dressed = len(there) == 1 and fits(_bare(pattern), _bare(there[0]))
-        found[place] = template.escape(there[0]) if is_dressed and not fits(pattern, there[0]) else pattern
+        is_same_name = len(there) == 1 and fits(_bare(pattern), _bare(there[0]))
+        found[place] = template.escape(there[0]) if is_same_name and not fits(pattern, there[0]) else pattern
     return found
 
 

@@ -23,7 +23,6 @@ from surefoot.workflow.model import Workflow
 from surefoot.workflow.rows import Output
 from surefoot.workflow.steps import Absent, Download, ReadOut, ReadTable, See, Step
 
-_MAYBE_A_READ = "If that only reads, list it under `reads`."
 _OTHER_WRITE = "If that is how this kind of record is saved, record the task on one of them, as a workflow of its own."
 _LEFT_OVER = (
     "The app still holds what was entered for this row, and another row's commit could save it. "
@@ -213,7 +212,8 @@ def _stopped(steps: Steps, step: Step, error: StepError | SurefootError) -> Endi
     context, seen = steps.context, str(error)
     if stray := context.env.gate.stray:
         is_other_write = step.commit and isinstance(error, StepError) and error.cause == "write_not_sent"
-        seen += f" The gate held back {stray}. {_MAYBE_A_READ}" + f" {_OTHER_WRITE}" * bool(is_other_write)
+        seen += f" The gate held back {stray}. If that only reads, list it under `reads`."
+        seen += f" {_OTHER_WRITE}" if is_other_write else ""
     cause = (
         error.cause if isinstance(error, StepError) else "surface_lost" if isinstance(error, Lost) else "step_failed"
     )

@@ -93,24 +93,25 @@ def _insert(setting: Act, acts: list[Act], index: int) -> None:
 
 def _assign_parts(given: Known, acts: list[Act]) -> None:
     """For an input that went into several boxes."""
-
-    def setting_of(box: Element, last: Act) -> Iterator[Act]:
-        setting = next((act for act in acts if act.is_setter and act.element and act.element.ref == box.ref), None)
-        if not setting and (setting := _setting_of(box, last)):
-            acts.insert(acts.index(last), setting)
-        if setting:
-            setting.input = given.about
-            yield setting
-
     day = one_day(given.value)
-    if day and (parts := several_boxes.for_a_date(day, acts)):
-        for part, box in parts[1].items():
-            for setting in setting_of(box, parts[0]):
-                setting.part = part
-    elif not day and (pieces := several_boxes.for_pieces(given.value, acts)):
-        for piece, box in pieces[1].items():
-            for setting in setting_of(box, pieces[0]):
-                setting.piece = piece
+    if day and (of_date := several_boxes.for_a_date(day, acts)):
+        last, parts = of_date
+        for part, box in parts.items():
+            if setting := _setting_among(acts, box, last):
+                setting.input, setting.part = given.about, part
+    elif not day and (of_text := several_boxes.for_pieces(given.value, acts)):
+        last, pieces = of_text
+        for piece, box in pieces.items():
+            if setting := _setting_among(acts, box, last):
+                setting.input, setting.piece = given.about, piece
+
+
+def _setting_among(acts: list[Act], box: Element, last: Act) -> Act | None:
+    """The act that set the box. For one that was left alone, an act is added before `last`."""
+    setting = next((act for act in acts if act.is_setter and act.element and act.element.ref == box.ref), None)
+    if not setting and (setting := _setting_of(box, last)):
+        acts.insert(acts.index(last), setting)
+    return setting
 
 
 def _assign_code(given: Known, acts: Sequence[Act]) -> None:

@@ -49,13 +49,13 @@ def click(act: Act, element: Element, outline: Outline) -> None:
 
 
 def _was_not_taken(first: Act, again: Act) -> bool:
-    """Whether two clicks were on one control, and the page was the same for the second as for the first."""
-    if not (first.verb == again.verb == "click" and first.element and again.element) or first.screen.optical:
+    """Whether a link or a form's button was clicked twice on one page. Any other button may do something unseen."""
+    if not (first.verb == again.verb == "click" and first.element and again.element and first.element.does):
         return False
     if first.element.ref != again.element.ref or any(sent.request.method != "GET" for sent in first.sent):
         return False
     refs = [{each.ref for each in act.screen.elements if each.role != "dropdown"} for act in (first, again)]
-    return refs[0] == refs[1] and not changes.shows_effect(first) and (not first.sent or bool(first.element.does))
+    return refs[0] == refs[1] and not changes.shows_effect(first)
 
 
 def _box_beside(act: Act, spot: Element) -> Element | None:

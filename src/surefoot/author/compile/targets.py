@@ -185,7 +185,7 @@ def _cell(element: Element, group: Group, row: Mapping[str, str]) -> Target:
     def is_too_wide(field: Field) -> bool:  # a cell may hold a row's actions too, under its title
         return (group.kind != "row" or len(field.controls) > 1) and field.value != element.name
 
-    if any(field.names[0] == "text" for field in holding) and "text" not in row:  # another card may have more in it
+    if "text" not in row:  # that is all of a card's text, and another card may have more
         holding = [field for field in holding if field.names[0] != "text"]
     holding.sort(key=lambda field: (not identity.is_icon(field), is_too_wide(field)))
     return Target(template.escape(identity.key(holding[0]) if holding else next(iter(row))), "cell", row)

@@ -59,7 +59,7 @@ def _without_counter(name: str, control: Element, act: Act) -> str:
 
 
 def _without_count_of_changes(name: str, control: Element, earlier: Sequence[Act]) -> str:
-    """As in `Save 2 changes`, which read otherwise before something was entered. One of them is a `change`."""
+    """As in `Save 2 changes`, which read otherwise before something was entered. The noun's ending may vary too."""
     found = re.fullmatch(r"(\D+ )\d+ (\w+)", name)
     was = {each.name for act in earlier if act.is_setter and (each := act.screen.element(control.ref))}
     has_counted = found and any(other != control.name and other.startswith(found[1].strip()) for other in was)

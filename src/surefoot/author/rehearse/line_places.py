@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from surefoot.author.compile.compiler import Draft
 from surefoot.author.compile.lines import rolled
-from surefoot.author.rehearse.places import Entered, value_in
+from surefoot.author.rehearse.entered import Entered
+from surefoot.author.rehearse.places import value_in
 from surefoot.effects.app.shown import Shown
 from surefoot.text import template
 from surefoot.text.values import Value

@@ -8,9 +8,10 @@ from dataclasses import replace
 from surefoot.author.compile import binding, commits
 from surefoot.author.compile.calls import Call
 from surefoot.author.compile.compiler import Draft
+from surefoot.author.rehearse.entered import Entered, entered_in
 from surefoot.author.rehearse.line_places import line_in, places_of_lines
 from surefoot.author.rehearse.option_lists import Answers, with_code
-from surefoot.author.rehearse.places import Entered, entered_in, places_of
+from surefoot.author.rehearse.places import places_of
 from surefoot.author.rehearse.replaying import Replay
 from surefoot.author.rehearse.states import changed_states
 from surefoot.batch.app_check import BY_SCRIPT, exchange_for

@@ -6,7 +6,7 @@ from dataclasses import replace
 from surefoot.author.compile import commits
 from surefoot.author.compile.compiler import Draft
 from surefoot.author.compile.names import best_named
-from surefoot.author.rehearse.places import Entered
+from surefoot.author.rehearse.entered import Entered
 from surefoot.effects.app.shown import Shown, codes_of
 from surefoot.screen import Exchange
 from surefoot.text import template

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from surefoot.author.compile import binding
 from surefoot.author.compile.compiler import Draft
-from surefoot.author.rehearse.places import Entered
+from surefoot.author.rehearse.entered import Entered
 from surefoot.author.rehearse.replaying import Replay
 from surefoot.effects.app.shown import CAPTIONED, Shown
 from surefoot.match import records

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
 
-from surefoot.effects.app.shown import Shown
+from surefoot.effects.app.shown import Shown, is_in_json_list
 from surefoot.effects.app.view import View
 from surefoot.effects.difference import Difference, Kind
 from surefoot.text import numbers, template
@@ -71,9 +71,14 @@ def is_beside(shows: Shows, shown: Shown) -> bool:
 
 
 def has_its_entry(shows: Shows, answer: Sequence[Shown], keys: Set[str]) -> bool:
-    """Whether the answer has the record's own line, where a value is to be set in that. `keys` are normalised."""
-    beside = () if shows.adds else (normal(template.plain(text)) for text in shows.beside)
+    """Whether the answer has the record's own line, where a value is to be set in that. `keys` are normalised.
+
+    A line that is known by a field's name must be the only one, since a history would have earlier values too.
+    """
+    beside = [] if shows.adds else [normal(template.plain(text)) for text in shows.beside]
     wanted = {text for text in beside if any(key in text for key in keys if key)}
+    if beside and not wanted and is_in_json_list(shows.place):
+        return sum(is_beside(shows, shown) for shown in at_its_place(shows, answer)) <= 1
     return not wanted or any(wanted <= set(map(normal, shown.entry)) for shown in answer)
 
 
