@@ -137,7 +137,8 @@ def memory(trial):
             python, sizes = psutil.Process(process.pid), Counter()
             for each in python, *python.children(recursive=True):
                 part = "Python" if each is python else "Playwright" if each.ppid() == python.pid else "Chromium"
-                sizes[part] += each.memory_full_info().uss
+                used = each.memory_info()
+                sizes[part] += used.rss - used.shared  # whether a file's pages are private depends on other programs
             print(f"MB at row {row}:", {part: round(size / 1e6) for part, size in sizes.items()}, flush=True)
 
 
