@@ -9,6 +9,8 @@ from screens import table
 
 from surefoot.author.rehearse.entered import entered_in
 from surefoot.author.rehearse.replaying import Replay
+from surefoot.batch.commit_protocol import CommitProtocol
+from surefoot.effects.check import Verdict
 from surefoot.errors import NotSent, SurefootError
 from surefoot.match.find import Found
 from surefoot.replay import verbs
@@ -183,3 +185,10 @@ def test_a_route_may_have_any_word_where_other_records_links_have_another():
 def test_an_input_that_names_a_plain_button_must_be_in_the_proof():
     steps = OnRecord(places={"h": "$name"}), Click(target=Target("$tier"))
     assert Workflow(APP, ("name", "tier"), steps, looks=(Look("GET /"),)).unchecked == ["tier"]
+
+
+@pytest.mark.parametrize(("stored", "proof"), [(True, "in part"), (False, "whole")])
+def test_the_protocol_takes_a_proof_without_a_stored_constant_for_a_part(stored, proof):
+    steps = OnRecord(places={"h": "$name"}), Tick(target=Target("Active"), stored=stored)
+    protocol = CommitProtocol(Workflow(APP, ("name",), steps, looks=(Look("GET /"),)), None, None, 0)
+    assert protocol._proof(None, Verdict((), changed=True), "finished", "answered") == proof

@@ -5,9 +5,13 @@ from dataclasses import replace
 import pytest
 from demonstrations import control
 from plain_recordings import FORM, HEADING, PEOPLE, act, draft_of, post
+from screens import table
 
+from surefoot.author.compile import binding
+from surefoot.author.compile.paging import without_paging
+from surefoot.author.record.recording import Act
 from surefoot.errors import SurefootError
-from surefoot.screen import Element
+from surefoot.screen import Element, Field, Group, Screen
 
 OTHERS = control("textbox", "City", "Lund"), control("checkbox", "VIP", False), control("button", "More")
 WIDE = replace(FORM, elements=(*FORM.elements, *OTHERS), address="/ann")
@@ -85,3 +89,25 @@ def test_a_demonstration_on_two_records_is_refused():
 def test_a_name_on_the_next_page_is_no_confirmation():
     name = Element("t", "text", "Carla Berg", "Carla Berg", place="tr > td 1 > div 1")
     assert steps_of(opening(), typing("Note", "Called"), replace(saving(), shown=[name]))[-1] == 'click "Save"'
+
+
+def pages_of(first, second):
+    """The verbs that are kept of: set the first control, click Next, and set the second."""
+    one, other = (replace(page, elements=(*page.elements, control("button", "Next"))) for page in (first, second))
+    acts = [Act("fill", one, one.elements[0], "7"), Act("click", one, one.elements[-1])]
+    acts.append(Act("fill", other, other.elements[0], "8"))
+    return [each.verb for each in without_paging(acts, binding.of_inputs({"name": "Ann Lee"}), [])]
+
+
+def test_next_is_a_step_after_a_page_of_lines_that_were_filled_in():
+    first, second = (table([{"Question": text} for text in texts], ("Answer",)) for texts in ("AB", "CD"))
+    assert pages_of(first, second) == ["fill", "click", "fill"]
+
+
+def test_next_is_a_step_if_it_leads_to_other_boxes():
+    def page(box, name):
+        texts = (Element(str(n), "text", "Help", "Help", place=f"p {n}") for n in range(4))
+        card = Group("card", "lone", (Field("name", ("Name",), name),))
+        return Screen(elements=(Element(box, "textbox", box, groups=("card",)), *texts), groups=(card,))
+
+    assert pages_of(page("Code", "Step 1"), page("Note", "Ann Lee")) == ["fill", "click", "fill"]

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from screens import table
 
-from surefoot.match import records
+from surefoot.match import records, titles
 from surefoot.screen import Element, Field, Group, Screen
 from surefoot.workflow.describe import ANYWHERE
 
@@ -75,3 +75,9 @@ def test_a_remembered_value_is_that_of_the_control_or_else_of_cells_that_agree()
     assert records.remembered(links, "/p/$id", replace(control, ref="other")) is None
     assert records.remembered(links[:1], "/p/$id", control) == ("7", {"id": "7"})
     assert records.remembered(links, "/q/$id", control) is None
+
+
+@pytest.mark.parametrize(("key", "is_shown"), [("Ann Lee", True), ("Mrs Ann Lee", False)])
+def test_a_title_may_differ_only_if_the_key_has_none(key, is_shown):
+    heading = Element("h", "text", "Dr Ann Lee", "Dr Ann Lee", place="heading 1")
+    assert (titles.as_shown([heading], {"heading 1": key}, [key])["heading 1"] == heading.value) is is_shown
