@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from surefoot.text import template
 from surefoot.workflow.model import Workflow
-from surefoot.workflow.steps import Drag, PickDay, Setter, Step, Tick, Untick
+from surefoot.workflow.steps import Choose, Drag, PickDay, Setter, Step, Tick, Untick
 
 
 def unshown(workflow: Workflow) -> list[Step]:
@@ -26,7 +26,9 @@ def unshown(workflow: Workflow) -> list[Step]:
 
 def with_stored(workflow: Workflow, already_set: Collection[str]) -> Workflow:
     """Marks each unshown step whose control still had its value when the record was opened again."""
+    carried = {text for step in workflow.commits for write in step.writes for text in write.carried}
     kept = [step for step in unshown(workflow) if isinstance(step, Setter) and step.setting in already_set]
+    kept = [step for step in kept if not isinstance(step, Choose) or step.setting in carried]  # or it may be a tab
     steps = (
         replace(step, stored=True) if isinstance(step, Setter) and step in kept else step for step in workflow.steps
     )
