@@ -18,6 +18,7 @@ ANY_NUMBER = "$#"
 EXISTING = "existing"
 """In a `fill`, the name of what the box held before."""
 
+_AFTER_A_BAR = frozenset((*ARRANGEMENTS, *PARTS, *PIECES))
 _NAME = r"[^\W\d]\w*"
 _HOLE = re.compile(
     rf"\$(?:(?P<dollar>\$)|(?P<wild>[*#])|(?P<bare>{_NAME})|\{{(?:(?P<either>\|[^{{}}]+)|(?P<braced>[^{{}}]+))\}})"
@@ -45,7 +46,7 @@ def _tokens(template: str) -> Iterator[tuple[Literal["text", "name", "wild", "ei
 
 def _name_and_arrangement(inside: str) -> tuple[str, str]:
     name, _, arrangement = inside.rpartition("|")
-    return (name, arrangement) if name and arrangement in (*ARRANGEMENTS, *PARTS, *PIECES) else (inside, "")
+    return (name, arrangement) if name and arrangement in _AFTER_A_BAR else (inside, "")
 
 
 def _choices(either: str) -> list[str]:

@@ -27,12 +27,15 @@ def unshown(workflow: Workflow) -> list[Step]:
 def with_stored(workflow: Workflow, already_set: Collection[str]) -> Workflow:
     """Marks each unshown step whose control still had its value when the record was opened again."""
     carried = {text for step in workflow.commits for write in step.writes for text in write.carried}
-    kept = [step for step in unshown(workflow) if isinstance(step, Setter) and step.setting in already_set]
-    kept = [step for step in kept if not isinstance(step, Choose) or step.setting in carried]  # or it may be a tab
-    steps = (
-        replace(step, stored=True) if isinstance(step, Setter) and step in kept else step for step in workflow.steps
-    )
-    return replace(workflow, steps=tuple(steps))
+    lacking = unshown(workflow)
+
+    def marked(step: Step) -> Step:
+        if not (isinstance(step, Setter) and step in lacking and step.setting in already_set):
+            return step
+        may_be_a_tab = isinstance(step, Choose) and step.setting not in carried
+        return step if may_be_a_tab else replace(step, stored=True)
+
+    return replace(workflow, steps=tuple(map(marked, workflow.steps)))
 
 
 def unproven(workflow: Workflow) -> list[str]:

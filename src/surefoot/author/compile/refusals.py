@@ -56,10 +56,11 @@ def _check_keys_choose(workflow: Workflow, inputs: Mapping[str, str]) -> None:
         return
     later = workflow.steps[workflow.steps.index(opening) + 1 :]
     checked = template.names_in(text for step in later[:1] if isinstance(step, OnRecord) for text in step.identity())
-    way = template.names_in(text for step in acting[: acting.index(opening) + 1] for text in step.templates())
+    if template.names_in(text for step in acting[: acting.index(opening) + 1] for text in step.templates()):
+        return
     aims = (text for step in acting if step.target for text in (*step.identity(), step.target.name, step.target.within))
     used = template.names_in((workflow.url, workflow.start, *aims))
-    for name in (name for name in inputs if name in checked - used and not way):
+    for name in (name for name in inputs if name in checked - used):
         raise SurefootError(
             f"Nothing ties the {quoted(template.plain(opening.target.name))} that you clicked to "
             f"{quoted(inputs[name])}, so every row would open that one record. "

@@ -68,8 +68,8 @@ def entered_in(draft: Draft, replay: Replay) -> Iterator[Entered]:
         )
         others = (each.value for each in entry.act.screen.elements if not control or each.ref != control.ref)
         label = entry.text if entry.code == meant != entry.text else ""
-        entered = replace(entered, joins_a_list=entry.joins_a_list)
-        yield replace(entered, code=entry.code, label=label, shown_before=frozenset(map(normal, others)))
+        before = frozenset(map(normal, others))
+        yield replace(entered, joins_a_list=entry.joins_a_list, code=entry.code, label=label, shown_before=before)
     left_alone = {
         act.element.name
         for act in draft.acts
