@@ -118,8 +118,10 @@ const controlsIn = cached(
   (el) => kidsOf(el).flatMap((kid) => [...(isControl(kid) ? [kid] : []), ...controlsIn(kid)]),
 );
 
-/** @param {Element} el */
-const isControl = (el) => Boolean(roleOf(el)) && (!isNativeHalf(el) || isDrawnByItsLabel(el)) && !isUnseenBox(el);
+const isControl = cached(
+  /** @param {Element} el @returns {boolean} */
+  (el) => Boolean(roleOf(el)) && (!isNativeHalf(el) || isDrawnByItsLabel(el)) && !isUnseenBox(el),
+);
 
 /** A drawn drop-down or button may keep a real one out of sight. @param {Element} el */
 const isNativeHalf = (el) => (isBox(el) || is(el, "input:is([type=submit],[type=button])")) && isClipped(el);

@@ -101,7 +101,7 @@ const attr = (el, name) => el.getAttribute(name) ?? "";
 /** @param {Node} node @returns {Element | null} */
 function parentOf(node) {
   const slot = node instanceof Element || node instanceof Text ? node.assignedSlot : null;
-  return slot ?? (node.parentNode instanceof ShadowRoot ? node.parentNode.host : node.parentElement);
+  return slot ?? node.parentElement ?? (node.parentNode instanceof ShadowRoot ? node.parentNode.host : null);
 }
 
 /** The element and those around it, innermost first. @param {Element | null} el */
@@ -113,8 +113,10 @@ function chainOf(el) {
 
 /** @param {Element} el @returns {Node[]} */
 function flatNodes(el) {
-  const assigned = el instanceof HTMLSlotElement ? el.assignedNodes() : [];
-  return assigned.length ? assigned : [...(el.shadowRoot ?? el).childNodes];
+  const nodes = el instanceof HTMLSlotElement ? el.assignedNodes() : [];
+  if (nodes.length) return nodes;
+  for (let node = (el.shadowRoot ?? el).firstChild; node; node = node.nextSibling) nodes.push(node);
+  return nodes;
 }
 
 const styleOf = cached((/** @type {Element} */ el) => getComputedStyle(el));
@@ -170,7 +172,7 @@ const CODE_EDITOR = ".CodeMirror,.ace_editor,.monaco-editor";
  * @returns {{getValue(): string, focus(): void, execCommand(name: string): void, getTextArea?(): Element} | undefined}
  */
 function codeEditorAt(el) {
-  if (!(el.CodeMirror || el.env || "monaco" in window) || !is(el, CODE_EDITOR)) return undefined;
+  if (!is(el, CODE_EDITOR)) return undefined;
   return el.CodeMirror ?? el.env?.editor ?? monacoAt(el);
 }
 
@@ -209,12 +211,14 @@ const isInline = (el) => /^(inline|contents)$/.test(displayOf(el)) && el.localNa
 const UNSEEN = /[\u00ad\u200b\u200e\u200f\u202a-\u202c\u2060\u2066-\u2069\ufeff]/g;
 
 /** @param {string} text */
-const tidy = (text) =>
-  text
+function tidy(text) {
+  if (!/[^ -~]| {2}/.test(text)) return text.trim(); // most texts need no more
+  return text
     .replace(UNSEEN, "")
     .replace(/[^\S\n]+/g, " ")
     .replace(/ ?\n\s*/g, "\n")
     .trim();
+}
 
 /** Whether a style sheet draws a mark there, such as the slash in a trail of pages. @param {Element} el @param {string} side */
 const hasMark = (el, side) => /^"(?!"$)/.test(getComputedStyle(el, side).content);

@@ -189,7 +189,7 @@ function loadingJobs() {
 
 /** @param {{background: string[], polls: string[], choosing: boolean}} hints  `background` work has been found never to end */
 function pendingJobs({ background, polls, choosing }) {
-  if (!innerWidth) return []; // a hidden frame
+  if (window !== window.top && !innerWidth) return []; // a hidden frame
   return [...jobs, ...loadingJobs()].filter(({ key, timer, slow, firm, path, since }) => {
     if (path && polls.includes(path)) return false;
     if (timer) return (choosing || !slow) && !idleTimers.has(key) && !background.includes(key);
