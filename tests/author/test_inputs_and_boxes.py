@@ -9,10 +9,13 @@ from screens import table
 
 from surefoot.author.rehearse.entered import entered_in
 from surefoot.author.rehearse.replaying import Replay
+from surefoot.batch import line_by_line
 from surefoot.batch.commit_protocol import CommitProtocol
 from surefoot.effects.check import Verdict
 from surefoot.errors import NotSent, SurefootError
+from surefoot.ledger.entry import Entry
 from surefoot.match.find import Found
+from surefoot.mcp import workflow_tool
 from surefoot.replay import verbs
 from surefoot.replay.context import Context, Environment
 from surefoot.replay.filling import filling
@@ -192,3 +195,12 @@ def test_the_protocol_takes_a_proof_without_a_stored_constant_for_a_part(stored,
     steps = OnRecord(places={"h": "$name"}), Tick(target=Target("Active"), stored=stored)
     protocol = CommitProtocol(Workflow(APP, ("name",), steps, looks=(Look("GET /"),)), None, None, 0)
     assert protocol._proof(None, Verdict((), changed=True), "finished", "answered") == proof
+
+
+@pytest.mark.parametrize(("stored", "outcome"), [(True, "unverified"), (False, "verified")])
+def test_a_task_of_lines_and_a_tool_promise_no_more_than_the_proof_of_a_stored_constant(stored, outcome):
+    steps = OnRecord(places={"h": "$name"}), Tick(target=Target("Active"), stored=stored)
+    workflow = Workflow(APP, ("name",), steps, looks=(Look("GET /"),))
+    line = Entry("f", 1, {}, outcome, proof="app")
+    assert line_by_line._finished(line, [(workflow, line)]).state == outcome
+    assert f"`{outcome}`" in workflow_tool._about_proof(workflow)

@@ -7,6 +7,7 @@ from surefoot.ledger.entry import DONE, Entry
 from surefoot.reasons import Outcome, Reason
 from surefoot.text import template
 from surefoot.text.quoting import listed
+from surefoot.workflow import constants
 from surefoot.workflow.by_line import Parts
 from surefoot.workflow.model import Workflow
 
@@ -55,7 +56,7 @@ def _finished(whole: Entry, ended: list[tuple[Workflow, Entry]]) -> Entry:
     if all(entry.state == "skipped" for _, entry in ended):
         return replace(whole, state="skipped", why=ended[-1][1].why)
     proven = (
-        not part.unchecked and (entry.cause == "already_set" or (entry.proof and entry.cause != "resolved"))
+        not constants.unproven(part) and (entry.cause == "already_set" or (entry.proof and entry.cause != "resolved"))
         for part, entry in ended
     )
     state: Outcome = "verified" if all(proven) else "unverified"

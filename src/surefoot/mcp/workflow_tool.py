@@ -15,7 +15,7 @@ from surefoot.reasons import Outcome, ProofKind
 from surefoot.replay.result import json_line
 from surefoot.service.warm import WarmRunner
 from surefoot.text.quoting import listed
-from surefoot.workflow import addresses
+from surefoot.workflow import addresses, constants
 from surefoot.workflow.model import Workflow
 from surefoot.workflow.steps import Download, ReadTable
 
@@ -95,8 +95,8 @@ def _about_proof(workflow: Workflow) -> str:
     if not workflow.proof:
         return "Nothing proves the write, so the best outcome is `unverified`."
     checks = f"The write is checked against {_PROOFS[workflow.proof]}"
-    if workflow.unchecked:
-        return f"{checks}, except for {listed(workflow.unchecked)}, so the best outcome is `unverified`."
+    if unproven := constants.unproven(workflow):
+        return f"{checks}, except for {listed(unproven)}, so the best outcome is `unverified`."
     return f"{checks}, and only then is it `verified`."
 
 

@@ -21,7 +21,7 @@ from surefoot.text.normal import capture, fits, normal
 from surefoot.text.quoting import listed, quoted
 from surefoot.text.values import Value, is_choice, same_value, without_markup
 from surefoot.text.words import whole_word
-from surefoot.workflow import blanks, layout, rows
+from surefoot.workflow import blanks, constants, layout, rows
 from surefoot.workflow.parts import Write
 from surefoot.workflow.steps import See, Step
 
@@ -243,7 +243,7 @@ class Commits:
         """The task's one write has its answer, and the proof will decide whatever message may still come."""
         workflow = self._context.workflow
         is_over = len(self._all) == len(workflow.commits) == 1 and self.sent(finished=False) == "answered"
-        return is_over and bool(workflow.proof) and not workflow.unchecked
+        return is_over and bool(workflow.proof) and not constants.unproven(workflow)
 
     def _check_no_complaint(self, screen: Screen) -> None:
         """Halts at a message of failure that is new since the commit, and is no echo of the row's own words."""
