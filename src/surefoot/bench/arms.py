@@ -4,7 +4,7 @@ import contextlib
 import itertools
 import multiprocessing
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from importlib.util import find_spec
@@ -108,20 +108,17 @@ def process_tree_total(measure: Callable[[psutil.Process], float], pid: int | No
 def started(
     stack: contextlib.ExitStack,
     folder: Path,
-    workflows: Workflows,
+    workflows: Mapping[str, Workflow | None],
     *,
     timeout: float,
     extra_patients: int = 0,
     maintained: bool = False,
-    also: Sequence[str] = (),
 ) -> list[Arm]:
-    """Starts an arm for each workflow and each script. `maintained` scripts can handle the schedule's three changes."""
+    """Starts an arm for each name. A script has no workflow, and if `maintained` it handles the schedule's changes."""
     arms = []
-    for name in (*workflows, *SCRIPTS, *also):
+    for name, workflow in workflows.items():
         clinic = stack.enter_context(Clinic(folder / name, extra_patients=extra_patients))
-        arms.append(
-            stack.enter_context(contextlib.closing(Arm(name, clinic, workflows.get(name), timeout, maintained)))
-        )
+        arms.append(stack.enter_context(contextlib.closing(Arm(name, clinic, workflow, timeout, maintained))))
     return arms
 
 

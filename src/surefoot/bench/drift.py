@@ -64,7 +64,8 @@ def runs(folder: Path, workflows: arms.Workflows, repeats: int) -> Iterator[Run]
 
 def played(suite: Suite, drifts: Sequence[str | None], folder: Path, workflows: arms.Workflows) -> Iterator[Run]:
     with contextlib.ExitStack() as stack:
-        running = arms.started(stack, folder / suite, workflows, timeout=TIMEOUT, maintained=suite == "taught")
+        every_arm = {**workflows, **dict.fromkeys(arms.SCRIPTS)}
+        running = arms.started(stack, folder / suite, every_arm, timeout=TIMEOUT, maintained=suite == "taught")
         for number, drift in enumerate(drifts):
             yield from (judged(suite, arm, drift, f"Visit number {number}") for arm in running)
 

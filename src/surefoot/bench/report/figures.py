@@ -97,6 +97,11 @@ def verdict(results: Results) -> Iterator[str]:
             f"script's. With it, a row takes {speed.ratio('browser', 'by address'):.2f} times as long as that of a "
             "script with the same short cut."
         )
+    if speed.without_pauses:
+        yield (
+            "Those rows each follow a pause, in which the other arms run. With none, as in a batch, a row in the "
+            f"browser takes {speed.ratio_without_pauses('browser'):.2f} times as long as the name-filtered script's."
+        )
     ratio, megabytes = results.workers.ratio, results.workers.megabytes_a_worker
     yield (
         f"{WORKERS} workers reach {ratio:.2f} times the rate of one, "

@@ -23,7 +23,7 @@ _PAGES = Environment(
 )
 _PAGES.globals |= {"figures": figures, "titles": arms.TITLES, "drift": drift, "fault_arms": faults.ARMS}
 _PAGES.globals |= {"play": play, "trials": trials, "long_list": comparison.LONG_LIST, "sheet_rows": sheets.ROWS}
-_PAGES.globals |= {"workers": workers}
+_PAGES.globals |= {"workers": workers, "rows_a_turn": comparison.ROWS_A_TURN}
 _COLOURS = {"success": "#2b7a4b", "right halt": "#3f6fb0", "needless halt": "#b7791f", "wrong action": "#b83232"}
 
 

@@ -1,12 +1,13 @@
 """`surefoot bench speed`: surefoot with every guard on, beside the scripts, in one run."""
 
 import contextlib
+import itertools
 import os
 import platform
 import statistics
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from importlib.metadata import version
@@ -30,6 +31,7 @@ from surefoot.workflow.model import Workflow
 LONG_LIST = 10_000
 _EXTRA_PATIENTS = 42
 _REPEATS = 5
+ROWS_A_TURN = 10
 _SECRETS = {"password": PASSWORD}
 _WORDS = ("Seen", "Called", "Rebooked", "Letter sent", "No answer", "Feels better", "Asks about fees")
 
@@ -65,6 +67,7 @@ class Speed:
     sheets: dict[str, tuple[float, int]]  # seconds and MB to read a large one
     proof_seconds: dict[str, tuple[float, float]]  # of a row with no proof, and with proof from the app, by surface
     variants: dict[str, Side] = field(default_factory=dict)  # the arms that are only timed
+    without_pauses: dict[str, Side] = field(default_factory=dict)  # where each turn has `ROWS_A_TURN` rows
 
     @property
     def timed(self) -> dict[str, Side]:
@@ -73,13 +76,20 @@ class Speed:
     def ratio(self, arm: str, baseline: str = "by name") -> float:
         return self.timed[arm].p50 / self.timed[baseline].p50
 
+    def ratio_without_pauses(self, arm: str) -> float:
+        return self.without_pauses[arm].p50 / self.without_pauses["by name"].p50
+
     @property
     def all_right(self) -> bool:
-        return all(side.right == self.rows for side in self.timed.values())
+        return all(side.right == self.rows for side in (*self.timed.values(), *self.without_pauses.values()))
 
 
 def measure(folder: Path, workflows: arms.Workflows, rows: int, advance: Callable[[], object]) -> Speed:
-    sides = _interleaved(folder, workflows, rows, advance)
+    every_step = {"every step": workflows["browser"]}
+    every_arm = {**workflows, **every_step, **dict.fromkeys((*arms.SCRIPTS, "by address"))}
+    sides = _interleaved(folder / "speed", every_arm, rows, 1, advance)
+    in_browser = {"browser": workflows["browser"], **every_step, "by name": None}
+    without_pauses = _interleaved(folder / "turns", in_browser, rows, ROWS_A_TURN, lambda: None)
     with script.browser() as browser:
         floors = floor.measure(folder / "floor", browser.new_page(viewport=arms.VIEWPORT), _EXTRA_PATIENTS)
         long_list_step = _long_list(folder, workflows["browser"], browser.new_page(viewport=arms.VIEWPORT))
@@ -97,24 +107,23 @@ def measure(folder: Path, workflows: arms.Workflows, rows: int, advance: Callabl
         proof.measure(folder),
     )
     variants = {name: sides.pop(name) for name in ("every step", "by address")}
-    return Speed(machine, rows, sides, *parts, variants)
+    return Speed(machine, rows, sides, *parts, variants, without_pauses)
 
 
-def _interleaved(folder: Path, workflows: arms.Workflows, rows: int, advance: Callable[[], object]) -> dict[str, Side]:
+def _interleaved(
+    folder: Path, workflows: Mapping[str, Workflow | None], rows: int, rows_a_turn: int, advance: Callable[[], object]
+) -> dict[str, Side]:
     """Every row has another patient and another note, except that the positional script can reach only the first."""
     with contextlib.ExitStack() as stack:
-        workflows = {**workflows, "every step": workflows["browser"]}
-        running = arms.started(
-            stack, folder / "speed", workflows, timeout=10, extra_patients=_EXTRA_PATIENTS, also=["by address"]
-        )
+        running = arms.started(stack, folder, workflows, timeout=10, extra_patients=_EXTRA_PATIENTS)
         before = {arm.name: snapshot(arm.clinic.database) for arm in running}
         seconds: dict[str, list[float]] = {arm.name: [] for arm in running}
         memory: dict[str, dict[int, int]] = {arm.name: {} for arm in running}
         meant: dict[str, list[tuple[str, str, str]]] = {arm.name: [] for arm in running}
         patients = running[0].clinic.patients
-        for number in range(1, rows + 1):
-            turn = number % len(running)
-            for arm in (*running[turn:], *running[:turn]):
+        for turn, first in enumerate(range(1, rows + 1, rows_a_turn), 1):
+            shift, numbers = turn % len(running), range(first, min(first + rows_a_turn, rows + 1))
+            for arm, number in itertools.product((*running[shift:], *running[:shift]), numbers):
                 patient = patients[0 if arm.name == "positional" else number % len(patients)]
                 note = f"{_WORDS[number % len(_WORDS)]}, visit {number * 7919}"
                 meant[arm.name].append((patient, "Triage", note))
