@@ -158,6 +158,7 @@ class Hints:
     zone: str = ""  # the title of a place to drop on that is needed, with role `zone`
     whole: bool = False  # what lies beyond the edge of the screen matters too
     again: bool = False  # the last screen would not do: worth waiting for a change
+    unsettled: bool = False  # a screen is needed even if it is still loading
 
 
 @dataclass(frozen=True, slots=True)

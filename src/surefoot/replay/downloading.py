@@ -23,7 +23,7 @@ def take(context: Context, step: Download) -> Downloaded:
     surface = context.env.surface
     file = surface.downloaded() if isinstance(surface, Downloading) else None
     if not file:
-        screen = surface.observe(Hints())
+        screen = surface.observe(Hints(unsettled=True))
         if asks_to_sign_in(context, screen):
             raise Halt("The app asked to sign in, in place of the file.", "signed_out")
         said = [text.value for text in screen.elements if text.notice or text.place.startswith("heading")]

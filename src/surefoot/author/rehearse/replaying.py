@@ -88,7 +88,8 @@ def replayed(
         ending, last = replayer.run(row, only_if_gated), Screen()
         already_set.update(ending.stop[1].already_set if ending.stop else ())  # Save may be off while nothing is new
         with contextlib.suppress(StepError):
-            last = last if ending.finished else surface.observe(Hints(wanted=tuple(row.values()), records=True))
+            hints = Hints(wanted=tuple(row.values()), records=True, unsettled=True)
+            last = last if ending.finished else surface.observe(hints)
         return Replay(row, ending, list(gate.held), [*at_commits], last, [], {*already_set}, replayer.record_screen)
 
     with contextlib.closing(surface_for(workflow, access, gate, timeout)) as surface:

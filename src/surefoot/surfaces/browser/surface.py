@@ -186,7 +186,6 @@ class BrowserSurface:
     async def _open(self, url: str, referrer: str, tries: int = 2) -> None:
         if self._traffic.loads >= _LOADS_A_TAB:
             await self._take_new_tab()
-        await self._tabs[0].free_old_pages(self._traffic.loads)
         for tab in self._tabs[1:]:
             with contextlib.suppress(Error):
                 await tab.page.close()
@@ -195,7 +194,10 @@ class BrowserSurface:
         try:
             if "#" in url:  # the browser would keep the document, and whatever the last row left in it
                 await self._page.goto("about:blank")
-            await self._page.goto(url, referer=referrer or None, wait_until="commit", timeout=self._timeout * 1000)
+            await asyncio.gather(
+                self._tabs[0].free_old_pages(self._traffic.loads),  # while the server answers
+                self._page.goto(url, referer=referrer or None, wait_until="commit", timeout=self._timeout * 1000),
+            )
         except Error as error:
             if re.search("crashed|has been closed", error.message) or not self._chromium.browser.is_connected():
                 raise Lost("The browser has crashed, or was closed.") from None

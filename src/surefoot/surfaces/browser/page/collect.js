@@ -23,8 +23,17 @@ const serialise = (value) =>
 /** @param {Part} part */
 const notePart = (part) => note(part.el, part.main ? "m" : part.direct ? "o" : "t", () => readPart(part));
 
+/** The refs of an element and of those around it. */
+const refsAround = cached(
+  /** @param {Element} el @returns {string} */
+  (el) => {
+    const parent = parentOf(el);
+    return parent ? `${withRowUnder(el)} ${refsAround(parent)}` : "";
+  },
+);
+
 /** What makes a control the one that was found, whatever its state. @param {Element} el */
-const identityOf = (el) => [givenName(el), effectOf(el), ...chainOf(el).map(withRowUnder)].join("\n");
+const identityOf = (el) => `${givenName(el)}\n${effectOf(el)}\n${refsAround(el)}`;
 
 /** @param {Candidate} candidate */
 const isListed = ({ kind }) => kind === "row" || kind === "card";
@@ -36,7 +45,7 @@ function describeControl(el, withSecrets) {
   const name = nameOf(el, inRecord);
   const input = /** @type {HTMLInputElement} */ (el);
   const value = () => ((isBox(el) || role === "file") && (withSecrets || !isPassword(el)) ? shownIn(el) : "");
-  const dialog = isBox(el) && chainOf(el).some((around) => is(around, DIALOG)) ? "dialog " : "";
+  const dialog = isBox(el) && dialogAround(el) ? "dialog " : "";
   return {
     ref: note(el, "", () => `${identityOf(el)}\0${value()}\n${checkedOf(el)}`),
     role,

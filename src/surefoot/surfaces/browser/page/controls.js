@@ -151,6 +151,7 @@ const asLabel = (text) => text.replace(/\n/g, " ").replace(/^[\s*]+|[\s:*]+$/g, 
 
 /** @param {Element} el */
 function labelledBy(el) {
+  if (!attr(el, "aria-labelledby")) return "";
   const root = /** @type {Document} */ (el.getRootNode());
   const labels = attr(el, "aria-labelledby")
     .split(/\s+/)

@@ -98,17 +98,28 @@ function refOf(el) {
 /** @param {Element} el @param {string} name */
 const attr = (el, name) => el.getAttribute(name) ?? "";
 
-/** @param {Node} node @returns {Element | null} */
-function parentOf(node) {
-  const slot = node instanceof Element || node instanceof Text ? node.assignedSlot : null;
-  return slot ?? node.parentElement ?? (node.parentNode instanceof ShadowRoot ? node.parentNode.host : null);
-}
+/** @param {Node & {assignedSlot?: Element | null}} node @returns {Element | null} */
+const parentOf = (node) =>
+  node.assignedSlot ?? node.parentElement ?? (node.parentNode instanceof ShadowRoot ? node.parentNode.host : null);
 
 /** The element and those around it, innermost first. @param {Element | null} el */
 function chainOf(el) {
   const chain = [];
-  for (; el && el !== document.documentElement; el = parentOf(el)) chain.push(el);
+  for (const root = document.documentElement; el && el !== root; el = parentOf(el)) chain.push(el);
   return chain;
+}
+
+/** The same as `chainOf(el).find(fits)`, but each element is asked only once in a look. @param {(el: Element) => boolean} fits */
+function nearestThat(fits) {
+  const around = cached(
+    /** @param {Element} el @returns {Element | null} */
+    (el) => {
+      if (el === document.documentElement) return null;
+      const parent = parentOf(el);
+      return fits(el) ? el : parent && around(parent);
+    },
+  );
+  return around;
 }
 
 /** @param {Element} el @returns {Node[]} */
@@ -205,7 +216,7 @@ const sizeOf = cached(
 );
 
 /** @param {Element} el */
-const isInline = (el) => /^(inline|contents)$/.test(displayOf(el)) && el.localName !== "br";
+const isInline = (el) => (displayOf(el) === "inline" || displayOf(el) === "contents") && el.localName !== "br";
 
 /** Marks that draw nothing, as in `text/normal.py`. */
 const UNSEEN = /[\u00ad\u200b\u200e\u200f\u202a-\u202c\u2060\u2066-\u2069\ufeff]/g;

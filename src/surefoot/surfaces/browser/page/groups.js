@@ -112,8 +112,8 @@ const controlMarks = cached(
   },
 );
 
-/** @param {Element} el */
-function likenesses(el) {
+const likenesses = cached((/** @type {Element} */ el) => {
+  if (!controlMarks(el).length) return new Set();
   const shape = [...new Set(kidsOf(el).map((kid) => kid.localName))].join();
   const first = kidsOf(el)[0]?.localName;
   return new Set(
@@ -122,24 +122,26 @@ function likenesses(el) {
       ...(opens && !isForm(el) ? [`${lookOf(el)} ${shape} ${path}`] : []),
     ]),
   );
-}
+});
 
-/** For each likeness and each look, how many children of this element have it. */
+/** For each likeness and each look, how many children of this element have it. Empty if only one may be a record. */
 const census = cached((/** @type {Element} */ parent) => {
   /** @type {Map<string, number>} */
   const counts = new Map();
-  for (const kid of kidsOf(parent).filter(mayBeRecord)) {
+  const kids = kidsOf(parent).filter(mayBeRecord);
+  for (const kid of kids.length > 1 ? kids : []) {
     for (const key of [lookOf(kid), ...likenesses(kid)]) counts.set(key, (counts.get(key) ?? 0) + 1);
   }
   return counts;
 });
 
-/** @param {Element} el */
-const mayBeRecord = (el) =>
-  !is(el, "body,td,th,tbody,thead,table,label,button,input,select,textarea") &&
-  sizeOf(el) <= LARGEST_CARD &&
-  (!isInline(el) || textOf(el).includes("\n")) &&
-  Boolean(readingOf(el));
+const mayBeRecord = cached(
+  (/** @type {Element} */ el) =>
+    !is(el, "body,td,th,tbody,thead,table,label,button,input,select,textarea") &&
+    sizeOf(el) <= LARGEST_CARD &&
+    (!isInline(el) || textOf(el).includes("\n")) &&
+    Boolean(readingOf(el)),
+);
 
 /** @typedef {{el: Element, kind: "row" | "card" | "block" | "lone"}} Candidate */
 
@@ -157,6 +159,7 @@ const candidatesOf = cached(
       return candidatesOf(above); // details that unfold under their row
     }
     if (outer[0]?.kind === "row" || !mayBeRecord(el)) return outer;
+    if (!census(parent).size) return [{ el, kind: "lone" }, ...outer];
     const repeated = (/** @type {string} */ key) => (census(parent).get(key) ?? 0) > 1;
     const kind = [...likenesses(el)].some(repeated) ? "card" : repeated(lookOf(el)) ? "block" : "lone";
     return [{ el, kind }, ...outer];

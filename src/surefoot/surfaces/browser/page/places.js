@@ -3,6 +3,9 @@
 const HEADING = "h1,h2,h3,h4,h5,h6,[role=heading]";
 const DIALOG = "dialog,[role=dialog],[role=alertdialog],[aria-modal=true]";
 
+const headingAround = nearestThat((el) => is(el, HEADING));
+const dialogAround = nearestThat((el) => is(el, DIALOG));
+
 /** The heading, legend or opening label that comes before an element among its siblings. @param {Element} el @param {Element} parent */
 function titleBefore(el, parent) {
   const nodes = nodesOf(parent);
@@ -22,14 +25,26 @@ function titleBefore(el, parent) {
     : "";
 }
 
+/** @param {string} text @param {string[]} outer */
+function withTitle(text, outer) {
+  const title = text && asLabel(text);
+  return title && title.length <= 80 ? [title, ...outer.filter((other) => other !== title)] : outer;
+}
+
+/** The titles of all that is inside an element. */
+const sectionsWithin = cached(
+  /** @param {Element} el @returns {string[]} */
+  (el) => {
+    const landmark = is(el, DIALOG) ? "dialog" : is(el, "nav,[role=navigation]") ? "navigation" : "";
+    return withTitle(labelledBy(el) || attr(el, "aria-label"), withTitle(landmark, sectionsOf(el)));
+  },
+);
+
 const sectionsOf = cached(
   /** @param {Element} el @returns {string[]} */
   (el) => {
     const parent = parentOf(el);
-    if (!parent || el === document.body) return [];
-    const landmark = is(parent, DIALOG) ? "dialog" : is(parent, "nav,[role=navigation]") ? "navigation" : "";
-    const titles = [titleBefore(el, parent), labelledBy(parent) || attr(parent, "aria-label"), landmark].map(asLabel);
-    return [...new Set([...titles.filter((title) => title && title.length <= 80), ...sectionsOf(parent)])];
+    return !parent || el === document.body ? [] : withTitle(titleBefore(el, parent), sectionsWithin(parent));
   },
 );
 
@@ -46,24 +61,22 @@ const areaOf = cached(
 
 /** Tells one text from another that merely mentions the same name. @param {Part} part */
 function placeOf(part) {
-  const chain = chainOf(part.el);
-  const dialog = chain.some((el) => is(el, DIALOG)) ? "dialog " : "";
-  const heading = chain.find((el) => is(el, HEADING));
+  const dialog = dialogAround(part.el) ? "dialog " : "";
+  const heading = headingAround(part.el);
   if (heading) {
     const level = `${dialog}heading ${attr(heading, "aria-level") || /\d/.exec(heading.localName)?.[0] || 2}`;
     return readPart(part) === proseOf(heading) ? level : `${level} > ${pathOf(part, heading)}`;
   }
-  const [el, parent, above] = chain;
+  const [el, parent, above] = chainOf(part.el);
   const path = [above?.localName, parent && ordinal(parent, lookOf), ordinal(el), part.direct && "own text"];
   return dialog + (labelOfPart(part) || path.filter(Boolean).join(" > "));
 }
 
+const isMarkedAsNotice = cached(
+  (/** @type {Element} */ el) =>
+    is(el, "output,[role=status],[role=alert],[aria-live=polite],[aria-live=assertive]") ||
+    NOTICE_CLASS.test(`${attr(el, "class")} ${attr(el, "id")}`),
+);
+
 /** @param {Element} el */
-const isNotice = (el) =>
-  chainOf(el)
-    .slice(0, 4)
-    .some(
-      (around) =>
-        is(around, "output,[role=status],[role=alert],[aria-live=polite],[aria-live=assertive]") ||
-        NOTICE_CLASS.test(`${attr(around, "class")} ${attr(around, "id")}`),
-    );
+const isNotice = (el) => chainOf(el).slice(0, 4).some(isMarkedAsNotice);

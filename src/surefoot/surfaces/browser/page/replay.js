@@ -3,7 +3,7 @@
 /** How many changes the last look saw, if the page was at rest then. */
 let changesSeen = -1;
 
-/** @param {{wanted: string[], records: boolean, calm: boolean, choosing: boolean, days: boolean, again: boolean, background: string[], polls: string[], charset: string}} hints */
+/** @param {{wanted: string[], records: boolean, calm: boolean, choosing: boolean, days: boolean, again: boolean, unsettled: boolean, background: string[], polls: string[], charset: string}} hints */
 async function observe(hints) {
   if (window === window.top) {
     // Only the page sets the pace: a frame may have no timers to wait with.
@@ -12,10 +12,11 @@ async function observe(hints) {
   }
   const pending = pendingJobs(hints);
   const loading = pending.some((job) => !job.timer);
-  changesSeen = loading || (hints.calm && pending.length) ? -1 : changes;
+  const isSettled = !loading && !(hints.calm && pending.length);
+  changesSeen = isSettled ? changes : -1;
   charsetReported = hints.charset;
   const screen = {
-    ...(loading && hints.again ? {} : collect(hints, null)), // whoever waits has no use for a page that is loading
+    ...(isSettled || hints.unsettled ? collect(hints, null) : {}),
     loading,
     ticking: pending.some((job) => job.timer),
   };

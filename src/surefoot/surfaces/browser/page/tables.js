@@ -45,9 +45,9 @@ const isForm = (el) => controlsIn(el).some(isBox);
 
 /** A row of titles that only its class or its bold type marks as one. @param {Element} row */
 function looksLikeHeader(row) {
+  if (sizeOf(row) > 60) return false;
   const titles = cellsOf(row).filter(textOf);
-  if (titles.length < 2 || sizeOf(row) > 60 || isForm(row) || titles.some((cell) => /[\d\n]/.test(textOf(cell))))
-    return false;
+  if (titles.length < 2 || isForm(row) || titles.some((cell) => /[\d\n]/.test(textOf(cell)))) return false;
   /** @param {Element} el @returns {boolean} */
   const bold = (el) => (ownText(el) ? Number(styleOf(el).fontWeight) >= 600 : kidsOf(el).filter(textOf).every(bold));
   const isMarked = (/** @type {Element} */ el) => /head|hdr/i.test(attr(el, "class"));
@@ -67,13 +67,13 @@ function followsALoneRow(el) {
   return rows.length === 1 && !isHeaderRow(rows[0]);
 }
 
+const tableOrGridAround = nearestThat((el) => is(el, "table,[role=table],[role=grid],[role=treegrid]"));
+
 /** The header of the rows directly inside this element. */
 const headerOver = cached(
   /** @param {Element} body @returns {Element | null} */
   (body) => {
-    const table = chainOf(body).find(
-      (el) => el.localName === "table" || /^(table|grid|treegrid)$/.test(attr(el, "role")),
-    );
+    const table = tableOrGridAround(body);
     const items = kidsOf(body);
     if (table && items.some(isRow)) {
       const rows = rowsIn(table);
@@ -110,14 +110,20 @@ const headerOver = cached(
   },
 );
 
+/** One for each column. */
+const titlesIn = cached((/** @type {Element} */ header) =>
+  cellsOf(header).flatMap((cell) => Array(spanOf(cell)).fill(titleOfColumn(cell))),
+);
+
 /** The cells of a data row with the titles of their columns, or null if it is no such row. */
 const columnsOf = cached((/** @type {Element} */ row) => {
   const bare = columnInGrid(row);
   if (bare) return bare;
   const body = parentOf(row);
-  const header = body && cellsOf(row).length ? headerOver(body) : null;
-  if (!header || header === row || (isRow(header) && (!isRow(row) || isHeaderRow(row)))) return null;
-  const titles = cellsOf(header).flatMap((cell) => Array(spanOf(cell)).fill(titleOfColumn(cell)));
+  const header = body && kidsOf(row).length ? headerOver(body) : null;
+  if (!header || header === row || !cellsOf(row).length) return null;
+  if (isRow(header) && (!isRow(row) || isHeaderRow(row))) return null;
+  const titles = titlesIn(header);
   // A title across a whole form is no column header.
   if (new Set(titles).size < Math.min(2, titles.length) || (cellsOf(row).length === 1 && titles.length > 1))
     return null;
