@@ -8,6 +8,10 @@ from surefoot.bench import near_misses
 from surefoot.match.find import Ambiguous, Found, Incomplete, Missing, find
 from surefoot.match.records import facts, on_record
 from surefoot.surfaces.pixels.layout.grouping import lay_out
+from surefoot.surfaces.pixels.layout.widgets import Widget
+from surefoot.surfaces.pixels.vision.box import Box
+from surefoot.surfaces.pixels.vision.lines import Line
+from surefoot.surfaces.pixels.vision.ocr import Reading
 from surefoot.surfaces.pixels.vision.scan_cache import ScanCache
 from surefoot.text.misread import glyphs, skeleton
 from surefoot.workflow.parts import CLICKABLE, Target
@@ -290,3 +294,13 @@ def test_no_digit_is_another_and_a_read_back_keeps_marks_apart():
     assert len({skeleton(digit) for digit in "0123456789"}) == 10
     assert glyphs("Ian 10") == glyphs("lan lO")
     assert len({glyphs(text) for text in ("12.50", "1250", "12,50", "Zoë", "Zoe", "ZOE")}) == 6
+
+
+@pytest.mark.parametrize(("first_top", "bullets"), [(3, 4), (1, 0)])
+def test_an_unclear_word_is_not_taken_for_bullets_if_its_letters_differ_in_height(first_top, bullets):
+    ink = np.zeros((12, 38), np.uint8)
+    for left, top in (1, first_top), (10, 3), (19, 3), (28, 3):
+        ink[top:11, left : left + 7] = 255
+    line = Line(Box(0, 0, 38, 12), ink, 255, 255)
+    line.reading = Reading("Save...", 0.7)
+    assert Widget("textbox", line.box, [line]).bullets == bullets

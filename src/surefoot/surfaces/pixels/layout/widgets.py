@@ -165,10 +165,12 @@ def _bullets(line: Line) -> int:
     edges = np.flatnonzero(np.diff(np.pad(line.ink[ys[0] : ys[-1] + 1].max(axis=0) > 150, 1).astype(np.int8)))
     starts, ends = edges[::2], edges[1::2]
     starts, ends = starts[ends - starts > 2], ends[ends - starts > 2]  # leaves out the caret
-    if len(starts) < 2 or np.ptp(ends - starts) > 2 or np.ptp(np.diff(starts)) > 2:
+    centres = (starts + ends) // 2
+    tops = [(line.ink[:, x - 1 : x + 2].max(axis=1) > 128).argmax() for x in centres]
+    if len(starts) < 2 or np.ptp(ends - starts) > 2 or np.ptp(np.diff(starts)) > 2 or np.ptp(tops) > 1:
         return len(line.text) if re.fullmatch(r"[*•●]{2,}", line.text) else 0
     is_round = 0.5 <= np.median(ends - starts) / (ys[-1] - ys[0] + 1) <= 2
-    return len(starts) if is_round and middle[(starts + ends) // 2].mean() > 0.7 else 0
+    return len(starts) if is_round and middle[centres].mean() > 0.7 else 0
 
 
 def _mark_pressed_segments(scan: Scan, buttons: list[Widget]) -> None:
