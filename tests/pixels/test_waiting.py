@@ -123,3 +123,19 @@ def test_a_list_is_not_taken_for_ended_when_reading_a_clock_used_up_the_wait(mon
     monitor = FrameMonitor(display)
     scrolling = scroller.Scroller(display, monitor, ScanCache(), 5)
     assert scrolling.scroll_through(monitor.next_frame(), None, lambda _: False, go_back=False) is scrolled
+
+
+def test_a_list_that_was_scrolled_and_put_back_is_still_searched_to_its_end(draw, tmp_path):
+    rows = "".join(f"<tr><td>Order {number}<td>Ashford" for number in range(100, 111))
+    style = "<style>td, th { padding: 8px 30px; border: 1px solid gray } table { border-collapse: collapse }</style>"
+    page, top = draw(f"{style}<table><tr><th>Name<th>Town{rows}</table>"), [0]
+
+    def scroll(x, y, notches):
+        top[0] = min(max(top[0] + 60 * notches, 0), 120)
+
+    frames = {offset: page[offset : offset + 300] for offset in (0, 60, 120)}
+    display = SimpleNamespace(scroll=scroll, frame=lambda: frames[top[0]], lag=lambda: 0, open=lambda _: None)
+    surface = PixelSurface(display, 5, tmp_path)
+    whole = surface.observe(Hints(records=True, whole=True))
+    surface.act(Action("open", value="http://app.example/"), ())
+    assert len(surface.observe(Hints(records=True, choosing=True)).groups) == len(whole.groups) > 8

@@ -78,7 +78,7 @@ class Explorer:
         largest = max(lists, key=lambda long_list: long_list.box.area, default=None)
         is_enough = partial(_is_enough, hints=hints)
         last = self._scroller.scroll_through(frame, largest, is_enough, go_back=not hints.choosing)
-        if largest and last is frame:
+        if largest and last is frame and not self._scroller.has_scrolled:
             self._unscrollable = [*self._unscrollable[-20:], _digest(largest, frame)]
         self._scrolled_at = None if is_enough(self._live.scans.of(last)) else self._monitor.changes
         return last
