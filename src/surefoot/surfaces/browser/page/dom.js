@@ -124,10 +124,8 @@ function nearestThat(fits) {
 
 /** @param {Element} el @returns {Node[]} */
 function flatNodes(el) {
-  const nodes = el instanceof HTMLSlotElement ? el.assignedNodes() : [];
-  if (nodes.length) return nodes;
-  for (let node = (el.shadowRoot ?? el).firstChild; node; node = node.nextSibling) nodes.push(node);
-  return nodes;
+  const assigned = el instanceof HTMLSlotElement ? el.assignedNodes() : [];
+  return assigned.length ? assigned : [...(el.shadowRoot ?? el).childNodes];
 }
 
 const styleOf = cached((/** @type {Element} */ el) => getComputedStyle(el));
